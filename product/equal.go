@@ -1,0 +1,48 @@
+package product
+
+import (
+	"fmt"
+
+	"github.com/treekit/treekit/product/layout"
+)
+
+// Equal reports whether a and b have the same type and the same structure. The first of these
+// rules that applies to a value decides:
+//
+//  1. A type declared [Opaque] is compared with ==.
+//  2. A type with a method Equal(T) bool, where T is the type or an interface that it
+//     implements, is compared with that method. The method must not call Equal on its receiver.
+//  3. Structs are equal when their elements are, so origins, tags and caches never count.
+//  4. Pointers and interfaces are equal when both are nil or what they hold is equal.
+//  5. Slices and arrays are compared in order, and maps key by key. Nil equals empty.
+//  6. NaN equals NaN, and 0.0 equals -0.0.
+//  7. A func equals itself. Everything else is compared with ==.
+//
+// Cycles end, depth has no limit, and time is linear in the number of distinct parts.
+func Equal(a, b any) bool { return layout.Equal(a, b) }
+
+// Hash returns a hash that is the same for values that are [Equal]. A type with an Equal method
+// is hashed by its method Hash() uint64 or, without one, by its type alone.
+//
+// Hashes may change between releases, so do not store them.
+func Hash(p any) uint64 { return layout.Hash(p) }
+
+// DeepCopy returns a value that is [Equal] to p and shares no memory that can change, or an
+// error. Unexported fields are copied too, and cycles and shared parts keep their shape.
+//
+// The copy still shares funcs, channels, map keys, opaque values and fields tagged product:"-".
+// Its nodes keep their origins and tags. A type that is registered with copystructure's Copiers
+// or ShallowCopiers is copied as registered.
+func DeepCopy[P any](p P) (P, error) {
+	copied := p
+	if err := layout.DeepCopy(&copied); err != nil {
+		return p, fmt.Errorf("product.DeepCopy of %T: %w", p, err)
+	}
+	return copied, nil
+}
+
+// Opaque declares that values of T are payload wherever they stand: they are never searched for
+// nodes, are compared with ==, and are shared by [DeepCopy]. It suits back pointers and handles.
+//
+// Call it from init. Repeating a call is harmless, and a first call after T was used panics.
+func Opaque[T comparable]() { layout.DeclareOpaque[T]() }

@@ -1,0 +1,154 @@
+package layout
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/mitchellh/copystructure"
+)
+
+// DeepCopy implements product.DeepCopy. It replaces everything that the variable at p refers to
+// with a copy.
+func DeepCopy[P any](p *P) error {
+	original := *p
+	c := copier{copies: map[reference]unsafe.Pointer{}}
+	c.detach(TypeFor[P](), unsafe.Pointer(p))
+	for len(c.pending) > 0 && c.err == nil {
+		last := len(c.pending) - 1
+		next := c.pending[last]
+		c.pending = c.pending[:last]
+		c.fill(next.reference, next.source)
+	}
+	if c.err == nil && !Equal(original, *p) {
+		return errors.New("the copy would not equal the original, because of a NaN map key, a copier, " +
+			"or an Equal method that compares addresses: declare such a type with product.Opaque to share it")
+	}
+	return c.err
+}
+
+// copier works from a list and not by recursion, so that depth has no limit.
+type copier struct {
+	copies  map[reference]unsafe.Pointer
+	pending []shallowCopy
+	err     error
+}
+
+// shallowCopy is new memory that still refers to the original's.
+type shallowCopy struct {
+	reference
+	source unsafe.Pointer
+}
+
+// detach makes the variable at p, a shallow copy, refer to memory of its own.
+func (c *copier) detach(t *Type, p unsafe.Pointer) {
+	if isScalar(t.Kind) || t.plain || t.Opaque || t.Nilable() && pointerAt(p) == nil || c.delegate(t, p) {
+		return
+	}
+	switch t.Kind {
+	case reflect.Struct:
+		for i := range t.Elements {
+			c.detach(t.Elements[i].Type, unsafe.Add(p, t.Elements[i].Offset))
+		}
+	case reflect.Array:
+		c.detachEach(t.Elem, p, t.Reflect.Len())
+	case reflect.Pointer:
+		*(*unsafe.Pointer)(p) = c.copyOf(reference{typ: t.Elem, at: pointerAt(p)})
+	case reflect.Map:
+		*(*unsafe.Pointer)(p) = c.copyOf(reference{t, pointerAt(p), mapLength})
+	case reflect.Slice:
+		s := (*sliceHeader)(p)
+		if s.cap = s.len; s.len > 0 {
+			s.data = c.copyOf(reference{t, s.data, s.len})
+		}
+	case reflect.Interface:
+		data := unsafe.Add(p, wordSize)
+		if held := TypeOf(t.load(p)); held.direct {
+			c.detach(held, data)
+		} else if !isScalar(held.Kind) {
+			*(*unsafe.Pointer)(data) = c.copyOf(reference{typ: held, at: pointerAt(data)})
+		}
+	default:
+	}
+}
+
+func (c *copier) detachEach(elem *Type, p unsafe.Pointer, n int) {
+	if isScalar(elem.Kind) {
+		return
+	}
+	for i := range uintptr(n) {
+		c.detach(elem, unsafe.Add(p, i*elem.size))
+	}
+}
+
+// copyOf returns the one copy of r, which may not be filled in yet.
+func (c *copier) copyOf(r reference) unsafe.Pointer {
+	at, known := c.copies[r]
+	if known {
+		return at
+	}
+	switch {
+	case r.length == mapLength && isPlainData(r.typ, 0):
+		c.copies[r] = IdentityOf(c.copyPayload(r.typ, mapAt(r.typ, r.at).Interface())).data
+		return c.copies[r]
+	case r.length == mapLength:
+		at = reflect.MakeMapWithSize(r.typ.Reflect, mapAt(r.typ, r.at).Len()).UnsafePointer()
+	default:
+		at = (&Draft{from: r.at, body: r.typ, length: r.length}).writable()
+	}
+	c.copies[r] = at
+	c.pending = append(c.pending, shallowCopy{reference{r.typ, at, r.length}, r.at})
+	return at
+}
+
+func (c *copier) fill(r reference, source unsafe.Pointer) {
+	switch r.length {
+	case 0:
+		c.detach(r.typ, r.at)
+	case mapLength:
+		m := mapAt(r.typ, r.at)
+		for key, value := range mapAt(r.typ, source).Seq2() {
+			cell := addressOfCopy(value)
+			c.detach(r.typ.Elem, cell)
+			m.SetMapIndex(key, r.typ.Elem.valueAt(cell))
+		}
+	default:
+		c.detachEach(r.typ.Elem, r.at, r.length)
+	}
+}
+
+// delegate copies the variable at p if its type is registered with copystructure, as time.Time is.
+func (c *copier) delegate(t *Type, p unsafe.Pointer) bool {
+	if t.Family != nil || t.Kind != reflect.Struct && t.Kind != reflect.Pointer {
+		return false
+	}
+	if _, shallow := copystructure.ShallowCopiers[t.Reflect]; shallow {
+		return true
+	}
+	_, registered := copystructure.Copiers[t.Reflect]
+	if registered = registered && t.Kind == reflect.Struct; registered {
+		t.store(p, c.copyPayload(t, t.load(p)))
+	}
+	return registered
+}
+
+// copyPayload hands v to copystructure, which is safe only for plain data and for types with a
+// copier: elsewhere it zeroes unexported fields and never leaves a cycle.
+func (c *copier) copyPayload(t *Type, v any) any {
+	copied, err := copystructure.Copy(v)
+	if err == nil && reflect.TypeOf(copied) != t.Reflect {
+		err = fmt.Errorf("its copier returned %T", copied)
+	}
+	if err != nil {
+		c.err = fmt.Errorf("copying %s: %w", t, err)
+		return v
+	}
+	return copied
+}
+
+// isPlainData reports whether t is made of scalars in a few levels of slices and string-keyed maps.
+func isPlainData(t *Type, depth int) bool {
+	isCollection := t.Kind == reflect.Slice || t.Kind == reflect.Map && t.Reflect.Key().Kind() == reflect.String
+	return isScalar(t.Kind) || isCollection && depth < 4 && isPlainData(t.Elem, depth+1)
+}

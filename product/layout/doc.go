@@ -1,0 +1,11 @@
+// Package layout is the low-level half of product. The other packages of treekit build on it;
+// programs that use them need not read it, and its API may change with them.
+//
+// Reflection runs once for each Go type and leaves two descriptions. A [Type] lists a value's
+// elements, and drives [Equal], [Hash] and copying. A list of [Place]s says where the nodes of
+// one family sit inside such a value, and drives every traversal through a [Walk].
+//
+// Nodes travel as any. The package relies on one fact about the runtime: an interface value is
+// a type word followed by a data word. It writes pointers only through typed stores, so the
+// collector's write barriers always run.
+package layout

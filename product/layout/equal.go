@@ -1,0 +1,261 @@
+package layout
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Equal implements product.Equal.
+func Equal(a, b any) bool {
+	var c comparer
+	return c.dynamic(a, b) && c.finish()
+}
+
+// Differences remembers pairs of values that were found to differ far down, so that a rewrite
+// which compares along one long path at each of its levels stays linear.
+type Differences map[pair]struct{}
+
+// Indistinguishable reports whether replacing old with replacement, two nodes of type t, could
+// make no difference. Unlike Equal it ignores Equal methods and sees the bits of floats, nil
+// against empty, fields tagged product:"-", tags and origins. An origin that the replacement
+// lacks, or tags that its root lacks, are no difference, since it would inherit them.
+func (t *Type) Indistinguishable(old, replacement any, known *Differences) bool {
+	a, b := t.Draft(old), t.Draft(replacement)
+	if fields := a.body.byCost; len(fields) > 0 && fields[0].Type.plain && fields[0].Type.size == wordSize {
+		if at := fields[0].Offset; *(*[wordSize]byte)(unsafe.Add(a.from, at)) != *(*[wordSize]byte)(unsafe.Add(b.from, at)) {
+			return false
+		}
+	}
+	c := comparer{strict: true, root: unsafe.Add(b.from, t.baseOffset), unequal: *known}
+	same := c.values(a.body, a.from, b.from) && c.finish()
+	*known = c.unequal
+	return same
+}
+
+// pair is two pieces of memory to compare: what two pointers, slices or maps lead to.
+type pair struct {
+	typ    *Type
+	a, b   unsafe.Pointer
+	length int // of a slice
+}
+
+const (
+	// maxRecursion is how deep a comparison recurses before it puts the rest off for later.
+	maxRecursion = 1000
+	// cheapSteps is how long a comparison may take and still not be worth remembering.
+	cheapSteps = 32
+)
+
+type comparer struct {
+	strict   bool
+	root     unsafe.Pointer // the Base of the replacement's root
+	depth    int
+	revisits revisits[pair]
+	unequal  Differences
+	later    []*deferred
+	resumed  *deferred
+}
+
+// deferred is a pair that was put off, below the deferred pair within.
+type deferred struct {
+	pair
+	within *deferred
+}
+
+func (c *comparer) finish() bool {
+	for len(c.later) > 0 {
+		last := len(c.later) - 1
+		c.resumed, c.later = c.later[last], c.later[:last]
+		if !c.targets(c.resumed.pair) {
+			for d := c.resumed; d != nil; d = d.within {
+				c.remember(d.pair)
+			}
+			return false
+		}
+	}
+	return true
+}
+
+func (c *comparer) remember(p pair) {
+	if !c.strict || c.revisits.steps <= cheapSteps {
+		return
+	}
+	if c.unequal == nil {
+		c.unequal = Differences{}
+	}
+	c.unequal[p] = struct{}{}
+}
+
+func (c *comparer) dynamic(a, b any) bool {
+	x, y := IdentityOf(a), IdentityOf(b)
+	if x == y || x.typ != y.typ {
+		return x == y
+	}
+	t := TypeOf(a)
+	switch {
+	case t.Kind == reflect.Pointer && t.equal == nil:
+		return c.follow(pair{typ: t.Elem, a: x.data, b: y.data})
+	case t.direct:
+		return c.values(t, t.storage(x.data), t.storage(y.data))
+	default:
+		return c.follow(pair{typ: t, a: x.data, b: y.data})
+	}
+}
+
+// follow compares what lies behind two references. A pair met again is taken to be equal: if it
+// is not, its first comparison fails the whole.
+func (c *comparer) follow(p pair) bool {
+	if p.a == p.b || p.a == nil || p.b == nil {
+		return p.a == p.b
+	}
+	if c.unequal != nil {
+		if _, known := c.unequal[p]; known {
+			return false
+		}
+	}
+	if c.revisits.due() && c.revisits.repeats(p) {
+		return true
+	}
+	if c.depth == maxRecursion {
+		c.later = append(c.later, &deferred{p, c.resumed})
+		return true
+	}
+	c.depth++
+	equal := c.targets(p)
+	c.depth--
+	if !equal {
+		c.remember(p)
+	}
+	return equal
+}
+
+// The length of a pair says what its addresses are: a variable for 0, a map for mapLength,
+// and otherwise the first elements of two slices.
+const mapLength = -1
+
+func (c *comparer) targets(p pair) bool {
+	switch p.length {
+	case 0:
+		return c.values(p.typ, p.a, p.b)
+	case mapLength:
+		return c.maps(p.typ, mapAt(p.typ, p.a), mapAt(p.typ, p.b))
+	default:
+		return c.elements(p.typ, p.a, p.b, p.length)
+	}
+}
+
+func mapAt(t *Type, m unsafe.Pointer) reflect.Value {
+	return reflect.ValueOf(Identity{t.word, m}.value())
+}
+
+// values holds the rules of equality, in order of precedence.
+func (c *comparer) values(t *Type, a, b unsafe.Pointer) bool {
+	if t.plain {
+		return bytesAt(a, t.size) == bytesAt(b, t.size)
+	}
+	if t.equal != nil && (t.Opaque || !c.strict) {
+		if t.Kind == reflect.Pointer && (pointerAt(a) == nil || pointerAt(b) == nil) {
+			return pointerAt(a) == pointerAt(b)
+		}
+		return t.equal(a, b)
+	}
+	switch t.Kind {
+	case reflect.Interface:
+		return c.dynamic(t.load(a), t.load(b))
+	case reflect.Struct:
+		return (!c.strict || c.extras(t, a, b)) && c.fields(t.byCost, a, b)
+	case reflect.String:
+		return *(*string)(a) == *(*string)(b)
+	case reflect.Pointer:
+		return c.follow(pair{typ: t.Elem, a: pointerAt(a), b: pointerAt(b)})
+	case reflect.Slice:
+		x, y := (*sliceHeader)(a), (*sliceHeader)(b)
+		return c.collections(pair{t.Elem, x.data, y.data, x.len}, x.len, y.len)
+	case reflect.Map:
+		return c.collections(pair{t, pointerAt(a), pointerAt(b), mapLength}, t.valueAt(a).Len(), t.valueAt(b).Len())
+	case reflect.Array:
+		return c.elements(t.Elem, a, b, t.Reflect.Len())
+	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
+		if !c.strict {
+			return floatKey(t, a) == floatKey(t, b)
+		}
+	default:
+	}
+	return bytesAt(a, t.size) == bytesAt(b, t.size)
+}
+
+func (c *comparer) fields(fields []Field, a, b unsafe.Pointer) bool {
+	for i := range fields {
+		if f := &fields[i]; !c.values(f.Type, unsafe.Add(a, f.Offset), unsafe.Add(b, f.Offset)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *comparer) collections(p pair, lenA, lenB int) bool {
+	if lenA == 0 && lenB == 0 {
+		return !c.strict || (p.a == nil) == (p.b == nil)
+	}
+	return lenA == lenB && c.follow(p)
+}
+
+func (c *comparer) elements(elem *Type, a, b unsafe.Pointer, n int) bool {
+	if elem.plain {
+		return bytesAt(a, uintptr(n)*elem.size) == bytesAt(b, uintptr(n)*elem.size)
+	}
+	for i := range uintptr(n) {
+		if !c.values(elem, unsafe.Add(a, i*elem.size), unsafe.Add(b, i*elem.size)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *comparer) maps(t *Type, a, b reflect.Value) bool {
+	for it := a.MapRange(); it.Next(); {
+		other := b.MapIndex(it.Key())
+		if !other.IsValid() || !c.values(t.Elem, addressOfCopy(it.Value()), addressOfCopy(other)) {
+			return false
+		}
+	}
+	return true
+}
+
+func addressOfCopy(v reflect.Value) unsafe.Pointer { return Addressable(v).Addr().UnsafePointer() }
+
+// extras compares what only the strict test sees in a struct; b is on the replacement's side.
+func (c *comparer) extras(t *Type, a, b unsafe.Pointer) bool {
+	if !c.fields(t.others, a, b) {
+		return false
+	}
+	if t.Family == nil {
+		return true
+	}
+	x, y := (*Base)(unsafe.Add(a, t.baseOffset)).meta, (*Base)(unsafe.Add(b, t.baseOffset)).meta
+	if x == y {
+		return true
+	}
+	var old, replacement Meta
+	if x != nil {
+		old = *x
+	}
+	if y != nil {
+		replacement = *y
+	}
+	if !replacement.Origin.IsZero() && replacement.Origin != old.Origin {
+		return false
+	}
+	if unsafe.Add(b, t.baseOffset) == c.root && replacement.Tags == nil {
+		return true
+	}
+	if len(old.Tags) != len(replacement.Tags) {
+		return false
+	}
+	for i, tag := range old.Tags {
+		if other := replacement.Tags[i]; tag.ID != other.ID || !c.dynamic(tag.Value, other.Value) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,133 @@
+package layout
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// equality is the part of a Type that Equal and Hash run on.
+type equality struct {
+	// equal and hash replace the structural rules, for an opaque type or one with an Equal method.
+	equal func(a, b unsafe.Pointer) bool
+	hash  func(p unsafe.Pointer) uint64
+	// plain values are equal exactly when their bytes are.
+	plain bool
+	// byCost is a struct's Elements with those that lead to other memory last.
+	byCost []Field
+	seed   uint64
+}
+
+func (t *Type) fillEquality() {
+	own, opaque := registry.opaque[t.Reflect]
+	if t.Opaque = opaque || isHandle(t.Reflect); t.Opaque && !opaque {
+		own = t.comparedWithOperator()
+	} else if !opaque {
+		own = t.comparedWithMethod()
+	}
+	t.equality = own
+	t.seed = hashString(0, t.Reflect.String())
+	switch t.Kind {
+	case reflect.Array:
+		t.plain = t.Elem.plain
+	case reflect.Struct:
+		t.byCost = slices.Clone(t.Elements)
+		slices.SortStableFunc(t.byCost, func(a, b Field) int {
+			return compareBools(!isScalar(a.Type.Kind), !isScalar(b.Type.Kind))
+		})
+	default:
+		t.plain = t.Kind <= reflect.Uintptr
+	}
+	t.plain = t.plain && t.equal == nil
+}
+
+// isHandle reports whether r is one of the standard library's types that stand for an object
+// by its address, so that a copy of that object would be a damaged one.
+func isHandle(r reflect.Type) bool {
+	if r.Kind() == reflect.Pointer {
+		pkg := r.Elem().PkgPath()
+		return pkg == "os" && r.Elem().Name() == "File" || pkg == "reflect" && r.Implements(reflect.TypeFor[reflect.Type]()) || pkg == "internal/abi"
+	}
+	return r.PkgPath() == "unique" || r.PkgPath() == "weak"
+}
+
+func (t *Type) comparedWithOperator() equality {
+	return equality{
+		equal: func(a, b unsafe.Pointer) bool { return t.valueAt(a).Equal(t.valueAt(b)) },
+		hash:  func(p unsafe.Pointer) uint64 { return hashComparable(t.valueAt(p).Interface()) },
+	}
+}
+
+// comparedWithMethod honours an Equal method on the type or, failing that, on a pointer to it.
+func (t *Type) comparedWithMethod() equality {
+	if t.Kind == reflect.Interface {
+		return equality{}
+	}
+	receiver := t.valueAt
+	method, ok := equalMethod(t.Reflect)
+	if !ok && t.Kind != reflect.Pointer && t.Reflect.PkgPath() != "" {
+		receiver = func(p unsafe.Pointer) reflect.Value { return reflect.NewAt(t.Reflect, p) }
+		method, ok = equalMethod(reflect.PointerTo(t.Reflect))
+	}
+	if !ok || t.Kind == reflect.Pointer && hasEqual(t.Reflect.Elem()) {
+		return equality{}
+	}
+	return equality{
+		equal: func(a, b unsafe.Pointer) bool {
+			return method.Call([]reflect.Value{receiver(a), receiver(b)})[0].Bool()
+		},
+		hash: func(p unsafe.Pointer) uint64 {
+			if h, ok := receiver(p).Interface().(interface{ Hash() uint64 }); ok {
+				return h.Hash()
+			}
+			return 0
+		},
+	}
+}
+
+func hasEqual(r reflect.Type) bool {
+	_, ok := equalMethod(r)
+	return ok
+}
+
+// equalMethod returns r's method of the form Equal(r) bool, or Equal(I) bool for an I that r implements.
+func equalMethod(r reflect.Type) (reflect.Value, bool) {
+	if r.NumMethod() == 0 || r.Kind() == reflect.Interface {
+		return reflect.Value{}, false
+	}
+	m, ok := r.MethodByName("Equal")
+	return m.Func, ok && m.Type.NumIn() == 2 && r.AssignableTo(m.Type.In(1)) && !m.Type.IsVariadic() &&
+		m.Type.NumOut() == 1 && m.Type.Out(0).Kind() == reflect.Bool
+}
+
+// HasEqualMethod reports whether Equal leaves the comparison of t's values to their own method.
+func (t *Type) HasEqualMethod() bool { return !t.Opaque && (t.equal != nil || t.Body().equal != nil) }
+
+// revisits notices that a walk over memory reaches something for a second time. It remembers
+// only one step in 64 until it first sees a repeat, and every step from then on: trees pay
+// almost nothing, and shared or cyclic values still take time linear in their distinct parts.
+type revisits[K comparable] struct {
+	steps  int
+	shared bool
+	seen   map[K]struct{}
+}
+
+func (r *revisits[K]) due() bool {
+	r.steps++
+	return r.shared || r.steps%64 == 0
+}
+
+// repeats records key, and reports whether it was recorded before.
+func (r *revisits[K]) repeats(key K) bool {
+	if _, seen := r.seen[key]; seen {
+		r.shared = true
+		return true
+	}
+	if r.seen == nil {
+		r.seen = map[K]struct{}{}
+	}
+	r.seen[key] = struct{}{}
+	return false
+}
+
+func bytesAt(p unsafe.Pointer, n uintptr) string { return unsafe.String((*byte)(p), n) }

@@ -1,0 +1,253 @@
+package layout
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Limits on the text of one argument. What lies past them is written as "...".
+const (
+	maxArgumentBytes = 10_000
+	maxListItems     = 25
+	maxArgumentDepth = 64
+)
+
+// Argument is an element of a node that holds more than children and inner trees.
+type Argument struct {
+	Name string
+	// Text is one printable line. A child among other things is written as "_".
+	Text string
+	// Value is the element itself, with interfaces and Options unwrapped. It is invalid for
+	// nil, None and empty collections.
+	Value reflect.Value
+}
+
+// Arguments returns the arguments of node, a value of t in the given family. The elements of
+// embedded structs count as the node's own, and a node that is no struct is its own argument.
+func (t *Type) Arguments(node any, family *Type) []Argument {
+	d := t.Draft(node)
+	return appendArguments(nil, Query{Role: Child, Family: family}, "", position{typ: d.body, embedded: true}, d.Value())
+}
+
+func appendArguments(args []Argument, q Query, name string, p position, v reflect.Value) []Argument {
+	switch {
+	case p.embedded && p.typ.Kind == reflect.Struct && !p.typ.Opaque:
+		for _, f := range p.typ.Elements {
+			args = appendArguments(args, q, f.Name, p.field(f), Open(v.Field(f.Index)))
+		}
+	case p.tag != tagInner && !q.onlySlots(p, v, 0):
+		f := formatter{query: &q}
+		f.value(p, v)
+		args = append(args, Argument{name, f.String(), unwrap(p.typ, v)})
+	}
+	return args
+}
+
+// onlySlots reports whether p holds children and nothing else. v is valid only at the top.
+func (q Query) onlySlots(p position, v reflect.Value, depth int) bool {
+	switch verdict := q.judge(p); {
+	case verdict == take:
+		return !p.isAny() || !v.IsValid() || q.isChild(v)
+	case verdict == ignore || p.typ.Elem == nil || p.typ.Kind == reflect.Map || depth > maxArgumentDepth:
+		return false
+	default:
+		return !p.elem().isAny() && q.onlySlots(p.elem(), reflect.Value{}, depth+1)
+	}
+}
+
+// isChild reports whether v, a slot, holds a node of the family.
+func (q Query) isChild(v reflect.Value) bool {
+	return !IsNil(v.Interface()) && TypeOf(v.Interface()).AssignableTo(q.Family)
+}
+
+func unwrap(t *Type, v reflect.Value) reflect.Value {
+	switch {
+	case t.Option && v.Field(1).Bool():
+		return unwrap(t.Elem, Open(v.Field(0)))
+	case t.Option || t.Nilable() && v.IsNil() || (t.Kind == reflect.Slice || t.Kind == reflect.Map) && v.Len() == 0:
+		return reflect.Value{}
+	case t.Kind == reflect.Interface:
+		return unwrap(Of(v.Elem().Type()), Addressable(v.Elem()))
+	default:
+		return v
+	}
+}
+
+// formatter writes a value as Scala writes a case class, within the limits above.
+type formatter struct {
+	strings.Builder
+	query *Query // nil within payload, where nothing is a child
+	depth int
+	cut   bool
+}
+
+func (f *formatter) write(s string) {
+	if !f.cut {
+		s, f.cut = Truncate(s, maxArgumentBytes-f.Len())
+		f.WriteString(s)
+		if f.cut {
+			f.WriteString("...")
+		}
+	}
+}
+
+func (f *formatter) value(p position, v reflect.Value) {
+	if f.cut {
+		return
+	}
+	query := f.query
+	f.depth++
+	defer func() { f.query, f.depth = query, f.depth-1 }()
+	verdict := ignore
+	if query != nil {
+		verdict = query.judge(p)
+	}
+	if verdict == take && query.isChild(v) || query != nil && p.tag == tagInner {
+		f.write("_")
+		return
+	}
+	if verdict != descend {
+		f.query = nil
+	}
+	switch t := p.typ; {
+	case f.depth > maxArgumentDepth:
+		f.write("...")
+	case t.Nilable() && t.Kind != reflect.Slice && t.Kind != reflect.Map && v.IsNil():
+		f.write("null")
+	case t.Kind == reflect.Interface:
+		f.value(position{typ: Of(v.Elem().Type())}, Addressable(v.Elem()))
+	case t.Option || !f.ownText(p, v):
+		f.parts(p, v)
+	}
+}
+
+// ownText writes what v's String or Error method returns, unless that would hide children.
+func (f *formatter) ownText(p position, v reflect.Value) bool {
+	if p.embedded || f.query != nil && f.query.hasSlots(p) {
+		return false
+	}
+	if v.Kind() != reflect.Pointer {
+		v = v.Addr()
+	}
+	switch v.Interface().(type) {
+	case fmt.Stringer, error:
+		text, _ := Truncate(fmt.Sprint(v.Interface()), maxArgumentBytes+1)
+		f.write(Printable(text))
+		return true
+	default:
+		return false
+	}
+}
+
+func (q Query) hasSlots(p position) bool {
+	registry.Lock()
+	defer registry.Unlock()
+	return newSearch(q).finds(p)
+}
+
+func (f *formatter) parts(p position, v reflect.Value) {
+	switch t := p.typ; {
+	case t.Option && v.Field(1).Bool():
+		f.value(p.elem(), Open(v.Field(0)))
+	case t.Option:
+		f.write("None")
+	case t.Opaque && !isScalar(t.Kind):
+		f.write("<" + t.String() + ">")
+	case t.Kind == reflect.Pointer:
+		f.value(p.elem(), v.Elem())
+	case t.Kind == reflect.Struct:
+		open := t.Name() + "("
+		if p.embedded {
+			f.list("", "", len(t.Elements), f.element(p, v))
+		} else if t.Reflect.Name() == "" || strings.HasPrefix(open, "Tuple") {
+			f.list("(", ")", len(t.Elements), f.element(p, v))
+		} else {
+			f.list(open, ")", len(t.Elements), f.element(p, v))
+		}
+	case t.Kind == reflect.Slice || t.Kind == reflect.Array:
+		f.list("[", "]", v.Len(), func(i int) { f.value(p.elem(), v.Index(i)) })
+	case t.Kind == reflect.Map:
+		entries, key := SortedEntries(v), position{typ: Of(t.Reflect.Key()), tag: tagSkip}
+		f.list("{", "}", len(entries), func(i int) {
+			f.value(key, entries[i].Key)
+			f.write("=")
+			f.value(p.elem(), entries[i].Value)
+		})
+	default:
+		f.write(scalarText(v))
+	}
+}
+
+func (f *formatter) element(p position, v reflect.Value) func(int) {
+	return func(i int) {
+		field := p.typ.Elements[i]
+		f.value(p.field(field), Open(v.Field(field.Index)))
+	}
+}
+
+func (f *formatter) list(open, end string, n int, item func(int)) {
+	f.write(open)
+	for i := range n {
+		if i > 0 {
+			f.write(", ")
+		}
+		if n > maxListItems && i == maxListItems-1 {
+			f.write(fmt.Sprintf("... %d more fields", n-i))
+			break
+		}
+		item(i)
+	}
+	f.write(end)
+}
+
+func scalarText(v reflect.Value) string {
+	switch {
+	case v.Kind() == reflect.String:
+		text, _ := Truncate(v.String(), maxArgumentBytes+1)
+		return Printable(text)
+	case v.Kind() == reflect.Bool:
+		return strconv.FormatBool(v.Bool())
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10)
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
+	case v.CanComplex():
+		return strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())
+	default:
+		return "<" + v.Kind().String() + ">"
+	}
+}
+
+// Truncate returns at most n bytes of s, ending between two runes, and whether any were left out.
+func Truncate(s string, n int) (string, bool) {
+	if len(s) <= n {
+		return s, false
+	}
+	for n > 0 && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:max(n, 0)], true
+}
+
+// Printable returns s with Go escapes for the characters that would break a line or drive a terminal.
+func Printable(s string) string {
+	unsafeRune := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	if !strings.ContainsFunc(s, unsafeRune) {
+		return strings.ToValidUTF8(s, "\uFFFD")
+	}
+	var b strings.Builder
+	for _, r := range s {
+		if unsafeRune(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}

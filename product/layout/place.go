@@ -1,0 +1,161 @@
+package layout
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Place is a slot, or a container with slots in it, at a fixed offset. Structs are flattened away.
+type Place struct {
+	offset uintptr
+	// Direct marks a slot whose type is an interface with methods, which [Draft.Load] can read.
+	Direct bool
+	Role   Role
+	// Type is the type of the slot or container.
+	Type *Type
+	// Family is the family of the nodes in the slot. For Inner it is a guess that a Base overrules.
+	Family *Type
+	// Owner is the struct that declares Field, the innermost field on the way to the place.
+	Owner *Type
+	Field string
+	// Path is the way from the enclosing container or node, such as ".Pair.First".
+	Path string
+
+	contents *contents // nil for a slot
+	filtered bool      // the slot can hold values outside Family, which are payload
+}
+
+// contents are the places in each element of a container.
+type contents struct {
+	places    []Place
+	open      bool // being compiled
+	recursive bool // reachable from itself, so that values can form cycles
+}
+
+type placeCache struct {
+	query  Query
+	places []Place
+	next   *placeCache
+}
+
+// Places returns where the query's slots sit in a node of type t, in field order.
+func (t *Type) Places(q Query) []Place {
+	for c := t.places.Load(); c != nil; c = c.next {
+		if c.query == q {
+			return c.places
+		}
+	}
+	registry.Lock()
+	defer registry.Unlock()
+	var places []Place
+	if !t.Opaque && (q.Role != Held || q.Target != nil) {
+		c := placeCompiler{q, map[contentsKey]*contents{}}
+		places = c.add(nil, position{typ: t.Body(), embedded: true}, Place{Owner: t.Body()})
+	}
+	t.places.Store(&placeCache{q, places, t.places.Load()})
+	return places
+}
+
+type contentsKey struct {
+	position
+	owner *Type
+	field string
+}
+
+type placeCompiler struct {
+	query    Query
+	contents map[contentsKey]*contents
+}
+
+// add appends the places within p, whose offset and names are in at.
+func (c placeCompiler) add(places []Place, p position, at Place) []Place {
+	if !newSearch(c.query).finds(p) {
+		return places
+	}
+	t := p.typ
+	at.Type, at.Role = t, c.query.Role
+	switch {
+	case c.query.judge(p) == take:
+		return append(places, c.slot(at))
+	case t.Kind == reflect.Struct && !t.Option:
+		for _, f := range t.Elements {
+			part := Place{offset: at.offset + f.Offset, Owner: t, Field: f.Name, Path: at.Path}
+			if !f.Embedded {
+				part.Path += "." + f.Name
+			}
+			places = c.add(places, p.field(f), part)
+		}
+		return places
+	default:
+		at.contents = c.contentsOf(p.elem(), at)
+		return append(places, at)
+	}
+}
+
+func (c placeCompiler) slot(at Place) Place {
+	t := at.Type
+	at.Family = c.query.wanted()
+	if at.Role == Inner && c.query.Target != nil {
+		at.Family = c.query.Target
+	} else if at.Role == Payload || at.Role == Inner && !t.Joins(at.Family) {
+		at.Family = t
+	}
+	at.filtered = !t.AssignableTo(at.Family)
+	at.Direct = t.hasMethods && !at.filtered
+	if at.Family.Kind != reflect.Interface && !at.filtered {
+		at.Type = at.Family // a slot of a named pointer type yields nodes of the family's own type
+	}
+	return at
+}
+
+func (c placeCompiler) contentsOf(elem position, at Place) *contents {
+	key := contentsKey{elem, at.Owner, at.Field}
+	if known := c.contents[key]; known != nil {
+		known.recursive = known.recursive || known.open
+		return known
+	}
+	fresh := &contents{open: true}
+	c.contents[key] = fresh
+	fresh.places = c.add(nil, elem, Place{Owner: at.Owner, Field: at.Field})
+	fresh.open = false
+	return fresh
+}
+
+// Slots calls f for each slot among places and within their containers.
+func Slots(places []Place, f func(*Place)) { eachSlot(places, map[*contents]bool{}, f) }
+
+func eachSlot(places []Place, seen map[*contents]bool, f func(*Place)) {
+	for i := range places {
+		if p := &places[i]; p.contents == nil {
+			f(p)
+		} else if !seen[p.contents] {
+			seen[p.contents] = true
+			eachSlot(p.contents.places, seen, f)
+		}
+	}
+}
+
+// Name returns the place as a program would write it, such as "expr.Add.Left".
+func (p *Place) Name() string {
+	if p.Field == "" {
+		return p.Owner.String()
+	}
+	return p.Owner.String() + "." + p.Field
+}
+
+// Load returns the content of a Direct slot in the draft's source. It may be a nil pointer.
+func (d *Draft) Load(p *Place) any { return *(*methodful)(unsafe.Add(d.from, p.offset)) }
+
+// load returns the node in the slot at the given address, or nil.
+func (p *Place) load(at unsafe.Pointer) any {
+	node := p.Type.load(at)
+	if IsNil(node) {
+		return nil
+	}
+	if p.filtered {
+		if _, ok := p.Family.Accepts(node); !ok {
+			return nil
+		}
+	}
+	return node
+}

@@ -1,0 +1,194 @@
+package layout
+
+import (
+	"reflect"
+	"sync/atomic"
+	"unsafe"
+)
+
+// Type is what reflection learned about one Go type. There is one Type for each reflect.Type,
+// and its exported fields never change.
+type Type struct {
+	ID      int // counts from 0
+	Reflect reflect.Type
+	Kind    reflect.Kind
+	// Elem is what a pointer, slice, array, map or Option holds.
+	Elem *Type
+	// Elements are a struct's fields, less its Base, blank fields and those tagged product:"-".
+	Elements []Field
+	// Family is the T of the treenode.Base[T] in this struct, or in the struct pointed to.
+	Family *Type
+	// Held is the E of a queryplan.Base[P, E] likewise.
+	Held *Type
+	// Opaque types are never looked into.
+	Opaque bool
+	// Option marks product.Option, whose Elements are the value and whether it is present.
+	Option bool
+
+	size       uintptr
+	word       unsafe.Pointer // the type word in an any
+	direct     bool           // an interface holds the value itself and not a pointer to it
+	hasMethods bool           // an interface with methods
+	baseOffset uintptr
+	others     []Field // fields tagged product:"-"
+	copyPlan   []span  // every word of a struct with a Base, but for the caches
+
+	equality
+
+	filled   bool
+	searched bool // some list of places depends on this struct's tags
+	accepted *Table[acceptance]
+	places   atomic.Pointer[placeCache]
+}
+
+// Field is one field of a struct.
+type Field struct {
+	Name     string
+	Type     *Type
+	Index    int // as reflect counts, Base included
+	Offset   uintptr
+	Embedded bool
+	tag      treeTag
+}
+
+// treeTag is the value of a field's tree tag.
+type treeTag string
+
+const (
+	tagNone  treeTag = ""
+	tagSkip  treeTag = "-"
+	tagInner treeTag = "inner"
+	tagChild treeTag = "child"
+)
+
+// Present is the type of an Option's second field, by which this package knows an Option.
+type Present bool
+
+var byDynamicType Table[*Type]
+
+// TypeOf returns the Type of v's dynamic type. v must not be nil.
+func TypeOf(v any) *Type {
+	if t := byDynamicType.Get(v); t != nil {
+		return *t
+	}
+	return *byDynamicType.Add(v, Of(reflect.TypeOf(v)))
+}
+
+// TypeFor returns the Type of T, which may be an interface.
+func TypeFor[T any]() *Type { return TypeOf((*T)(nil)).Elem }
+
+// String returns the type's name as a program that imports it writes it.
+func (t *Type) String() string { return shortName(t.Reflect.String()) }
+
+// Name returns the bare name of the type, or of the type pointed to: no package, no type arguments.
+func (t *Type) Name() string {
+	r := t.Body().Reflect
+	if r.Name() == "" {
+		return r.Kind().String()
+	}
+	return withoutTypeArguments(r.Name())
+}
+
+// Body returns the type pointed to, or t itself when t is no pointer.
+func (t *Type) Body() *Type {
+	if t.Kind == reflect.Pointer {
+		return t.Elem
+	}
+	return t
+}
+
+// AssignableTo reports whether a value of t can be assigned to a variable of u.
+func (t *Type) AssignableTo(u *Type) bool {
+	return u != nil && (t == u || t.Reflect.AssignableTo(u.Reflect))
+}
+
+// Nilable reports whether nil is a value of t.
+func (t *Type) Nilable() bool {
+	switch t.Kind {
+	case reflect.Interface, reflect.Pointer, reflect.Slice, reflect.Map, reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		return true
+	default:
+		return false
+	}
+}
+
+// IsNil reports whether v, a value of t, is a nil pointer.
+func (t *Type) IsNil(v any) bool { return IdentityOf(v).data == nil && t.Kind == reflect.Pointer }
+
+// IsNil reports whether v is nil or a nil pointer: the two ways for a node to be absent.
+func IsNil(v any) bool { return IdentityOf(v).data == nil && (v == nil || TypeOf(v).IsNil(v)) }
+
+type acceptance struct {
+	word Word
+	ok   bool
+}
+
+// Accepts reports whether a variable of t can hold v, which must not be nil, and returns the
+// word that [As] needs.
+func (t *Type) Accepts(v any) (Word, bool) {
+	if !t.hasMethods {
+		return Word{}, IdentityOf(v).typ == t.word || TypeOf(v).AssignableTo(t)
+	}
+	a := t.accepted.Get(v)
+	if a == nil {
+		a = t.accepted.Add(v, t.probe(v))
+	}
+	return a.word, a.ok
+}
+
+func (t *Type) probe(v any) acceptance {
+	if !TypeOf(v).AssignableTo(t) {
+		return acceptance{}
+	}
+	variable := reflect.New(t.Reflect)
+	variable.Elem().Set(reflect.ValueOf(v))
+	return acceptance{Word{pointerAt(variable.UnsafePointer())}, true}
+}
+
+// valueAt returns the variable of type t at p.
+func (t *Type) valueAt(p unsafe.Pointer) reflect.Value { return reflect.NewAt(t.Reflect, p).Elem() }
+
+// storage returns the address of the value that an interface with the given data word holds.
+func (t *Type) storage(data unsafe.Pointer) unsafe.Pointer {
+	if !t.direct {
+		return data
+	}
+	cell := new(unsafe.Pointer)
+	*cell = data
+	return unsafe.Pointer(cell)
+}
+
+// load reads the variable of type t at p. A nil value of any kind but an interface's is nil.
+func (t *Type) load(p unsafe.Pointer) any {
+	switch {
+	case t.hasMethods:
+		return *(*methodful)(p)
+	case t.Kind == reflect.Interface:
+		return *(*any)(p)
+	case t.Nilable() && pointerAt(p) == nil:
+		return nil
+	case t.direct:
+		return Identity{t.word, pointerAt(p)}.value()
+	default:
+		return t.valueAt(p).Interface()
+	}
+}
+
+// store writes v to the variable of type t at p, and reports whether it fits.
+func (t *Type) store(p unsafe.Pointer, v any) bool {
+	if v == nil {
+		t.valueAt(p).SetZero()
+		return t.Nilable()
+	}
+	word, ok := t.Accepts(v)
+	switch {
+	case !ok:
+	case t.hasMethods:
+		*(*Identity)(p) = Identity{word.p, IdentityOf(v).data}
+	case t.direct:
+		*(*unsafe.Pointer)(p) = IdentityOf(v).data
+	default:
+		t.valueAt(p).Set(reflect.ValueOf(v))
+	}
+	return ok
+}

@@ -1,0 +1,105 @@
+package layout
+
+import (
+	"math/bits"
+	"reflect"
+	"unsafe"
+)
+
+// MaxDepth is the deepest level of nodes that a Walk enters.
+const MaxDepth = 150_000
+
+const (
+	// maxNesting bounds the containers on a path as MaxDepth bounds its nodes. Together they keep
+	// a goroutine's stack under the runtime's limit, on 32-bit targets too.
+	maxNesting = 4 * MaxDepth
+	// watchEvery is the number of levels between two looks for a cycle.
+	watchEvery = 16
+)
+
+// Walk is the state that all levels of one descent share. The zero Walk is ready to use.
+type Walk struct {
+	// Halted ends the descent. What has been replaced so far is kept.
+	Halted bool
+	// Depth is the number of nodes entered and not yet left.
+	Depth int
+	// Trail, when not nil, holds the steps from the root to the slot being visited.
+	Trail *[]Step
+
+	nesting   int
+	err       error
+	runaway   *runaway
+	landmarks [14]unsafe.Pointer // Brent's: the node on the path at each doubling of depth
+}
+
+// Step is one move into a place, and for a slice, array or map into one of its elements.
+type Step struct {
+	Place *Place
+	Index int // -1 outside a slice or array
+	Key   any // nil outside a map
+}
+
+// InList reports whether the step leads straight to a node in a slice, where a [Splice] fits.
+func (s Step) InList() bool {
+	return s.Place.contents != nil && s.Place.Type.Kind == reflect.Slice && s.Place.listSlot() != nil
+}
+
+// Fail halts the walk with err, unless it has failed already.
+func (w *Walk) Fail(err error) {
+	if w.err == nil && w.runaway == nil {
+		w.Halted, w.err = true, err
+	}
+}
+
+// Err returns why the walk failed, or nil. Call it after the root was left.
+func (w *Walk) Err() error {
+	if w.runaway != nil {
+		return w.runaway.explain()
+	}
+	return w.err
+}
+
+// Enter goes one level down, into node. It halts the walk on a cycle or past MaxDepth.
+func (w *Walk) Enter(node any) {
+	if w.Depth++; w.Depth%watchEvery == 0 {
+		w.watch(node)
+	}
+}
+
+func (w *Walk) watch(node any) {
+	id, lap := IdentityOf(node), uint(w.Depth/watchEvery)
+	switch landmark := &w.landmarks[bits.Len(lap)-1]; {
+	case lap&(lap-1) == 0:
+		*landmark = id.data
+	case *landmark == id.data || w.Depth > MaxDepth:
+		w.Halted, w.runaway = true, &runaway{node: id, depth: w.Depth}
+	}
+}
+
+// Leave undoes Enter.
+func (w *Walk) Leave(node any) {
+	if w.runaway != nil {
+		w.runaway.left(node, w.Depth)
+	}
+	w.Depth--
+}
+
+// Interrupted records that the walk halted while it was in p.
+func (w *Walk) Interrupted(p *Place) {
+	if r := w.runaway; r != nil && !r.closed {
+		r.places = append(r.places, p)
+	}
+}
+
+// Store puts node in the slot p of the draft, or fails the walk when it does not fit.
+func (w *Walk) Store(d *Draft, p *Place, node any) { w.storeAt(d, 0, p, node) }
+
+func (w *Walk) storeAt(d *Draft, offset uintptr, p *Place, node any) {
+	w.storeIn(unsafe.Add(d.writable(), offset+p.offset), p, node)
+}
+
+func (w *Walk) storeIn(at unsafe.Pointer, p *Place, node any) {
+	if !p.Type.store(at, node) {
+		w.Fail(Misfit(p, node))
+	}
+}
