@@ -1,0 +1,80 @@
+package treenode
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/product/layout"
+)
+
+// Children returns n's children in field order, in a new slice.
+func Children[T any](n T) []T { return gather[T](n, scopeOf[T, T](childrenOnly)) }
+
+// gather returns the nodes that a scope's rule would be given.
+func gather[N any](root any, s scope) []N {
+	var few [8]N
+	nodes := few[:0]
+	check(read(root, s, TransformOption{}, func(n N) bool {
+		nodes = append(nodes, n)
+		return true
+	}))
+	if len(nodes) == 0 {
+		return nil
+	}
+	return append(make([]N, 0, len(nodes)), nodes...)
+}
+
+// ContainsChild reports whether child is one of n's children: the very object, not an equal one.
+func ContainsChild[T any](n, child T) bool {
+	return slices.ContainsFunc(Children(n), func(c T) bool { return layout.Same(c, child) })
+}
+
+// MapChildren returns n with f of each child in that child's place, or n itself if f changes none.
+func MapChildren[T any](n T, f func(T) T) T {
+	return must(transform(n, scopeOf[T, T](childrenOnly), f, TransformOption{}))
+}
+
+// TryMapChildren is [MapChildren] for an f that can fail. It stops at the first error.
+func TryMapChildren[T any](n T, f func(T) (T, error)) (T, error) {
+	return tryTransform(n, scopeOf[T, T](childrenOnly), f, TransformOption{})
+}
+
+// WithNewChildren returns n with the given children in the places of those that [Children]
+// returns, or n itself if none differs.
+func WithNewChildren[T any](n T, children []T) (T, error) {
+	return withChildren(n, children, replacing)
+}
+
+func withChildren[T any](n T, children []T, m mode) (T, error) {
+	w, count := walker{mode: m}, 0
+	h := hooks{rule: func(child any, _ layout.Word) any {
+		if count++; count > len(children) {
+			return child
+		}
+		return children[count-1]
+	}}
+	result, err := runOn(&w, &h, n, scopeOf[T, T](childrenOnly), &TransformOption{})
+	if err == nil && count != len(children) {
+		t := layout.TypeFor[T]()
+		if any(n) != nil {
+			t = layout.TypeOf(n)
+		}
+		return n, &ChildCountError{Node: t.Reflect, Got: len(children), Want: count}
+	}
+	return result, err
+}
+
+// InnerChildren returns the trees of family I in n's fields that are tagged tree:"inner".
+func InnerChildren[I, T any](n T) []I {
+	if layout.IsNil(n) {
+		return nil
+	}
+	var trees []I
+	t := layout.TypeOf(n)
+	places := t.Places(layout.Query{Role: layout.Inner, Family: layout.TypeFor[T](), Target: layout.TypeFor[I]()})
+	check(layout.Each(t, n, places, func(tree any, _ *layout.Place) { trees = append(trees, tree.(I)) }))
+	return trees
+}
+
+// FastEquals reports whether a and b are one object or, failing that, equal under product.Equal.
+func FastEquals[T any](a, b T) bool { return product.Equal(a, b) }

@@ -1,0 +1,106 @@
+package treenode
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/treekit/treekit/product/layout"
+)
+
+// MaxJSONBytes is the size past which [ToJSON] gives up.
+const MaxJSONBytes = 64 << 20
+
+// ErrTooLarge is the error of [ToJSON] for a tree whose JSON would pass [MaxJSONBytes].
+var ErrTooLarge = errors.New("treenode: the tree's JSON would be larger than 64 MiB: export a subtree, or use ToDOT, which writes shared subtrees once")
+
+// ToJSON returns the tree in the shape of Spark's toJSON: a flat array with one object for each
+// node, in pre-order. An object has the node's "class" and "num-children", and then its other
+// elements by name. Booleans, finite numbers and strings are themselves, what [ArgString] leaves
+// out is null, and the rest is the text that it writes.
+func ToJSON[T any](n T) (string, error) {
+	b := bytes.NewBufferString("[")
+	family := layout.TypeFor[T]()
+	err := read(n, scopeOf[T, any](wholeTree), TransformOption{}, func(node any) bool {
+		if b.Len() > 1 {
+			b.WriteByte(',')
+		}
+		t := layout.TypeOf(node)
+		fmt.Fprintf(b, `{"class":%s,"num-children":%d`, jsonOf(t.Body().String()), len(member{node, family}.slots(layout.Child)))
+		for _, arg := range t.Arguments(node, family) {
+			name := arg.Name
+			if name == "" {
+				name = "value"
+			}
+			fmt.Fprintf(b, ",%s:%s", jsonOf(name), jsonOf(jsonValue(arg)))
+		}
+		b.WriteByte('}')
+		return b.Len() <= MaxJSONBytes
+	})
+	if err == nil && b.Len() > MaxJSONBytes {
+		err = ErrTooLarge
+	}
+	if err != nil {
+		return "", err
+	}
+	return b.String() + "]", nil
+}
+
+func jsonValue(arg layout.Argument) any {
+	v := arg.Value
+	switch {
+	case !v.IsValid():
+		return nil
+	case v.Type().Implements(reflect.TypeFor[fmt.Stringer]()):
+		return arg.Text
+	case v.Kind() == reflect.String:
+		return v.String()
+	case v.Kind() == reflect.Bool:
+		return v.Bool()
+	case v.CanInt() || v.CanUint() || v.CanFloat() && !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0):
+		return json.RawMessage(arg.Text)
+	default:
+		return arg.Text
+	}
+}
+
+// jsonOf encodes a value that cannot fail to encode.
+func jsonOf(v any) []byte { return must(json.Marshal(v)) }
+
+// ToDOT returns the tree as a Graphviz digraph. Edges are labelled with their fields, and a
+// subtree that the tree has twice is drawn once.
+func ToDOT[T any](n T) string {
+	var b strings.Builder
+	b.WriteString("digraph tree {\n  ordering=out;\n  node [shape=box];\n")
+	family, ids := layout.TypeFor[T](), map[layout.Identity]int{}
+	must(fold(n, family, ids, func(node any, children []int) (int, error) {
+		m, id := member{node, family}, len(ids)
+		ids[layout.IdentityOf(node)] = id
+		fmt.Fprintf(&b, "  n%d [label=%s];\n", id, quoteDOT(m.simpleString()))
+		for i, step := range m.childSteps() {
+			fmt.Fprintf(&b, "  n%d -> n%d [label=%s];\n", id, children[i], quoteDOT(step.Field))
+		}
+		return id, nil
+	}))
+	return b.String() + "}\n"
+}
+
+var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
+
+func quoteDOT(s string) string { return `"` + dotEscaper.Replace(layout.Printable(s)) + `"` }
+
+// childSteps returns the step to each of the node's children.
+func (m member) childSteps() []Step {
+	var steps []Step
+	t, w := layout.TypeOf(m.node), layout.Walk{Trail: new([]layout.Step)}
+	w.Map(t, m.node, t.Places(layout.Query{Role: layout.Child, Family: m.family}), func(child any, _ *layout.Place) any {
+		steps = append(steps, stepOf(*w.Trail))
+		return child
+	})
+	check(w.Err())
+	return steps
+}

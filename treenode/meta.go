@@ -1,0 +1,108 @@
+package treenode
+
+import (
+	"cmp"
+	"slices"
+	"sync/atomic"
+
+	"github.com/treekit/treekit/product/layout"
+)
+
+// Origin is the place in a source text that a node came from. Its fields are File, Text,
+// Start and End (byte offsets in Text), and Line and Column (counted from 1).
+//
+// Rewrites pass origins on: the nodes of a replacement that have no origin, and are not
+// reachable from the matched node, are copied and given the matched node's.
+type Origin = layout.Origin
+
+// OriginOf returns n's origin, which is zero if it has none.
+func OriginOf(n any) Origin { return metaOf(n).Origin }
+
+// WithOrigin returns a copy of n with the given origin. It panics with a [*NoBaseError] if n has no [Base].
+func WithOrigin[N any](n N, origin Origin) N {
+	return withMeta(n, &layout.Meta{Origin: origin, Tags: metaOf(n).Tags})
+}
+
+// Tag is a key under which any node with a [Base] can carry a V. Tags are no elements, so
+// product.Equal ignores them. Copies keep them, and a replacement that never had any takes
+// those of the node it replaces.
+type Tag[V any] struct {
+	id   int
+	name string
+}
+
+var lastTag atomic.Int32
+
+// NewTag returns a tag that differs from all others, whatever their names.
+func NewTag[V any](name string) *Tag[V] { return &Tag[V]{int(lastTag.Add(1)), name} }
+
+// String returns the tag's name.
+func (t *Tag[V]) String() string { return t.name }
+
+// Get returns the tag's value on n, and whether it is set.
+func (t *Tag[V]) Get(n any) (value V, ok bool) {
+	tags := metaOf(n).Tags
+	i, ok := findTag(tags, t.id)
+	if ok {
+		value, _ = tags[i].Value.(V)
+	}
+	return value, ok
+}
+
+// WithTag returns a copy of n on which the tag is set. It panics with a [*NoBaseError] if n has no [Base].
+func WithTag[N, V any](n N, tag *Tag[V], value V) N {
+	meta := *metaOf(n)
+	meta.Tags = slices.Clone(meta.Tags)
+	if i, set := findTag(meta.Tags, tag.id); set {
+		meta.Tags[i].Value = value
+	} else {
+		meta.Tags = slices.Insert(meta.Tags, i, layout.Tag{ID: tag.id, Value: value})
+	}
+	return withMeta(n, &meta)
+}
+
+// WithoutTag returns a copy of n on which the tag is not set, or n itself if it is not.
+func WithoutTag[N, V any](n N, tag *Tag[V]) N {
+	meta := *metaOf(n)
+	i, set := findTag(meta.Tags, tag.id)
+	if !set {
+		return n
+	}
+	meta.Tags = slices.Delete(slices.Clone(meta.Tags), i, i+1)
+	return withMeta(n, &meta)
+}
+
+// CopyTagsFrom returns a copy of n with the tags of from. As in Spark, a node that has tags of
+// its own keeps them and is returned as it is.
+func CopyTagsFrom[N any](n N, from any) N {
+	own, tags := metaOf(n), metaOf(from).Tags
+	if len(own.Tags) > 0 || len(tags) == 0 {
+		return n
+	}
+	return withMeta(n, &layout.Meta{Origin: own.Origin, Tags: tags})
+}
+
+func findTag(tags []layout.Tag, id int) (int, bool) {
+	return slices.BinarySearchFunc(tags, id, func(t layout.Tag, id int) int { return cmp.Compare(t.ID, id) })
+}
+
+var noMeta layout.Meta
+
+// metaOf never returns nil.
+func metaOf(n any) *layout.Meta {
+	if layout.IsNil(n) {
+		return &noMeta
+	}
+	return cmp.Or(layout.TypeOf(n).MetaOf(n), &noMeta)
+}
+
+func withMeta[N any](n N, meta *layout.Meta) N {
+	if layout.IsNil(n) {
+		return n
+	}
+	t := layout.TypeOf(n)
+	if t.Family == nil {
+		panic(&NoBaseError{Node: t.Reflect})
+	}
+	return t.WithMeta(n, meta).(N)
+}

@@ -1,0 +1,174 @@
+package treenode
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/treekit/treekit/product/layout"
+)
+
+// Pattern is something that a subtree may contain: a node of some type ([PatternOf]), or a
+// node that declares it ([NewPattern]). It is Spark's TreePattern.
+type Pattern struct{ p *pattern }
+
+type pattern struct {
+	name string
+	bit  int
+	// members are the bits of the known types that implement an interface; nil for other patterns.
+	members atomic.Pointer[layout.Bits]
+}
+
+// PatternDeclarer is implemented by nodes that have patterns beyond their type. The result may
+// depend on the node's own fields.
+type PatternDeclarer interface{ NodePatterns() []Pattern }
+
+// Bits that every summary has beside the users' patterns.
+const (
+	bitOpen     = iota // the subtree has a node that may change, so the set is incomplete
+	bitNoOrigin        // it has a node with a Base and no origin
+	bitInner           // it has an inner tree
+	firstPatternBit
+)
+
+// patterns assigns the bits. A type gets its bit before any set has it, and joins the patterns
+// of its interfaces at the same moment, so the order in which types and rules are met is of no account.
+var patterns = struct {
+	sync.Mutex
+	all    []*pattern
+	byType map[reflect.Type]*pattern
+	ifaces []reflect.Type
+}{byType: map[reflect.Type]*pattern{}}
+
+// NewPattern returns a pattern for nodes to declare with [PatternDeclarer].
+func NewPattern(name string) Pattern {
+	patterns.Lock()
+	defer patterns.Unlock()
+	return Pattern{newPattern(name)}
+}
+
+func newPattern(name string) *pattern {
+	p := &pattern{name: name, bit: firstPatternBit + len(patterns.all)}
+	patterns.all = append(patterns.all, p)
+	return p
+}
+
+var patternsByPointerType layout.Table[Pattern]
+
+// PatternOf returns the pattern of the nodes of type N or, for an interface, of all that
+// implement it. A type and a pointer to it have one pattern.
+func PatternOf[N any]() Pattern {
+	if known := patternsByPointerType.Get((*N)(nil)); known != nil {
+		return *known
+	}
+	return *patternsByPointerType.Add((*N)(nil), patternOfType(layout.TypeFor[N]()))
+}
+
+func patternOfType(t *layout.Type) Pattern {
+	r := t.Body().Reflect
+	patterns.Lock()
+	defer patterns.Unlock()
+	if known := patterns.byType[r]; known != nil {
+		return Pattern{known}
+	}
+	p := newPattern(t.Name())
+	if r.Kind() == reflect.Interface {
+		members := layout.Bits{}
+		for other, member := range patterns.byType {
+			if implements(other, r) {
+				members = members.With(member.bit)
+			}
+		}
+		p.members.Store(&members)
+		patterns.ifaces = append(patterns.ifaces, r)
+	}
+	for _, iface := range patterns.ifaces {
+		if implements(r, iface) {
+			group := &patterns.byType[iface].members
+			members := slices.Clone(*group.Load()).With(p.bit)
+			group.Store(&members)
+		}
+	}
+	patterns.byType[r] = p
+	return Pattern{p}
+}
+
+func implements(node, iface reflect.Type) bool {
+	return node.Kind() != reflect.Interface && reflect.PointerTo(node).Implements(iface)
+}
+
+// String returns the name of the pattern or of its type.
+func (p Pattern) String() string {
+	if p.p == nil {
+		return ""
+	}
+	return p.p.name
+}
+
+// PatternBits is the exact set of patterns in a subtree, its held and inner trees included.
+type PatternBits struct{ bits layout.Bits }
+
+// ContainsPattern reports whether the subtree has p.
+func (b PatternBits) ContainsPattern(p Pattern) bool {
+	if p.p == nil {
+		return false
+	}
+	if members := p.p.members.Load(); members != nil {
+		return b.bits.Intersects(*members)
+	}
+	return b.bits.Has(p.p.bit)
+}
+
+// ContainsAllPatterns reports whether the subtree has each of the patterns.
+func (b PatternBits) ContainsAllPatterns(patterns ...Pattern) bool {
+	return !slices.ContainsFunc(patterns, func(p Pattern) bool { return !b.ContainsPattern(p) })
+}
+
+// ContainsAnyPattern reports whether the subtree has at least one of the patterns.
+func (b PatternBits) ContainsAnyPattern(patterns ...Pattern) bool {
+	return slices.ContainsFunc(patterns, b.ContainsPattern)
+}
+
+// Names returns the sorted names of the subtree's node types and declared patterns.
+func (b PatternBits) Names() []string {
+	patterns.Lock()
+	defer patterns.Unlock()
+	var names []string
+	for _, p := range patterns.all {
+		if b.bits.Has(p.bit) {
+			names = append(names, p.name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// ContainsAny returns a condition for [WithPruning] that holds where any of the patterns is.
+func ContainsAny(patterns ...Pattern) func(PatternBits) bool {
+	return func(b PatternBits) bool { return b.ContainsAnyPattern(patterns...) }
+}
+
+// ContainsAll returns a condition for [WithPruning] that holds where all the patterns are.
+func ContainsAll(patterns ...Pattern) func(PatternBits) bool {
+	return func(b PatternBits) bool { return b.ContainsAllPatterns(patterns...) }
+}
+
+// PatternsOf returns the patterns in n's subtree: Spark's treePatternBits. It takes constant
+// time once a tree whose nodes all have a [Base] has been summarized.
+func PatternsOf[T any](n T) PatternBits {
+	if layout.IsNil(n) {
+		return PatternBits{}
+	}
+	t := nodeTypeOf(n)
+	set := must(t.summary(n))
+	if isOpen(set) {
+		s := summarizer{exact: map[layout.Identity]*layout.Set{}}
+		set = s.of(n, t, layout.TypeFor[T]())
+		check(s.Err())
+	}
+	return PatternBits{set.Bits}
+}
+
+// Contains reports whether n's subtree, with its held and inner trees, has a node of type N.
+func Contains[N, T any](n T) bool { return PatternsOf(n).ContainsPattern(PatternOf[N]()) }

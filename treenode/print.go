@@ -1,0 +1,174 @@
+package treenode
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/product/layout"
+)
+
+// NodeName returns what n's method NodeName() string returns or, without one, its type's name.
+func NodeName(n any) string {
+	if named, ok := n.(interface{ NodeName() string }); ok && !layout.IsNil(n) {
+		return named.NodeName()
+	}
+	return product.Prefix(n)
+}
+
+// ArgString returns n's elements other than children, separated by commas. As in Spark it leaves
+// out nil, None and empty collections, and shows 25 items of a list. A value with a String
+// method is written with it. An argument is cut at 10,000 bytes, and control characters are escaped.
+func ArgString[T any](n T) string {
+	if root, ok := rootMember(n); ok {
+		return root.argString()
+	}
+	return ""
+}
+
+func (m member) argString() string {
+	var texts []string
+	for _, arg := range layout.TypeOf(m.node).Arguments(m.node, m.family) {
+		if arg.Value.IsValid() {
+			texts = append(texts, arg.Text)
+		}
+	}
+	return strings.Join(texts, ", ")
+}
+
+// SimpleString returns n's line in a printed tree: what its method SimpleString() string
+// returns or, without one, its [NodeName] and [ArgString].
+func SimpleString[T any](n T) string {
+	if root, ok := rootMember(n); ok {
+		return root.simpleString()
+	}
+	return "nil"
+}
+
+func (m member) simpleString() string {
+	if own, ok := m.node.(interface{ SimpleString() string }); ok {
+		return own.SimpleString()
+	}
+	return strings.TrimSuffix(NodeName(m.node)+" "+m.argString(), " ")
+}
+
+// TreeString draws n as Spark does, one line for each node, cut at [DefaultMaxBytes]:
+//
+//	Add
+//	:- Lit 1
+//	+- Neg
+//	   +- Lit 2
+func TreeString[T any](n T) string { return Printer[T]{}.String(n) }
+
+// NumberedTreeString is [TreeString] with each line's number, as [At] takes it.
+func NumberedTreeString[T any](n T) string { return Printer[T]{Numbered: true}.String(n) }
+
+// DefaultMaxBytes is the size at which a printed tree is cut.
+const DefaultMaxBytes = 4 << 20
+
+// Printer draws trees. The zero Printer is [TreeString], and each field replaces one of its
+// decisions for the nodes of family T.
+type Printer[T any] struct {
+	// Line returns a node's text, given the nodes above it from the root down, hidden ones too.
+	Line func(node T, ancestors []T) string
+	// Hide picks nodes with one child that are drawn as that child.
+	Hide func(T) bool
+	// Children and Inner return what is drawn below a node: first Inner, further indented.
+	Children, Inner func(T) []T
+	// Numbered starts each line with its number.
+	Numbered bool
+	// MaxBytes is the size at which drawing stops and a last line says so; 0 means DefaultMaxBytes.
+	MaxBytes int
+}
+
+// String draws n. Each line ends with a newline.
+func (p Printer[T]) String(n T) string {
+	root, ok := rootMember(n)
+	if !ok {
+		return "nil\n"
+	}
+	var (
+		b         strings.Builder
+		number    int
+		ancestors []T
+	)
+	limit := cmp.Or(p.MaxBytes, DefaultMaxBytes)
+	o := &outliner{parts: p.parts}
+	o.line = func(m member) bool {
+		prefix := indentation(o.last)
+		if p.Numbered {
+			prefix = fmt.Sprintf("%02d %s", number, prefix)
+			number++
+		}
+		var text string
+		if node, ok := m.node.(T); ok && p.Line != nil {
+			ancestors = appendNodes(ancestors[:0], o.path)
+			text = p.Line(node, ancestors)
+		} else {
+			text = m.simpleString()
+		}
+		line, cut := layout.Truncate(prefix+text+"\n", limit-b.Len())
+		b.WriteString(line)
+		if cut {
+			fmt.Fprintf(&b, "\n... cut at %d bytes\n", limit)
+		}
+		return !cut
+	}
+	o.walk(root)
+	return b.String()
+}
+
+func (p Printer[T]) parts(m member) (inner, children []member, shown bool) {
+	node, ok := m.node.(T)
+	if !ok {
+		return defaultParts(m)
+	}
+	if p.Inner != nil {
+		inner = membersOf(p.Inner(node))
+	} else {
+		inner = m.innerTrees()
+	}
+	if p.Children != nil {
+		children = membersOf(p.Children(node))
+	} else {
+		children = m.slots(layout.Child)
+	}
+	return inner, children, p.Hide == nil || len(children) != 1 || !p.Hide(node)
+}
+
+func membersOf[T any](nodes []T) []member {
+	members := make([]member, 0, len(nodes))
+	for _, n := range nodes {
+		if !layout.IsNil(n) {
+			members = append(members, member{n, layout.TypeFor[T]()})
+		}
+	}
+	return members
+}
+
+func appendNodes[T any](nodes []T, members []member) []T {
+	for _, m := range members {
+		if node, ok := m.node.(T); ok {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
+}
+
+func indentation(last []bool) string {
+	var b strings.Builder
+	for i, ended := range last {
+		switch own := i == len(last)-1; {
+		case own && ended:
+			b.WriteString("+- ")
+		case own:
+			b.WriteString(":- ")
+		case ended:
+			b.WriteString("   ")
+		default:
+			b.WriteString(":  ")
+		}
+	}
+	return b.String()
+}
