@@ -1,0 +1,175 @@
+package rules
+
+import (
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/treekit/treekit/treenode"
+)
+
+// RuleExecutor runs batches of rules in order. It keeps no state, so goroutines may share it,
+// and a rule may call it again on another tree, such as a subquery.
+type RuleExecutor[T any] struct {
+	// Phase names the executor in the change log, such as "analysis".
+	Phase   string
+	Batches []Batch[T]
+	// Excluded are the names of rules that do not run.
+	Excluded []string
+	// Validate, if set, checks each change that a rule makes.
+	Validate func(before, after T) error
+}
+
+// Execute returns tree after all batches, or tree itself and an error. What a rule returns or
+// panics with comes wrapped in a [*RuleError].
+func (e RuleExecutor[T]) Execute(run *Run, tree T) (T, error) {
+	x := execution[T]{RuleExecutor: &e, run: run.clone()}
+	x.run.depth++
+	result := tree
+	for i := range e.Batches {
+		var err error
+		if result, err = x.batch(&e.Batches[i], result); err != nil {
+			return tree, err
+		}
+	}
+	return result, nil
+}
+
+type execution[T any] struct {
+	*RuleExecutor[T]
+	run *Run
+}
+
+func (x *execution[T]) batch(b *Batch[T], tree T) (T, error) {
+	limit := b.Strategy.MaxIterations()
+	landmark := tree // Brent's: the tree at the last power of two, to which a cycle must return
+	for iteration := 1; ; iteration++ {
+		next, changed, err := x.iterate(b, tree, iteration, nil)
+		switch {
+		case err != nil || !changed:
+			return next, err
+		case limit == 1:
+			return next, x.checkIdempotence(b, next)
+		case b.AllowUndo && treenode.FastEquals(next, tree):
+			return next, nil
+		case treenode.FastEquals(next, tree) || treenode.FastEquals(next, landmark):
+			return next, x.explainCycle(b, next, iteration)
+		case iteration == limit:
+			return next, x.checkSettled(b, next)
+		case iteration&(iteration-1) == 0:
+			landmark = next
+		}
+		tree = next
+	}
+}
+
+// iterate runs each rule of the batch once, and adds their changes to log if that is not nil.
+func (x *execution[T]) iterate(b *Batch[T], tree T, iteration int, log *[]Change) (result T, changed bool, err error) {
+	if err := x.run.ctx.Err(); err != nil {
+		return tree, false, err
+	}
+	for i := range b.Rules {
+		rule := &b.Rules[i]
+		if slices.Contains(x.Excluded, rule.Name) {
+			continue
+		}
+		stats := x.run.tracker.start(x.run, x.Phase, rule.Name)
+		next, err := x.apply(b, rule, tree)
+		effective := err == nil && !treenode.FastEquals(next, tree)
+		stats.finish(effective)
+		if effective {
+			changed = true
+			err = x.record(b, rule, iteration, tree, next, log)
+		}
+		if err != nil {
+			return tree, changed, err
+		}
+		tree = next
+	}
+	return tree, changed, nil
+}
+
+func (x *execution[T]) apply(b *Batch[T], rule *Rule[T], tree T) (result T, err error) {
+	defer func() {
+		var stack []byte
+		if p := recover(); p != nil {
+			stack = debug.Stack()
+			if err, _ = p.(error); err == nil {
+				err = fmt.Errorf("%v", p)
+			}
+		}
+		if err != nil {
+			err = &RuleError{Batch: b.Name, Rule: rule.Name, Err: err, Stack: stack}
+		}
+	}()
+	return rule.Apply(x.run, tree)
+}
+
+func (x *execution[T]) record(b *Batch[T], rule *Rule[T], iteration int, before, after T, log *[]Change) error {
+	if x.run.tracker != nil {
+		log = &x.run.tracker.changes
+	}
+	if log != nil {
+		*log = append(*log, Change{
+			Phase: x.Phase, Batch: b.Name, Rule: rule.Name, Doc: rule.Doc, Iteration: iteration, Depth: x.run.depth - 1,
+			Before: before, After: after, draw: draw[T],
+		})
+	}
+	if x.Validate == nil {
+		return nil
+	}
+	if err := x.Validate(before, after); err != nil {
+		return &RuleError{Batch: b.Name, Rule: rule.Name, Err: fmt.Errorf("its result is not valid: %w", err)}
+	}
+	return nil
+}
+
+func draw[T any](tree any) string {
+	root, _ := tree.(T)
+	return treenode.TreeString(root)
+}
+
+// rehearse runs one more iteration that the tracker does not see, and returns its changes.
+func (x *execution[T]) rehearse(b *Batch[T], tree T, iteration int) (next T, changes []Change, err error) {
+	quiet := execution[T]{x.RuleExecutor, x.run.clone()}
+	quiet.run.tracker, quiet.run.option = nil, x.run.switches
+	next, _, err = quiet.iterate(b, tree, iteration, &changes)
+	return next, changes, err
+}
+
+func (x *execution[T]) checkIdempotence(b *Batch[T], tree T) error {
+	if b.Strategy != Once || b.NotIdempotent || !x.run.checks {
+		return nil
+	}
+	again, changes, err := x.rehearse(b, tree, 2)
+	if err != nil || treenode.FastEquals(again, tree) {
+		return err
+	}
+	return &IdempotenceError{Batch: b.Name, Changes: changes}
+}
+
+// checkSettled accepts a tree that reached its fixed point in the very last iteration.
+func (x *execution[T]) checkSettled(b *Batch[T], tree T) error {
+	limit := b.Strategy.MaxIterations()
+	again, changes, err := x.rehearse(b, tree, limit+1)
+	if err != nil || len(changes) == 0 || b.AllowUndo && treenode.FastEquals(again, tree) {
+		return err
+	}
+	return &FixedPointError{Batch: b.Name, Iterations: limit, Changes: changes}
+}
+
+// explainCycle goes round once more from start, to which the batch is known to return.
+func (x *execution[T]) explainCycle(b *Batch[T], start T, iterations int) error {
+	e := &FixedPointError{Batch: b.Name, Iterations: iterations, Cycle: true}
+	tree := start
+	for i := range iterations {
+		next, changes, err := x.rehearse(b, tree, iterations+1+i)
+		if err != nil {
+			return err
+		}
+		if tree, e.Changes = next, append(e.Changes, changes...); treenode.FastEquals(tree, start) {
+			break
+		}
+	}
+	return e
+}
