@@ -1,0 +1,2 @@
+// Package treetest tests trees and the rules that rewrite them.
+package treetest
