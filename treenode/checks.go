@@ -8,10 +8,10 @@ import (
 )
 
 // auditSkipped runs the rule over a subtree that pruning skips. Any change fails the walk.
-func (w *walker) auditSkipped(h *hooks, n any, k *kind, reason verdict) {
+func (w *walker) auditSkipped(h *hooks, n ref, k *kind, reason verdict) {
 	counts := w.counts
-	w.audit, w.counts, w.prunes = &PruningError{Node: n, Ineffective: reason == ineffective}, nil, false
-	if result := w.gate(h, n, k); !layout.Same(result, n) {
+	w.audit, w.counts, w.prunes = &PruningError{Node: n.Value(), Ineffective: reason == ineffective}, nil, false
+	if w.gate(h, n, k) != n {
 		w.Fail(w.audit)
 	}
 	w.audit, w.counts, w.prunes = nil, counts, true

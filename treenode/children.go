@@ -47,11 +47,11 @@ func WithNewChildren[T any](n T, children []T) (T, error) {
 
 func withChildren[T any](n T, children []T, m mode) (T, error) {
 	w, count := walker{mode: m}, 0
-	h := hooks{rule: func(child any, _ layout.Word) any {
+	h := hooks{rule: func(child ref, _ layout.Word) ref {
 		if count++; count > len(children) {
 			return child
 		}
-		return children[count-1]
+		return layout.IdentityOf(children[count-1])
 	}}
 	result, err := runOn(&w, &h, n, scopeOf[T, T](childrenOnly), &TransformOption{})
 	if err == nil && count != len(children) {

@@ -19,9 +19,9 @@ func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...Transfo
 	o := Combine(opts...)
 	w := walker{mode: rewriting, cursor: c}
 	w.Trail = &c.steps
-	h := hooks{prune: o.prune, rule: func(node any, word layout.Word) any {
+	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) ref {
 		c.skip = false
-		result, err := rule((*Cursor[T])(c), layout.As[N](node, word))
+		result, err := rule((*Cursor[T])(c), layout.As[N](n, word))
 		if err == nil {
 			err = c.err
 		}
@@ -29,11 +29,11 @@ func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...Transfo
 			w.Fail(err)
 		}
 		deleted := c.top().deleted
-		w.Halted, w.skipChildren = w.Halted || c.stop, w.topDown && (c.skip || deleted)
+		w.Halted, w.skipChildren = w.Halted || c.stop, !w.route.bottomUp && (c.skip || deleted)
 		if err != nil || deleted {
-			return node
+			return n
 		}
-		return result
+		return layout.IdentityOf(result)
 	}}
 	return runOn(&w, &h, n, scopeOf[T, N](wholeTree), &o)
 }

@@ -6,7 +6,7 @@ import "github.com/treekit/treekit/product/layout"
 // what leave returns.
 func around(root any, family *layout.Type, enter func(any) bool, leave func(before, after any) any) (any, error) {
 	w := walker{mode: verbatim}
-	h := hooks{rule: func(n any, _ layout.Word) any { return n }, enter: enter, leave: leave}
+	h := hooks{rule: func(n ref, _ layout.Word) ref { return n }, enter: enter, leave: leave}
 	return w.run(&h, root, scope{family: family, param: family}, &TransformOption{})
 }
 
@@ -21,7 +21,7 @@ func TryFold[T, R any](n T, f func(node T, children []R) (R, error)) (R, error) 
 	family := layout.TypeFor[T]()
 	return fold(n, family, nil, func(node any, children []R) (R, error) {
 		word, _ := family.Accepts(node)
-		return f(layout.As[T](node, word), children)
+		return f(layout.As[T](layout.IdentityOf(node), word), children)
 	})
 }
 

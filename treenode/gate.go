@@ -14,8 +14,8 @@ const (
 )
 
 // gate visits n unless it is to be skipped, with all that the options ask for around the visit.
-func (w *walker) gate(h *hooks, n any, k *kind) any {
-	v, set := w.judge(h, n, k)
+func (w *walker) gate(h *hooks, n ref, k *kind) ref {
+	v, set := w.judge(h, n.Value(), k)
 	if w.counts != nil {
 		w.counts.add(v)
 	}
@@ -28,14 +28,14 @@ func (w *walker) gate(h *hooks, n any, k *kind) any {
 	if k.twin {
 		w.twin = k.node.Type
 	}
-	var result any
-	if w.observed {
-		result = w.observe(h, n, k)
+	var result ref
+	if w.route.pace == observed {
+		result = layout.IdentityOf(w.observe(h, n.Value(), k))
 	} else {
 		result = w.visit(h, n, k)
 	}
-	if w.ruleID != (RuleID{}) && layout.Same(result, n) {
-		w.markIneffective(n, k, set)
+	if w.ruleID != (RuleID{}) && result == n {
+		w.markIneffective(n.Value(), k, set)
 	}
 	return result
 }
@@ -103,7 +103,8 @@ func (w *walker) observe(h *hooks, n any, k *kind) any {
 	}
 	result := n
 	if h.enter == nil || h.enter(n) {
-		result = w.visit(h, n, k)
+		result = w.visit(h, layout.IdentityOf(n), k).Value()
+		w.skipChildren = false
 	}
 	if h.leave != nil && !w.Halted {
 		result = h.leave(n, result)

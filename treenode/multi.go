@@ -84,8 +84,8 @@ func (m *multi[T, N]) first(n T) (*choice[T], bool) {
 			c.close()
 		}
 	}()
-	if k.matches {
-		if alternatives := m.rule(layout.As[N](n, k.word)); alternatives != nil {
+	if k.ruleBefore {
+		if alternatives := m.rule(layout.As[N](layout.IdentityOf(n), k.word)); alternatives != nil {
 			c.next, c.stop = iter.Pull(alternatives)
 			ok = m.nextAlternative(c)
 			return c, ok

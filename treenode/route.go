@@ -1,6 +1,7 @@
 package treenode
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -16,7 +17,17 @@ type scope struct {
 	reach    Reach
 	inner    bool
 	bottomUp bool
+	pace     pace
 }
+
+// pace says how much a traversal's options have to say at each node.
+type pace uint8
+
+const (
+	plain    pace = iota // only the rule's type prunes
+	gated                // conditions, marks or a context must be asked
+	observed             // every node is to be seen, leaves that cannot match too
+)
 
 func scopeOf[T, N any](reach Reach) scope {
 	return scope{family: layout.TypeFor[T](), param: layout.TypeFor[N](), reach: reach}
@@ -42,7 +53,7 @@ type route struct {
 var routes [512]atomic.Pointer[route]
 
 func routeFor(s scope) *route {
-	bucket := &routes[uint(s.family.ID*61+s.param.ID*7+int(s.reach))%uint(len(routes))]
+	bucket := &routes[uint(s.family.ID*61+s.param.ID*7+int(s.reach)+int(s.pace)*128)%uint(len(routes))]
 	for {
 		first := bucket.Load()
 		for r := first; r != nil; r = r.next {
@@ -62,16 +73,31 @@ func routeFor(s scope) *route {
 
 // kind is what one route does at one type of node.
 type kind struct {
-	places   []layout.Place // the slots to follow
-	node     *nodeType
-	word     layout.Word // converts a node to the rule's parameter
-	matches  bool        // the rule applies
-	inert    bool        // there is nothing to do
-	prunable bool        // the node's summary covers the slots to follow
-	twin     bool        // the node is a *N where the rule takes N, or the reverse
-	asRoot   *kind
-	err      error // why such a node cannot be the root
+	move       move
+	ruleBefore bool // the rule applies, before the slots are followed
+	ruleAfter  bool
+	prunable   bool        // the node's summary covers the slots to follow
+	twin       bool        // the node is a *N where the rule takes N, or the reverse
+	word       layout.Word // converts a node to the rule's parameter
+	base       layout.BaseAt
+	typ        *layout.Type
+	places     []layout.Place // the slots to follow
+	node       *nodeType
+	ruled      *kind // for a replacement, to which the rule is not applied
+	asRoot     *kind
+	err        error // why such a node cannot be the root
 }
+
+// move is the shortest way for a parent to deal with a child.
+type move uint8
+
+const (
+	pass     move = iota // there is nothing to do
+	apply                // it is a leaf for the rule
+	enter                // nothing can prune it
+	tryEnter             // its summary may prune it
+	useGate
+)
 
 func (r *route) kindOf(n any) *kind {
 	if k := r.kinds.Get(n); k != nil {
@@ -83,26 +109,46 @@ func (r *route) kindOf(n any) *kind {
 func (r *route) addKind(n any) *kind {
 	k := r.compile(n, false)
 	root := r.compile(n, true)
-	root.err = r.checkRoot(root.node.Type)
-	k.asRoot = &root
+	root.err = cmp.Or(r.checkRoot(root.typ), r.err)
+	ruled := k
+	ruled.ruleBefore = false
+	k.asRoot, k.ruled = &root, &ruled
 	return r.kinds.Add(n, k)
 }
 
 func (r *route) compile(n any, isRoot bool) kind {
 	t := nodeTypeOf(n)
 	isHeld := r.held != nil && !isRoot && !t.Joins(r.family) && t.AssignableTo(r.held)
-	k := kind{node: t}
+	k := kind{node: t, typ: t.Type, base: t.BaseAt()}
 	if isHeld {
 		k.places, k.prunable = r.heldPlaces(t.Type), t.Family == r.held
 	} else {
 		k.places, k.prunable = r.ownPlaces(t.Type, isRoot), t.Family == r.family && (r.held == nil || t.Held == r.held)
 	}
 	k.prunable = k.prunable && t.cacheable
+	var matches bool
 	if isHeld == (r.reach >= HeldRoots) && (!isRoot || r.reach != childrenOnly) {
-		k.word, k.matches = r.param.Accepts(n)
-		k.twin = !k.matches && r.param.Kind != reflect.Interface && t.Body() == r.param.Body()
+		k.word, matches = r.param.Accepts(n)
+		k.twin = !matches && r.param.Kind != reflect.Interface && t.Body() == r.param.Body()
 	}
-	k.inert = len(k.places) == 0 && !k.matches && !k.twin
+	k.ruleBefore, k.ruleAfter = matches && !r.bottomUp, matches && r.bottomUp
+	switch leaf := len(k.places) == 0; {
+	case r.pace == observed:
+		k.move = useGate
+		for i := range k.places {
+			k.places[i].Direct = false
+		}
+	case leaf && !matches && !k.twin:
+		k.move = pass
+	case r.pace == gated || k.twin:
+		k.move = useGate
+	case leaf:
+		k.move = apply
+	case r.wanted.p == nil || !k.prunable:
+		k.move = enter
+	default:
+		k.move = tryEnter
+	}
 	return k
 }
 

@@ -9,9 +9,9 @@ import (
 // read gives f each node that matches, until f returns false.
 func read[N any](root any, s scope, o TransformOption, f func(N) bool) error {
 	var w walker
-	h := hooks{prune: o.prune, rule: func(node any, word layout.Word) any {
-		w.Halted = !f(layout.As[N](node, word))
-		return node
+	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) ref {
+		w.Halted = !f(layout.As[N](n, word))
+		return n
 	}}
 	_, err := w.run(&h, root, s, &o)
 	return err
@@ -25,9 +25,9 @@ func ForeachUp[T, N any](n T, f func(N)) { foreach(n, f, flagBottomUp) }
 
 func foreach[T, N any](n T, f func(N), direction flags) {
 	var w walker
-	h := hooks{rule: func(node any, word layout.Word) any {
-		f(layout.As[N](node, word))
-		return node
+	h := hooks{rule: func(n ref, word layout.Word) ref {
+		f(layout.As[N](n, word))
+		return n
 	}}
 	must(w.run(&h, n, scopeOf[T, N](wholeTree), &TransformOption{flags: direction}))
 }

@@ -35,20 +35,20 @@ func TryTransformUp[T, N any](n T, rule func(N) (T, error), opts ...TransformOpt
 
 func transform[T, N any](n T, s scope, rule func(N) T, o TransformOption) (T, error) {
 	w := walker{mode: rewriting}
-	h := hooks{prune: o.prune, rule: func(node any, word layout.Word) any { return rule(layout.As[N](node, word)) }}
+	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) ref { return layout.IdentityOf(rule(layout.As[N](n, word))) }}
 	return runOn(&w, &h, n, s, &o)
 }
 
 // tryTransform's rule returns M, the family of the nodes that it is given.
 func tryTransform[T, M, N any](n T, s scope, rule func(N) (M, error), o TransformOption) (T, error) {
 	w := walker{mode: rewriting}
-	h := hooks{prune: o.prune, rule: func(node any, word layout.Word) any {
-		result, err := rule(layout.As[N](node, word))
+	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) ref {
+		result, err := rule(layout.As[N](n, word))
 		if err != nil {
 			w.Fail(err)
-			return node
+			return n
 		}
-		return result
+		return layout.IdentityOf(result)
 	}}
 	return runOn(&w, &h, n, s, &o)
 }

@@ -6,11 +6,14 @@ import (
 	"github.com/treekit/treekit/product/layout"
 )
 
+// ref is how the walker passes a node, or nil.
+type ref = layout.Identity
+
 // hooks are the callbacks of one traversal. They are kept apart from the walker, whose contents
 // reach the heap, so that the callers' closures stay on the stack.
 type hooks struct {
 	// rule is given each node that matches, and returns it or its replacement.
-	rule  func(n any, word layout.Word) any
+	rule  func(n ref, word layout.Word) ref
 	prune func(PatternBits) bool
 	// enter and leave surround the visit of every node. If enter returns false, the node's
 	// subtree is left out, and leave is still called.
@@ -26,13 +29,9 @@ type walker struct {
 	// admitted is the last set that passed pruning. Neighbours often share it.
 	admitted *layout.Set
 
-	topDown      bool
-	prunes       bool // there is a reason to look at summaries
-	plain        bool // nothing but the rule's type and the rule itself has a say
-	observed     bool // every node is to be seen, leaves that cannot match too
-	skipChildren bool // of the node that the rule was just given
-	fired        bool
-	twin         *layout.Type
+	prunes       bool         // there is a reason to look at summaries
+	skipChildren bool         // of the node that the rule was just given
+	twin         *layout.Type // a type met that is the rule's but for a star
 
 	ruleID RuleID
 	skip   Mark
@@ -68,18 +67,18 @@ func (w *walker) run(h *hooks, root any, s scope, o *TransformOption) (any, erro
 	if w.checks {
 		before = w.snapshot(root, k)
 	}
-	result := root
+	result := layout.IdentityOf(root)
 	switch {
 	case w.Halted:
 	case s.reach.staysInRoot():
-		result = w.visit(h, root, k)
+		result = w.visit(h, result, k)
 	default:
-		result = w.gate(h, root, k)
+		result = w.gate(h, result, k)
 	}
-	if err := w.outcome(before); err != nil {
+	if err := w.outcome(root, k, before); err != nil {
 		return root, err
 	}
-	return result, nil
+	return result.Value(), nil
 }
 
 // begin prepares the walk and returns the root's kind, or nil if there is nothing to traverse.
@@ -89,126 +88,149 @@ func (w *walker) begin(h *hooks, root any, s scope, o *TransformOption) (*kind, 
 			s.held = *o.holder
 		}
 	}
-	s.bottomUp = o.flags&flagBottomUp != 0
-	if w.route = routeFor(s); w.route.err != nil || layout.IsNil(root) {
-		return nil, w.route.err
+	s.bottomUp, s.pace = o.flags&flagBottomUp != 0, w.configure(h, o)
+	r := routeFor(s)
+	if w.route = r; layout.IsNil(root) {
+		return nil, r.err
 	}
-	k := w.route.kindOf(root).asRoot
+	k := r.kindOf(root).asRoot
 	if k.err != nil {
 		return nil, k.err
 	}
-	w.configure(h, o, k)
-	return k, nil
-}
-
-func (w *walker) configure(h *hooks, o *TransformOption, root *kind) {
-	r := w.route
-	w.topDown, w.skip, w.checks = !r.bottomUp, o.skip, o.flags&flagChecks != 0
 	// A subquery's summary covers its plans' expressions only if their Base names that family.
-	summarized := !r.inner || r.held == nil || root.node.Held == r.held
+	summarized := !r.inner || r.held == nil || k.typ.Held == r.held
 	if o.flags&flagNoPruning == 0 && summarized {
 		w.ruleID = o.ruleID
 		w.prunes = h.prune != nil || r.wanted.p != nil || w.ruleID != RuleID{}
 	}
+	return k, nil
+}
+
+func (w *walker) configure(h *hooks, o *TransformOption) pace {
+	w.skip, w.checks = o.skip, o.flags&flagChecks != 0
 	if o.context != nil && (*o.context).Done() != nil {
 		w.ctx = *o.context
 	}
 	if o.counts != nil {
 		w.counts = *o.counts
 	}
-	w.observed = w.counts != nil || w.cursor != nil || h.enter != nil
-	w.plain = !w.observed && !w.checks && h.prune == nil && w.ctx == nil && w.ruleID == RuleID{} && w.skip == Mark{}
+	switch {
+	case w.counts != nil || w.cursor != nil || h.enter != nil:
+		return observed
+	case w.checks || h.prune != nil || w.ctx != nil || o.ruleID != RuleID{} || w.skip != Mark{}:
+		return gated
+	default:
+		return plain
+	}
 }
 
-func (w *walker) outcome(before snapshot) error {
+func (w *walker) outcome(root any, k *kind, before snapshot) error {
 	if err := w.Err(); err != nil {
 		return err
 	}
-	if w.twin != nil && !w.fired {
+	if w.twin != nil && !w.route.matchesAny(root, k) {
 		return &RuleTypeError{Param: w.route.param.Reflect, Family: w.route.ruleFamily().Reflect, Instead: w.twin.Reflect}
 	}
 	return before.verify()
 }
 
+// matchesAny reports whether the route's rule would be given any node.
+func (r *route) matchesAny(root any, k *kind) bool {
+	w := walker{route: r}
+	w.visit(&hooks{rule: func(n ref, _ layout.Word) ref {
+		w.Halted = true
+		return n
+	}}, layout.IdentityOf(root), k)
+	return w.Halted
+}
+
 // visit applies the rule to n and, before or after that, visits what n holds.
-func (w *walker) visit(h *hooks, n any, k *kind) any {
-	if k.matches && w.topDown {
-		w.fired = true
-		if result := h.rule(n, k.word); !layout.Same(result, n) {
-			if n = w.settle(n, result, k); layout.IsNil(n) {
-				return n
-			}
-			k = w.route.kindOf(n)
+func (w *walker) visit(h *hooks, n ref, k *kind) ref {
+	if k.ruleBefore {
+		if result := h.rule(n, k.word); result != n {
+			return w.replace(h, n, result, k)
 		}
 		if w.skipChildren {
-			w.skipChildren = false
 			return n
 		}
 	}
+	result := n
 	if len(k.places) > 0 && !w.Halted {
-		draft := k.node.Draft(n)
+		var p *layout.Place
 		w.Enter(n)
 		for i := 0; i < len(k.places) && !w.Halted; i++ {
-			p := &k.places[i]
-			if !p.Direct || w.observed {
-				w.visitPlace(h, n, &draft, p)
-			} else if child := draft.Load(p); child != nil {
-				// This is step, less the calls that most children do not need.
-				result, ck := child, w.route.kinds.Get(child)
-				switch {
-				case ck == nil || ck.node.IsNil(child):
-					result = w.step(h, child)
-				case ck.inert:
+			if p = &k.places[i]; !p.Direct {
+				result = w.visitPlace(h, k, n, result, p)
+				continue
+			}
+			// The rest is step, less the calls that most children do not need.
+			var after ref
+			child, surely := n.Load(p)
+			switch ck := w.route.kinds.Lookup(child); {
+			case ck == nil || !surely:
+				after = w.step(h, child)
+			case ck.move == apply:
+				if after = h.rule(child, ck.word); after == child {
 					continue
-				case !w.plain || ck.twin:
-					result = w.gate(h, child, ck)
-				case len(ck.places) == 0:
-					w.fired = true
-					if result = h.rule(child, ck.word); !layout.Same(result, child) {
-						result = w.settle(child, result, ck)
-					}
-				case !w.prunes || !ck.prunable || ck.node.BaseOf(child).Is(w.admitted):
-					result = w.visit(h, child, ck)
-				default:
-					result = w.gate(h, child, ck)
 				}
-				if !layout.Same(result, child) {
-					w.Store(&draft, p, result)
-				}
+				after = w.replace(h, child, after, ck)
+			case ck.move == enter || ck.move == tryEnter && ck.base.Holds(child, w.admitted):
+				after = w.visit(h, child, ck)
+			case ck.move == pass:
+				continue
+			default:
+				after = w.gate(h, child, ck)
 			}
-			if w.Halted {
-				w.Interrupted(p)
+			if after != child {
+				result = w.Store(k.typ, n, result, p, after)
 			}
 		}
-		w.Leave(n)
-		if draft.Changed() {
-			n = k.node.Finish(&draft)
+		w.Leave(n, p)
+	}
+	if k.ruleAfter && !w.Halted {
+		if after := h.rule(result, k.word); after != result {
+			return w.replace(h, result, after, k)
 		}
 	}
-	if k.matches && !w.topDown && !w.Halted {
-		w.fired = true
-		if result := h.rule(n, k.word); !layout.Same(result, n) {
-			n = w.settle(n, result, k)
-		}
-	}
-	return n
+	return result
 }
 
-// visitPlace visits the nodes in any one place of parent.
-func (w *walker) visitPlace(h *hooks, parent any, draft *layout.Draft, p *layout.Place) {
+// replace deals with a rule that returned another object, and going down goes on below it.
+func (w *walker) replace(h *hooks, old, replacement ref, k *kind) ref {
+	n := w.settle(old.Value(), replacement.Value(), k)
+	if !k.ruleBefore || w.skipChildren || layout.IsNil(n) {
+		return layout.IdentityOf(n)
+	}
+	return w.visit(h, layout.IdentityOf(n), w.route.kindOf(n).ruled)
+}
+
+// visitPlace visits the nodes in any one place of parent. current is parent or its copy.
+func (w *walker) visitPlace(h *hooks, k *kind, parent, current ref, p *layout.Place) ref {
 	if w.cursor != nil {
-		w.cursor.top().node = parent
+		w.cursor.top().node = parent.Value()
 	}
-	w.MapPlace(draft, p, func(child any, _ *layout.Place) any { return w.step(h, child) })
+	return w.MapPlace(k.typ, parent, current, p, func(child any, _ *layout.Place) any {
+		return w.step(h, layout.IdentityOf(child)).Value()
+	})
 }
 
-// step moves on to a child.
-func (w *walker) step(h *hooks, child any) any {
-	k := w.route.kindOf(child)
-	if k.inert && !w.observed || k.node.IsNil(child) {
+// step moves on to a child, which may be nil.
+func (w *walker) step(h *hooks, child ref) ref {
+	if child == (ref{}) {
 		return child
 	}
-	return w.gate(h, child, k)
+	k := w.route.kinds.Lookup(child)
+	if k == nil {
+		k = w.route.addKind(child.Value())
+	}
+	switch {
+	case k.move == pass || k.typ.IsNil(child.Value()):
+		return child
+	case k.move == apply || k.move == enter:
+		return w.visit(h, child, k)
+	default:
+		return w.gate(h, child, k)
+	}
 }
 
 // deepRewrite is the depth at which a top-down rewrite makes sure that its input has no cycle.
@@ -220,7 +242,7 @@ func (w *walker) settle(old, replacement any, k *kind) any {
 	if w.mode == verbatim {
 		return replacement
 	}
-	if layout.SameType(old, replacement) && !k.node.IsNil(replacement) && k.node.Indistinguishable(old, replacement, &w.unequal) {
+	if layout.SameType(old, replacement) && !k.typ.IsNil(replacement) && k.typ.Indistinguishable(old, replacement, &w.unequal) {
 		return old
 	}
 	if w.audit != nil {
@@ -228,10 +250,10 @@ func (w *walker) settle(old, replacement any, k *kind) any {
 		w.Fail(w.audit)
 		return old
 	}
-	if w.Depth >= deepRewrite && w.topDown && !w.isAcyclic && k.node.cached(old) == nil {
+	if w.Depth >= deepRewrite && !w.route.bottomUp && !w.isAcyclic && k.node.cached(old) == nil {
 		w.ruleOutCycle(old)
 	}
-	if meta := k.node.MetaOf(old); meta != nil && w.mode == rewriting && !layout.IsNil(replacement) {
+	if meta := k.typ.MetaOf(old); meta != nil && w.mode == rewriting && !layout.IsNil(replacement) {
 		return w.inherit(old, k.node, meta, replacement)
 	}
 	return replacement

@@ -27,6 +27,18 @@ func (t *Type) BaseOf(node any) *Base {
 	return (*Base)(unsafe.Add(IdentityOf(node).data, t.baseOffset))
 }
 
+// BaseAt is where a node type keeps its Base, for loops too hot to ask the Type.
+type BaseAt struct{ offset uintptr }
+
+// BaseAt returns where the struct that t points to has its Base.
+func (t *Type) BaseAt() BaseAt { return BaseAt{t.baseOffset} }
+
+// Holds reports cheaply whether s is node's cached set. It may answer false for a node with notes.
+func (at BaseAt) Holds(node Identity, s *Set) bool {
+	b := (*Base)(unsafe.Add(node.data, at.offset))
+	return atomic.LoadPointer(hidden(&b.set)) == unsafe.Pointer(s) && atomic.LoadPointer(hidden(&b.owner)) == unsafe.Pointer(b)
+}
+
 // Cacheable reports whether values of t have a Base that may be written to. One held by value
 // may sit in read-only memory.
 func (t *Type) Cacheable() bool { return t.Family != nil && t.Kind == reflect.Pointer }
@@ -38,11 +50,6 @@ func (b *Base) Set() *Set {
 		return nil
 	}
 	return (*Set)(atomic.LoadPointer(hidden(&b.set)))
-}
-
-// Is reports cheaply whether s is the cached set. It may answer false for a node with notes.
-func (b *Base) Is(s *Set) bool {
-	return atomic.LoadPointer(hidden(&b.owner)) == unsafe.Pointer(b) && atomic.LoadPointer(hidden(&b.set)) == unsafe.Pointer(s)
 }
 
 // Keep caches the node's pattern set, and drops whatever an assignment copied from another node.

@@ -48,17 +48,19 @@ func appendSpan(spans []span, offset, size uintptr, pointers bool) []span {
 }
 
 // clone returns a new variable with the value at from and, if it has a Base, empty caches.
+// It skips nil pointers, each of which would cost a write barrier.
 func (t *Type) clone(from unsafe.Pointer) unsafe.Pointer {
-	to := reflect.New(t.Reflect).UnsafePointer()
+	variable := reflect.New(t.Reflect)
+	to := variable.UnsafePointer()
 	if t.copyPlan == nil {
-		t.valueAt(to).Set(t.valueAt(from))
+		variable.Elem().Set(t.valueAt(from))
 	}
 	for _, s := range t.copyPlan {
 		for at := s.start; at < s.end; at += wordSize {
-			if s.pointers {
-				*(*unsafe.Pointer)(unsafe.Add(to, at)) = pointerAt(unsafe.Add(from, at))
-			} else {
+			if !s.pointers {
 				*(*uintptr)(unsafe.Add(to, at)) = *(*uintptr)(unsafe.Add(from, at))
+			} else if p := pointerAt(unsafe.Add(from, at)); p != nil {
+				*(*unsafe.Pointer)(unsafe.Add(to, at)) = p
 			}
 		}
 	}
@@ -86,23 +88,27 @@ func (d *Draft) Changed() bool { return d.to != nil }
 // Finish returns the copy in a changed draft as a value of t, the Type that began the draft.
 func (t *Type) Finish(d *Draft) any {
 	if t.direct && t.Kind != reflect.Pointer {
-		return Identity{t.word, pointerAt(d.to)}.value()
+		return Identity{t.word, pointerAt(d.to)}.Value()
 	}
-	return Identity{t.word, d.to}.value()
+	return Identity{t.word, d.to}.Value()
 }
 
 // writable returns the address of the copy, making it on first use.
 func (d *Draft) writable() unsafe.Pointer {
-	switch {
-	case d.to != nil:
-	case d.length == 0:
-		d.to = d.body.clone(d.from)
-	default:
-		elements := reflect.MakeSlice(d.body.Reflect, d.length, d.length)
-		reflect.Copy(elements, reflect.SliceAt(d.body.Elem.Reflect, d.from, d.length))
-		d.to = elements.UnsafePointer()
+	if d.to == nil {
+		d.copy()
 	}
 	return d.to
+}
+
+func (d *Draft) copy() {
+	if d.length == 0 {
+		d.to = d.body.clone(d.from)
+		return
+	}
+	elements := reflect.MakeSlice(d.body.Reflect, d.length, d.length)
+	reflect.Copy(elements, reflect.SliceAt(d.body.Elem.Reflect, d.from, d.length))
+	d.to = elements.UnsafePointer()
 }
 
 // Value returns the draft's source, which must only be read.

@@ -16,9 +16,8 @@ type Splice []any
 // the replacements, or node itself when there were none.
 func (w *Walk) Map(t *Type, node any, places []Place, visit Visitor) any {
 	d := t.Draft(node)
-	w.Enter(node)
-	w.mapPlaces(&d, 0, places, visit)
-	w.Leave(node)
+	w.Enter(IdentityOf(node))
+	w.Leave(IdentityOf(node), w.mapPlaces(&d, 0, places, visit))
 	if d.Changed() {
 		return t.Finish(&d)
 	}
@@ -35,14 +34,31 @@ func Each(t *Type, node any, places []Place, f func(node any, slot *Place)) erro
 	return w.Err()
 }
 
-// MapPlace is Map for one place of a draft.
-func (w *Walk) MapPlace(d *Draft, p *Place, visit Visitor) { w.mapPlace(d, 0, p, visit) }
+// MapPlace is Map for one place of a node that has been entered, with current as in [Walk.Store].
+func (w *Walk) MapPlace(t *Type, original, current Identity, p *Place, visit Visitor) Identity {
+	d := t.Draft(current.Value())
+	if current.data != original.data {
+		d.to = d.from
+	}
+	if w.mapPlace(&d, 0, p, visit); d.Changed() {
+		return IdentityOf(t.Finish(&d))
+	}
+	return current
+}
 
-func (w *Walk) mapPlaces(d *Draft, offset uintptr, places []Place, visit Visitor) {
+// mapPlaces returns the last place that it was in.
+func (w *Walk) mapPlaces(d *Draft, offset uintptr, places []Place, visit Visitor) (last *Place) {
 	for i := 0; i < len(places) && !w.Halted; i++ {
-		if w.mapPlace(d, offset, &places[i], visit); w.Halted {
-			w.Interrupted(&places[i])
-		}
+		last = &places[i]
+		w.mapPlace(d, offset, last, visit)
+	}
+	return last
+}
+
+// mapElement maps the places in one element of the container p.
+func (w *Walk) mapElement(d *Draft, offset uintptr, p *Place, visit Visitor) {
+	if last := w.mapPlaces(d, offset, p.contents.places, visit); w.Halted {
+		w.unwind(Identity{}, last)
 	}
 }
 
@@ -71,35 +87,41 @@ func (w *Walk) mapContainer(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	if w.nesting++; w.nesting > maxNesting {
 		w.Halted, w.runaway = true, &runaway{}
 	}
-	var id any
 	if p.contents.recursive && t.Nilable() {
-		id = pointerAt(at)
-		w.Enter(id)
+		var last *Place
+		id := Identity{t.word, pointerAt(at)}
+		if w.Enter(id); !w.Halted {
+			last = p
+			w.mapContents(d, offset, p, visit)
+		}
+		w.Leave(id, last)
+	} else {
+		w.mapContents(d, offset, p, visit)
 	}
-	switch t.Kind {
+	w.nesting--
+}
+
+func (w *Walk) mapContents(d *Draft, offset uintptr, p *Place, visit Visitor) {
+	switch at, t := unsafe.Add(d.from, offset), p.Type; t.Kind {
 	case reflect.Slice:
 		w.mapSlice(d, offset, p, visit)
 	case reflect.Map:
 		w.mapMap(d, offset, p, visit)
 	case reflect.Pointer:
 		target := Draft{from: pointerAt(at), body: t.Elem}
-		if w.mapPlaces(&target, 0, p.contents.places, visit); target.Changed() {
+		if w.mapElement(&target, 0, p, visit); target.Changed() {
 			*(*unsafe.Pointer)(unsafe.Add(d.writable(), offset)) = target.to
 		}
 	case reflect.Array:
 		for i := range t.Reflect.Len() {
 			w.atIndex(i)
-			w.mapPlaces(d, offset+uintptr(i)*t.Elem.size, p.contents.places, visit)
+			w.mapElement(d, offset+uintptr(i)*t.Elem.size, p, visit)
 		}
 	default:
 		if *(*Present)(unsafe.Add(at, t.Elements[1].Offset)) {
-			w.mapPlaces(d, offset, p.contents.places, visit)
+			w.mapElement(d, offset, p, visit)
 		}
 	}
-	if id != nil {
-		w.Leave(id)
-	}
-	w.nesting--
 }
 
 func (w *Walk) atIndex(i int) {
@@ -124,7 +146,7 @@ func (w *Walk) mapSlice(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	for i := 0; i < slice.len && !w.Halted; i++ {
 		w.atIndex(i)
 		if slot == nil {
-			w.mapPlaces(&elements, uintptr(i)*size, p.contents.places, visit)
+			w.mapElement(&elements, uintptr(i)*size, p, visit)
 		} else if node := slot.load(unsafe.Add(slice.data, uintptr(i)*size)); node != nil {
 			result := visit(node, slot)
 			if splice, ok := result.(Splice); ok {
@@ -171,7 +193,7 @@ func (w *Walk) mapMap(d *Draft, offset uintptr, p *Place, visit Visitor) {
 			(*w.Trail)[len(*w.Trail)-1].Key = entries[i].Key.Interface()
 		}
 		value := Draft{from: entries[i].Value.Addr().UnsafePointer(), body: p.Type.Elem}
-		if w.mapPlaces(&value, 0, p.contents.places, visit); value.Changed() {
+		if w.mapElement(&value, 0, p, visit); value.Changed() {
 			entries[i].Value, changed = value.Edit(), true
 		}
 	}

@@ -145,7 +145,7 @@ func (c *comparer) targets(p pair) bool {
 }
 
 func mapAt(t *Type, m unsafe.Pointer) reflect.Value {
-	return reflect.ValueOf(Identity{t.word, m}.value())
+	return reflect.ValueOf(Identity{t.word, m}.Value())
 }
 
 // values holds the rules of equality, in order of precedence.

@@ -62,13 +62,8 @@ func (e *CycleError) Error() string {
 // where it halted was its own ancestor.
 type runaway struct {
 	node   Identity
-	depth  int
 	places []*Place // from the bottom up
 	closed bool     // places is exactly one lap of a cycle
-}
-
-func (r *runaway) left(node any, depth int) {
-	r.closed = r.closed || depth < r.depth && IdentityOf(node) == r.node
 }
 
 func (r *runaway) explain() error {

@@ -143,8 +143,12 @@ func (p *Place) Name() string {
 	return p.Owner.String() + "." + p.Field
 }
 
-// Load returns the content of a Direct slot in the draft's source. It may be a nil pointer.
-func (d *Draft) Load(p *Place) any { return *(*methodful)(unsafe.Add(d.from, p.offset)) }
+// Load returns the content of one of the node's Direct slots, and whether that is surely a node.
+// If not, it is nil, a nil pointer, or a node that is no bigger than one.
+func (id Identity) Load(p *Place) (Identity, bool) {
+	slot := (*Identity)(unsafe.Add(id.data, p.offset))
+	return IdentityOf(*(*methodful)(unsafe.Pointer(slot))), slot.data != nil
+}
 
 // load returns the node in the slot at the given address, or nil.
 func (p *Place) load(at unsafe.Pointer) any {

@@ -126,8 +126,11 @@ type acceptance struct {
 // Accepts reports whether a variable of t can hold v, which must not be nil, and returns the
 // word that [As] needs.
 func (t *Type) Accepts(v any) (Word, bool) {
+	if t.Kind == reflect.Pointer && IdentityOf(v).typ == t.word {
+		return Word{t.word}, true
+	}
 	if !t.hasMethods {
-		return Word{}, IdentityOf(v).typ == t.word || TypeOf(v).AssignableTo(t)
+		return Word{}, TypeOf(v).AssignableTo(t)
 	}
 	a := t.accepted.Get(v)
 	if a == nil {
@@ -168,7 +171,7 @@ func (t *Type) load(p unsafe.Pointer) any {
 	case t.Nilable() && pointerAt(p) == nil:
 		return nil
 	case t.direct:
-		return Identity{t.word, pointerAt(p)}.value()
+		return Identity{t.word, pointerAt(p)}.Value()
 	default:
 		return t.valueAt(p).Interface()
 	}

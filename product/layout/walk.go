@@ -22,7 +22,7 @@ type Walk struct {
 	// Halted ends the descent. What has been replaced so far is kept.
 	Halted bool
 	// Depth is the number of nodes entered and not yet left.
-	Depth int
+	Depth uint
 	// Trail, when not nil, holds the steps from the root to the slot being visited.
 	Trail *[]Step
 
@@ -60,39 +60,53 @@ func (w *Walk) Err() error {
 }
 
 // Enter goes one level down, into node. It halts the walk on a cycle or past MaxDepth.
-func (w *Walk) Enter(node any) {
-	if w.Depth++; w.Depth%watchEvery == 0 {
+func (w *Walk) Enter(node Identity) {
+	w.Depth++
+	if w.Depth%watchEvery == 0 {
 		w.watch(node)
 	}
 }
 
-func (w *Walk) watch(node any) {
-	id, lap := IdentityOf(node), uint(w.Depth/watchEvery)
+//go:noinline
+func (w *Walk) watch(id Identity) {
+	lap := w.Depth / watchEvery
 	switch landmark := &w.landmarks[bits.Len(lap)-1]; {
 	case lap&(lap-1) == 0:
 		*landmark = id.data
 	case *landmark == id.data || w.Depth > MaxDepth:
-		w.Halted, w.runaway = true, &runaway{node: id, depth: w.Depth}
+		w.Halted, w.runaway = true, &runaway{node: id}
 	}
 }
 
-// Leave undoes Enter.
-func (w *Walk) Leave(node any) {
-	if w.runaway != nil {
-		w.runaway.left(node, w.Depth)
-	}
-	w.Depth--
-}
-
-// Interrupted records that the walk halted while it was in p.
-func (w *Walk) Interrupted(p *Place) {
-	if r := w.runaway; r != nil && !r.closed {
-		r.places = append(r.places, p)
+// Leave undoes Enter. last is the place of node that the walk was in last, or nil.
+func (w *Walk) Leave(node Identity, last *Place) {
+	if w.Depth--; w.Halted {
+		w.unwind(node, last)
 	}
 }
 
-// Store puts node in the slot p of the draft, or fails the walk when it does not fit.
-func (w *Walk) Store(d *Draft, p *Place, node any) { w.storeAt(d, 0, p, node) }
+//go:noinline
+func (w *Walk) unwind(node Identity, last *Place) {
+	if r := w.runaway; r != nil && !r.closed && last != nil {
+		r.places = append(r.places, last)
+		r.closed = node != Identity{} && node == r.node
+	}
+}
+
+// Store puts child in the Direct slot p of a node of type t, or fails the walk when it does not
+// fit. current is the original node or the copy that an earlier call returned.
+func (w *Walk) Store(t *Type, original, current Identity, p *Place, child Identity) Identity {
+	if current.data == original.data {
+		current.data = t.Body().clone(original.data)
+	}
+	at := unsafe.Add(current.data, p.offset)
+	if a := p.Type.accepted.Lookup(child); a != nil && a.ok {
+		*(*Identity)(at) = Identity{a.word.p, child.data}
+	} else {
+		w.storeIn(at, p, child.Value())
+	}
+	return current
+}
 
 func (w *Walk) storeAt(d *Draft, offset uintptr, p *Place, node any) {
 	w.storeIn(unsafe.Add(d.writable(), offset+p.offset), p, node)

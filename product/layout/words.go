@@ -9,13 +9,15 @@ import (
 const wordSize = unsafe.Sizeof(uintptr(0))
 
 // Identity is the two words of an interface value. It tells objects apart without looking
-// inside them, so it can key a map whatever the value's type.
+// inside them, so it can key a map whatever the value's type. Unlike an any it can be compared
+// in registers, so the hottest loop passes nodes in this form.
 type Identity struct{ typ, data unsafe.Pointer }
 
 // IdentityOf returns the identity of v.
 func IdentityOf(v any) Identity { return *(*Identity)(unsafe.Pointer(&v)) }
 
-func (id Identity) value() any { return *(*any)(unsafe.Pointer(&id)) }
+// Value is the inverse of IdentityOf.
+func (id Identity) Value() any { return *(*any)(unsafe.Pointer(&id)) }
 
 // Hash returns a hash of the object's address.
 func (id Identity) Hash() uint64 { return mix(uint64(uintptr(id.typ)), uint64(uintptr(id.data))) }
@@ -29,18 +31,23 @@ func SameType(a, b any) bool { return IdentityOf(a).typ == IdentityOf(b).typ }
 // methodful stands for any interface with methods: all of them convert to any in the same way.
 type methodful interface{ method() }
 
-// Word is the type word of one dynamic type in one interface with methods. It is zero for
-// every other static type.
+// Word is the type word of one dynamic type in one interface with methods, or that of a pointer
+// type in itself. It is zero for every other static type.
 type Word struct{ p unsafe.Pointer }
 
-// As converts v to T, given the word that T's [Type.Accepts] returned for v's type.
+// As converts a value to T, given the word that T's [Type.Accepts] returned for it.
 // It saves the runtime's search for a method table.
-func As[T any](v any, w Word) T {
-	if w.p == nil {
-		return v.(T)
+func As[T any](id Identity, w Word) (t T) {
+	switch {
+	case w.p == nil:
+		return id.Value().(T)
+	case unsafe.Sizeof(t) == wordSize:
+		data := id.data
+		return *(*T)(unsafe.Pointer(&data))
+	default:
+		typed := Identity{w.p, id.data}
+		return *(*T)(unsafe.Pointer(&typed))
 	}
-	id := Identity{w.p, IdentityOf(v).data}
-	return *(*T)(unsafe.Pointer(&id))
 }
 
 // sliceHeader is the memory of any slice.
@@ -79,11 +86,12 @@ type tableEntry[V any] struct {
 }
 
 // Get returns the value for v's dynamic type, or nil.
-func (t *Table[V]) Get(v any) *V {
-	key := *(*unsafe.Pointer)(unsafe.Pointer(&v))
-	e := t.buckets[bucketOf(key)].Load()
-	for ; e != nil; e = e.next {
-		if e.key == key {
+func (t *Table[V]) Get(v any) *V { return t.Lookup(*(*Identity)(unsafe.Pointer(&v))) }
+
+// Lookup is Get for a value in the form of its identity.
+func (t *Table[V]) Lookup(id Identity) *V {
+	for e := t.buckets[bucketOf(id.typ)].Load(); e != nil; e = e.next {
+		if e.key == id.typ {
 			return &e.value
 		}
 	}

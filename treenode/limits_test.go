@@ -1,0 +1,215 @@
+package treenode_test
+
+import (
+	"iter"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/treekit/treekit/fixtures/arith"
+	"github.com/treekit/treekit/fixtures/zoo"
+	"github.com/treekit/treekit/treenode"
+)
+
+const deep = 100_000
+
+// operations runs each operation that takes a whole tree, given a rule that changes its leaves.
+func operations[T, N any](rule func(N) T) map[string]func(T) {
+	try := func(_ any, err error) {
+		if err != nil {
+			panic(err)
+		}
+	}
+	return map[string]func(T){
+		"TransformDown": func(n T) { treenode.TransformDown(n, rule) },
+		"TransformUp":   func(n T) { treenode.TransformUp(n, rule) },
+		"checked": func(n T) {
+			treenode.TransformUp(n, rule, treenode.WithChecks(), treenode.WithRuleID(treenode.NewRuleID()))
+		},
+		"Rewrite": func(n T) {
+			try(treenode.Rewrite(n, func(_ *treenode.Cursor[T], n N) (T, error) { return rule(n), nil }))
+		},
+		"Foreach":       func(n T) { treenode.Foreach(n, func(T) {}) },
+		"CollectLeaves": func(n T) { treenode.CollectLeaves(n) },
+		"Height":        func(n T) { treenode.Height(n) },
+		"Clone":         func(n T) { treenode.Clone(n) },
+		"PatternsOf":    func(n T) { treenode.PatternsOf(n) },
+		"Validate":      func(n T) { try(nil, treenode.Validate(n)) },
+		"TreeString":    func(n T) { treenode.TreeString(n) },
+		"At":            func(n T) { treenode.At(n, math.MaxInt) },
+		"ToJSON":        func(n T) { try(treenode.ToJSON(n)) },
+		"ToDOT":         func(n T) { treenode.ToDOT(n) },
+		"Diff":          func(n T) { treenode.Diff(n, treenode.TransformUp(n, rule)) },
+		"MultiTransformDown": func(n T) {
+			for range treenode.MultiTransformDown(n, func(n N) iter.Seq[T] { return slices.Values([]T{rule(n)}) }) {
+			}
+		},
+	}
+}
+
+func nested(levels int, wrap func(zoo.Node) zoo.Node) zoo.Node {
+	var tree zoo.Node = leaf("a")
+	for range levels - 1 {
+		tree = wrap(tree)
+	}
+	return tree
+}
+
+func inPair(n zoo.Node) zoo.Node { return &zoo.Pair{Left: n} }
+
+func inRows(n zoo.Node) zoo.Node { return &zoo.Lists{Rows: [][]zoo.Node{{n}}} }
+
+func inBare(n zoo.Node) zoo.Node { return &zoo.Bare{Child: n} }
+
+func TestEveryOperationWorksOnDeepTrees(t *testing.T) {
+	tree := nested(deep, inRows)
+	for name, operation := range operations(upper) {
+		require.NoError(t, panicOf(func() { operation(tree) }), name)
+	}
+	assert.Equal(t, deep+1, Eval(treenode.TransformUp(Chain(deep), func(*Lit) Expr { return Num(1) }), nil))
+	assert.Equal(t, treenode.MaxDepth, treenode.Height(nested(treenode.MaxDepth, inBare)))
+}
+
+func TestEveryOperationRefusesATreePastTheLimit(t *testing.T) {
+	tree := nested(treenode.MaxDepth+100, inPair)
+	for name, operation := range operations(upper) {
+		want := &treenode.DepthError{Parent: reflect.TypeFor[zoo.Pair](), Field: "Left"}
+		assert.Equal(t, want, panicOf(func() { operation(tree) }), name)
+	}
+}
+
+// onion has so many containers at each level that they, and not its nodes, would fill the stack.
+type onion struct {
+	Layers [1][1][1][1][1][1][1][1][1][1][]*onion
+}
+
+func TestContainersCountTowardsTheLimit(t *testing.T) {
+	var tree *onion
+	for range deep {
+		outer := &onion{}
+		outer.Layers[0][0][0][0][0][0][0][0][0][0] = []*onion{tree}
+		tree = outer
+	}
+	assert.ErrorContains(t, panicOf(func() { treenode.Height(tree) }), "levels deep at treenode_test.onion.Layers")
+}
+
+func TestEveryOperationRefusesACycle(t *testing.T) {
+	pair, bare, dict, cell := &zoo.Pair{}, &zoo.Bare{}, zoo.Dict{}, &zoo.Cell{}
+	pair.Right = zoo.NewPrivate(nil, pair)
+	bare.Child, dict["self"], cell.Tail = bare, dict, &zoo.Cell{Tail: cell}
+	long := &zoo.Bare{}
+	long.Child = nested(10_007, func(n zoo.Node) zoo.Node {
+		if _, last := n.(*zoo.Leaf); last {
+			return long
+		}
+		return inBare(n)
+	})
+	for _, c := range []struct {
+		tree   zoo.Node
+		fields []string
+	}{
+		{pair, []string{"zoo.Pair.Right", "zoo.Private.children"}},
+		{bare, []string{"zoo.Bare.Child"}},
+		{long, []string{"zoo.Bare.Child"}},
+		{dict, []string{"zoo.Dict"}},
+		{&zoo.Linked{List: cell}, []string{"zoo.Cell.Tail"}},
+	} {
+		for name, operation := range operations(upper) {
+			var cycle *treenode.CycleError
+			require.ErrorAs(t, panicOf(func() { operation(inRows(c.tree)) }), &cycle, name)
+			assert.ElementsMatch(t, c.fields, cycle.Fields, name)
+		}
+	}
+}
+
+func TestACycleErrorSaysHowToCutIt(t *testing.T) {
+	records := &zoo.Records{Default: &zoo.Case{}}
+	records.Default.Then = records
+	assert.EqualError(t, treenode.Validate[zoo.Node](records), "the tree has a cycle through zoo.Records.Default -> zoo.Case.Then: "+
+		"tag the field that points back `tree:\"-\"`, or call product.Opaque[*zoo.Case]() or "+
+		`treenode.NotChildren[zoo.Records]("Default") or treenode.NotChildren[zoo.Case]("Then") from init`)
+}
+
+func TestARuleThatCopiesACycleDoesNotHideIt(t *testing.T) {
+	cycle, calls := &bareList{}, 0
+	cycle.Next = cycle
+	_, err := treenode.TryTransformDown(cycle, func(l *bareList) (*bareList, error) { calls++; return &bareList{l.N + 1, l.Next}, nil })
+	errorAs[*treenode.CycleError](t, err)
+	assert.Less(t, calls, 1000)
+}
+
+type bareList struct {
+	N    int
+	Next *bareList
+}
+
+func TestACycleInPayloadIsHarmless(t *testing.T) {
+	loop := []any{nil}
+	loop[0] = loop
+	for name, operation := range operations(upper) {
+		assert.NoError(t, panicOf(func() { operation(&zoo.Tagged{Child: leaf("a"), Payload: loop}) }), name)
+	}
+}
+
+func TestATopDownRuleThatWrapsItsMatchIsStopped(t *testing.T) {
+	err := panicOf(func() { treenode.TransformDown(Num(1), func(l *Lit) Expr { return Minus(l) }) })
+	assert.Equal(t, "Operand", errorAs[*treenode.DepthError](t, err).Field)
+	require.ErrorContains(t, err, "apply a rule that wraps its own match bottom-up")
+
+	errorAs[*treenode.DepthError](t, panicOf(func() {
+		for range treenode.MultiTransformDown(Num(1), func(l *Lit) iter.Seq[Expr] { return slices.Values([]Expr{Minus(l)}) }) {
+		}
+	}))
+}
+
+// These would take minutes if they took quadratic time.
+func TestLongChainsTakeLinearTime(t *testing.T) {
+	dropZero := func(a *Add) Expr { return a.Left }
+	zeros := Name("x")
+	for range deep {
+		zeros = Plus(zeros, Num(0))
+	}
+	assert.Equal(t, deep/2+1, treenode.Height(treenode.TransformDown(zeros, dropZero)), "each replacement looks like its original far down")
+
+	pushed := treenode.TransformDown(treenode.WithOrigin(Minus(Chain(deep)), at(1)), func(n *Neg) Expr {
+		if a, ok := n.Operand.(*Add); ok {
+			return Plus(Minus(a.Left), Times(Num(-1), a.Right))
+		}
+		return n
+	})
+	assert.Equal(t, deep+2, treenode.Height(pushed), "each replacement mixes new nodes with old ones that have no origin")
+}
+
+func TestAMillionChildren(t *testing.T) {
+	terms := make([]Expr, 1_000_000)
+	for i := range terms {
+		terms[i] = Num(1)
+	}
+	assert.Equal(t, 2*len(terms), Eval(treenode.TransformUp(Total(terms...), increment), nil))
+	assert.Len(t, treenode.Children(Total(terms...)), len(terms))
+}
+
+func TestSharedSubtreesAreSummarizedOnce(t *testing.T) {
+	tree := Plus(doubled(Name("x"), 60), Num(1))
+	assert.Equal(t, Num(2), treenode.TransformUp(tree, increment).(*Add).Right)
+	assert.Equal(t, 62, treenode.Height(treenode.Clone(tree)))
+	assert.Equal(t, treenode.Counts{Visited: 63, Ineffective: 60}, counted[Expr, Expr](tree, treenode.WithRuleID(treenode.NewRuleID())))
+	assert.Less(t, len(treenode.TreeString(tree)), treenode.DefaultMaxBytes+100)
+	assert.Less(t, len(treenode.ToDOT(tree)), 10_000)
+}
+
+func TestPayloadIsNeverScanned(t *testing.T) {
+	type rows struct {
+		Lit
+		Rows [][]any
+	}
+	var tree Expr = &rows{Rows: make([][]any, 1_000_000)}
+	for range 100_000 {
+		tree = treenode.TransformUp(Minus(tree), func(n *Neg) Expr { return n.Operand })
+	}
+	assert.IsType(t, &rows{}, tree)
+}

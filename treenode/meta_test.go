@@ -1,0 +1,130 @@
+package treenode_test
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/treekit/treekit/fixtures/arith"
+	"github.com/treekit/treekit/fixtures/zoo"
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/treenode"
+)
+
+func originLines[T any](tree T) []int {
+	return treenode.Map(tree, func(n T) int { return treenode.OriginOf(n).Line })
+}
+
+func TestTags(t *testing.T) {
+	first, second := treenode.NewTag[string]("colour"), treenode.NewTag[error]("colour")
+	bare := Num(1)
+	tagged := treenode.WithTag(treenode.WithTag(bare, second, nil), first, "red")
+	recoloured := treenode.WithTag(tagged, first, "blue")
+
+	get := func(n Expr) string { colour, _ := first.Get(n); return colour }
+	assert.Equal(t, []string{"", "red", "blue"}, []string{get(bare), get(tagged), get(recoloured)})
+	_, set := second.Get(treenode.WithoutTag(recoloured, first))
+	assert.True(t, set, "tags of one name are apart, and nil is a value")
+	assert.Empty(t, get(treenode.WithoutTag(recoloured, first)))
+	assert.Same(t, bare, treenode.WithoutTag(bare, first))
+	assert.Equal(t, "red", get(treenode.CopyTagsFrom(bare, tagged)))
+	assert.Same(t, recoloured, treenode.CopyTagsFrom(recoloured, tagged))
+	assert.Equal(t, "red", get(treenode.WithOrigin(tagged, at(1))))
+	assert.Equal(t, "colour", first.String())
+	assert.True(t, product.Equal(bare, tagged))
+}
+
+func TestOriginAndTagsSurviveRewrites(t *testing.T) {
+	tag := treenode.NewTag[int]("tag")
+	tree := treenode.WithTag(treenode.WithOrigin(Minus(Num(1)), at(1)), tag, 7)
+	for name, rewritten := range map[string]Expr{
+		"rebuilt":  treenode.TransformUp(tree, increment),
+		"replaced": treenode.TransformUp(tree, func(n *Neg) Expr { return Total(n.Operand) }),
+		"copied":   treenode.Copy(tree.(*Neg)),
+	} {
+		value, _ := tag.Get(rewritten)
+		assert.Equal(t, 7, value, name)
+		assert.Equal(t, at(1), treenode.OriginOf(rewritten), name)
+	}
+}
+
+func TestWhichNodesOfAReplacementTakeTheOrigin(t *testing.T) {
+	placed := func(e Expr, line int) Expr { return treenode.WithOrigin(e, at(line)) }
+	tree := placed(Minus(Plus(placed(Name("x"), 2), Name("y"))), 1)
+	got := treenode.TransformDown(tree, func(n *Neg) Expr {
+		old := n.Operand.(*Add)
+		return Total(old, old.Right, Name("y"), placed(Plus(Num(1), old.Right), 3))
+	})
+	assert.Equal(t, []int{1, 0, 2, 0, 0, 1, 3, 1, 0}, originLines(got))
+	assert.Same(t, tree.(*Neg).Operand, got.(*Sum).Terms[0])
+}
+
+func TestASharedLeafTakesEachPlacesOriginOnACopy(t *testing.T) {
+	tag := treenode.NewTag[int]("tag")
+	zero := treenode.WithTag(Num(0), tag, 1)
+	tree := Total(zero, treenode.WithOrigin(Minus(Name("x")), at(1)), treenode.WithOrigin(Name("y"), at(2)))
+	got := treenode.MapChildren(tree, func(Expr) Expr { return zero })
+	assert.Equal(t, []int{0, 0, 1, 2}, originLines(got))
+	assert.Zero(t, treenode.OriginOf(zero))
+	_, kept := tag.Get(got.(*Sum).Terms[2])
+	assert.True(t, kept)
+}
+
+func TestOriginsPassThroughNodesWithoutBase(t *testing.T) {
+	old := leaf("old")
+	tree := treenode.WithOrigin[zoo.Node](&zoo.Pair{Left: &zoo.Bare{Child: old}}, at(1))
+	got := treenode.TransformUp(tree, func(*zoo.Pair) zoo.Node { return &zoo.Bare{Child: zoo.Seq{old, zoo.Value{Child: leaf("new")}}} })
+	assert.Equal(t, []int{0, 0, 0, 1, 1}, originLines(got))
+}
+
+func TestOriginsReachASharedReplacementInLinearTime(t *testing.T) {
+	got := treenode.TransformUp(treenode.WithOrigin(Name("x"), at(1)), func(*Var) Expr { return doubled(Num(1), 60) })
+	first, _ := treenode.Find(got, func(*Lit) bool { return true })
+	assert.Equal(t, at(1), treenode.OriginOf(first))
+}
+
+func TestOriginString(t *testing.T) {
+	assert.Equal(t, "3:1", at(3).String())
+	assert.Equal(t, "a.sql:3:4", treenode.Origin{File: "a.sql", Line: 3, Column: 4}.String())
+}
+
+func TestMetadataNeedsABase(t *testing.T) {
+	err := panicOf(func() { treenode.WithOrigin(&zoo.Bare{}, at(1)) })
+	errorAs[*treenode.NoBaseError](t, err)
+	assert.EqualError(t, err, "treenode: *zoo.Bare cannot carry an origin or tags: embed treenode.Base in it")
+}
+
+func TestLazy(t *testing.T) {
+	var size treenode.Lazy[int]
+	computed := 0
+	get := func(n zoo.Node) int { return size.Get(n, func() int { computed++; return computed }) }
+	pair, open := &zoo.Pair{Left: leaf("a")}, &zoo.Pair{Left: &zoo.Bare{}}
+	assert.Equal(t, []int{1, 1, 2, 2}, []int{get(pair), get(pair), get(pair.Left), get(pair.Left)})
+	assigned := *pair
+	assert.Equal(t, []int{3, 4, 1}, []int{get(treenode.Copy(pair)), get(&assigned), get(pair)}, "copies start afresh")
+	assert.Equal(t, []int{5, 6, 7}, []int{get(open), get(open), get(nil)}, "what may change is not kept")
+}
+
+func TestCachesAreInvisible(t *testing.T) {
+	build := func() Expr { return treenode.WithOrigin(Total(Num(1), Minus(Name("x"))), at(1)) }
+	used, fresh := build(), build()
+	text := fmt.Sprintf("%v %+v %#v", used, used, used)
+	lit, before := used.(*Sum).Terms[0].(*Lit), Lit{Value: 1}
+
+	treenode.TransformUp(used, keep[*Lit], treenode.WithRuleID(treenode.NewRuleID()), treenode.WithChecks())
+	runtime.GC()
+	require.True(t, treenode.Contains[*Var](used))
+	assert.Equal(t, fresh, used)
+	assert.True(t, reflect.DeepEqual(fresh, used))
+	assert.True(t, *lit == before) //nolint:testifylint // == is what is tested
+	assert.Equal(t, text, fmt.Sprintf("%v %+v %#v", used, used, used))
+}
+
+func TestBaseTakesFiveWords(t *testing.T) {
+	assert.Equal(t, 5*unsafe.Sizeof(uintptr(0)), unsafe.Sizeof(treenode.Base[Expr]{}))
+}

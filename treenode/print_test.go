@@ -1,0 +1,121 @@
+package treenode_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/treekit/treekit/fixtures/arith"
+	"github.com/treekit/treekit/fixtures/zoo"
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/treenode"
+)
+
+func TestTreeString(t *testing.T) {
+	var tree zoo.Node = &zoo.Pair{
+		Left:  &zoo.Tagged{Inner: inPair(leaf("inner")), Child: zoo.Number(1)},
+		Right: &zoo.Tagged{Inner: leaf("last")},
+	}
+	assert.Equal(t, `00 Pair
+01 :- Tagged
+02 :  :  +- Pair
+03 :  :     +- Leaf inner, 0
+04 :  +- Number 1
+05 +- Tagged
+06       +- Leaf last, 0
+`, treenode.NumberedTreeString(tree))
+
+	fourth, ok := treenode.At(tree, 3)
+	assert.True(t, ok)
+	assert.Equal(t, leaf("inner"), fourth)
+	for _, line := range []int{-1, 7} {
+		_, ok = treenode.At(tree, line)
+		assert.False(t, ok)
+	}
+}
+
+func TestArgString(t *testing.T) {
+	type embedding struct {
+		zoo.Case
+		hidden bool
+	}
+	payload := func(v any) zoo.Node { return &zoo.Tagged{Payload: v} }
+	for _, c := range []struct {
+		node zoo.Node
+		want string
+	}{
+		{&zoo.Lists{Items: []zoo.Node{leaf("a")}}, ""},
+		{&zoo.Maps{ByName: map[string]zoo.Node{"b": leaf("x"), "a": nil}}, "{a=null, b=_}"},
+		{&zoo.Optional{Pair: product.Some(product.Tuple2[string, zoo.Node]{First: "k", Second: leaf("x")})}, "(k, _)"},
+		{&zoo.Tagged{Skipped: inPair(leaf("a")), Dynamic: 2}, "Pair(Leaf(a, 0), null), 2"},
+		{payload([]product.Option[uint8]{product.Some[uint8](1), {}}), "[1, None]"},
+		{payload([]any{time.Second, errors.New("oops"), 1.5, 1i, func() {}, reflect.TypeFor[int]()}), "[1s, oops, 1.5, (0+1i), <func>, int]"},
+		{payload(&embedding{zoo.Case{Label: "a"}, true}), "embedding(a, null, null, true)"},
+		{payload(make([]int, 30)), "[" + strings.Repeat("0, ", 24) + "... 6 more fields]"},
+		{payload("two\nlines \x1b[31m\u202e é"), `two\nlines \x1b[31m\u202e é`},
+		{payload("a" + strings.Repeat("é", 6000)), "a" + strings.Repeat("é", 4999) + "..."},
+	} {
+		assert.Equal(t, c.want, treenode.ArgString(c.node))
+	}
+}
+
+type (
+	renamed struct{ Lit }
+	ownLine struct{ Neg }
+)
+
+func (*renamed) NodeName() string     { return "Literal" }
+func (*ownLine) SimpleString() string { return "minus" }
+
+func TestANodeMaySupplyItsNameOrItsLine(t *testing.T) {
+	assert.Equal(t, "minus\n+- Literal 1\n", treenode.TreeString[Expr](&ownLine{Neg{Operand: &renamed{Lit{Value: 1}}}}))
+}
+
+func TestPrinter(t *testing.T) {
+	tree := Plus(Minus(Total(Num(1), Num(2))), Num(3))
+	printer := treenode.Printer[Expr]{
+		Line: func(e Expr, ancestors []Expr) string { return fmt.Sprint(treenode.NodeName(e), len(ancestors)) },
+		Hide: func(e Expr) bool { return treenode.NodeName(e) == "Neg" },
+	}
+	assert.Equal(t, "Add0\n:- Sum2\n:  :- Lit3\n:  +- Lit3\n+- Lit1\n", printer.String(tree))
+
+	swapped := treenode.Printer[Expr]{Inner: treenode.Children[Expr], Children: func(Expr) []Expr { return []Expr{nil} }}
+	assert.Equal(t, "Neg\n   +- Lit 1\n", swapped.String(Minus(Num(1))))
+
+	assert.Equal(t, "Add\n:- N\n... cut at 8 bytes\n", treenode.Printer[Expr]{MaxBytes: 8}.String(tree))
+}
+
+func TestToJSON(t *testing.T) {
+	text, err := treenode.ToJSON[zoo.Node](zoo.Seq{
+		&zoo.Leaf{Name: "\"<\n", Weight: math.Inf(1)}, zoo.Number(1), &zoo.Tagged{Payload: time.Second, Dynamic: true},
+	})
+	require.NoError(t, err)
+	assert.JSONEq(t, `[
+		{"class": "zoo.Seq", "num-children": 3},
+		{"class": "zoo.Leaf", "num-children": 0, "Name": "\"<\n", "Weight": "+Inf"},
+		{"class": "zoo.Number", "num-children": 0, "value": 1},
+		{"class": "zoo.Tagged", "num-children": 0, "Skipped": null, "Dynamic": true, "Payload": "1s"}]`, text)
+
+	_, err = treenode.ToJSON(doubled(Name(strings.Repeat("x", 1<<20)), 60))
+	assert.ErrorIs(t, err, treenode.ErrTooLarge)
+}
+
+func TestToDOT(t *testing.T) {
+	shared := Name(`"]; evil [label="\N&`)
+	assert.Equal(t, `digraph tree {
+  ordering=out;
+  node [shape=box];
+  n0 [label="Var \"]; evil [label=\"\\N&amp;"];
+  n1 [label="Sum"];
+  n1 -> n0 [label="Terms[0]"];
+  n1 -> n0 [label="Terms[1]"];
+}
+`, treenode.ToDOT(Total(shared, shared)))
+}
