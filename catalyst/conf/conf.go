@@ -1,0 +1,137 @@
+// Package conf holds the settings of a session, under Spark's names.
+package conf
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+)
+
+// Conf is one value for each setting. It never changes, so any number of goroutines may share it:
+// With returns a new one.
+type Conf struct {
+	// TimeZone is spark.sql.session.timeZone.
+	TimeZone *time.Location
+	// CaseSensitive is spark.sql.caseSensitive.
+	CaseSensitive bool
+	// AnalyzerMaxIterations is spark.sql.analyzer.maxIterations.
+	AnalyzerMaxIterations int
+	// OptimizerMaxIterations is spark.sql.optimizer.maxIterations.
+	OptimizerMaxIterations int
+	// ExcludedRules is spark.sql.optimizer.excludedRules, without the names' Java packages.
+	ExcludedRules []string
+	// InSetConversionThreshold is spark.sql.optimizer.inSetConversionThreshold.
+	InSetConversionThreshold int
+	// WindowGroupLimitThreshold is spark.sql.optimizer.windowGroupLimitThreshold.
+	WindowGroupLimitThreshold int
+	// ConstraintPropagation is spark.sql.constraintPropagation.enabled.
+	ConstraintPropagation bool
+	// ShufflePartitions is spark.sql.shuffle.partitions.
+	ShufflePartitions int
+	// AutoBroadcastJoinThreshold is spark.sql.autoBroadcastJoinThreshold, in bytes. Negative means never.
+	AutoBroadcastJoinThreshold int64
+	// PreferSortMergeJoin is spark.sql.join.preferSortMergeJoin.
+	PreferSortMergeJoin bool
+	// WholeStageCodegen is spark.sql.codegen.wholeStage.
+	WholeStageCodegen bool
+	// CodegenMaxFields is spark.sql.codegen.maxFields.
+	CodegenMaxFields int
+	// ExchangeReuse is spark.sql.exchange.reuse.
+	ExchangeReuse bool
+	// SubqueryReuse is spark.sql.execution.reuseSubquery.
+	SubqueryReuse bool
+	// MaxToStringFields is spark.sql.debug.maxToStringFields.
+	MaxToStringFields int
+	// MaxMetadataStringLength is spark.sql.maxMetadataStringLength.
+	MaxMetadataStringLength int
+	// MemoryLimit is spark.driver.memory: the bytes of rows that the interpreter may hold.
+	MemoryLimit int64
+
+	// texts holds what With was given.
+	texts map[string]string
+}
+
+var defaults = func() *Conf {
+	c := &Conf{TimeZone: time.Local}
+	for _, s := range settings {
+		if s.initial != "" {
+			_ = s.set(c, s.initial) // A test holds each default to its parser.
+		}
+	}
+	return c
+}()
+
+// Default returns Spark's defaults, with adaptive execution off.
+func Default() *Conf { return defaults }
+
+// Key is how a run carries its settings to the rules.
+var Key rules.Key[*Conf]
+
+// Of returns the settings of a run, or the defaults if it has none.
+func Of(run *rules.Run) *Conf {
+	if c := Key.Of(run); c != nil {
+		return c
+	}
+	return defaults
+}
+
+// With returns c with one setting changed. A key outside spark.sql is the user's own, and is only
+// remembered. An unknown one inside is refused, since Spark might plan differently under it.
+func (c *Conf) With(key, value string) (*Conf, error) {
+	changed := *c
+	if s, ok := lookup(key); ok {
+		if err := s.set(&changed, strings.TrimSpace(value)); err != nil {
+			err.Message = key + ": " + err.Message
+			return nil, err
+		}
+	} else if strings.HasPrefix(key, "spark.sql.") {
+		err := sqlerr.Unsupported(nil, "the setting %s", key)
+		err.Message += sqlerr.DidYouMean(key, sqlerr.Nearest(key, Keys())[:1])
+		return nil, err
+	}
+	changed.texts = map[string]string{}
+	maps.Copy(changed.texts, c.texts)
+	changed.texts[key] = value
+	return &changed, nil
+}
+
+// Get returns a setting as it was given to With, or else its default.
+func (c *Conf) Get(key string) (string, bool) {
+	if text, ok := c.texts[key]; ok {
+		return text, true
+	}
+	if key == timeZoneKey {
+		return time.Now().In(c.TimeZone).Format("MST"), true
+	}
+	s, ok := lookup(key)
+	return s.initial, ok
+}
+
+// Changed returns the keys that were given to With, sorted.
+func (c *Conf) Changed() []string { return slices.Sorted(maps.Keys(c.texts)) }
+
+// Keys returns the keys of all settings that have a meaning here.
+func Keys() []string {
+	keys := make([]string, len(settings))
+	for i, s := range settings {
+		keys[i] = s.key
+	}
+	return keys
+}
+
+// SameName reports whether two names are the same under spark.sql.caseSensitive.
+func (c *Conf) SameName(a, b string) bool {
+	return a == b || !c.CaseSensitive && strings.EqualFold(a, b)
+}
+
+// FoldName returns the form of a name under which to index it.
+func (c *Conf) FoldName(name string) string {
+	if c.CaseSensitive {
+		return name
+	}
+	return strings.ToLower(name)
+}

@@ -1,0 +1,317 @@
+package expressions
+
+import (
+	"math"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// BinaryArithmetic is an arithmetic operator. Its operands have one type, or are any two decimals.
+// As in Spark's ANSI mode, overflow and division by zero are errors.
+type BinaryArithmetic interface {
+	BinaryOperator
+	isArithmetic()
+}
+
+type arithmetic struct{}
+
+func (arithmetic) isArithmetic() {}
+
+// operation is one arithmetic operator on each kind of number.
+type operation struct {
+	// integers also serves intervals. It reports false on overflow.
+	integers    func(a, b int64) (int64, bool)
+	floats      func(a, b float64) float64
+	decimals    func(a, b types.Decimal, scale int) types.Decimal
+	decimalType func(a, b types.DecimalType) types.DecimalType
+	// byZero is the error class for a right operand of zero, if that is an error.
+	byZero string
+}
+
+var arithmeticType treenode.Lazy[types.DataType]
+
+func (op *operation) dataType(e BinaryOperator) types.DataType {
+	return arithmeticType.Get(e, func() types.DataType {
+		left, right := e.Operands()
+		a, aIsDecimal := left.DataType().(types.DecimalType)
+		b, bIsDecimal := right.DataType().(types.DecimalType)
+		if aIsDecimal && bIsDecimal {
+			return op.decimalType(a, b)
+		}
+		return left.DataType()
+	})
+}
+
+func (op *operation) compile(c *Compiler, e BinaryOperator) Evaluator {
+	left, right := e.Operands()
+	apply := op.on(e.DataType(), e.Symbol())
+	if op.byZero == "" {
+		return TryLift2(c, left, right, apply)
+	}
+	return divisionLift(c, e, op.byZero, apply)
+}
+
+// on returns the operator for values whose result has type t.
+func (op *operation) on(t types.DataType, symbol string) func(a, b any) (any, error) {
+	if decimal, ok := t.(types.DecimalType); ok {
+		return func(a, b any) (any, error) {
+			return op.decimals(a.(types.Decimal), b.(types.Decimal), decimal.Scale).Fit(decimal)
+		}
+	}
+	switch t {
+	case types.Double:
+		return func(a, b any) (any, error) { return op.floats(a.(float64), b.(float64)), nil }
+	case types.Float:
+		return func(a, b any) (any, error) { return float32(op.floats(types.Float64(a), types.Float64(b))), nil }
+	}
+	return func(a, b any) (any, error) {
+		wide, ok := op.integers(types.Int64(a), types.Int64(b))
+		if result, fits := types.FromInt64(wide, t); ok && fits {
+			return result, nil
+		}
+		return nil, sqlerr.New(overflowClass(t), "%s %s %s overflows %s", types.Format(a, t, nil), symbol, types.Format(b, t, nil), t)
+	}
+}
+
+func overflowClass(t types.DataType) string {
+	switch {
+	case t == types.Byte || t == types.Short:
+		return "BINARY_ARITHMETIC_OVERFLOW"
+	case types.IsInterval(t):
+		return "INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION"
+	}
+	return "ARITHMETIC_OVERFLOW"
+}
+
+// divisionLift reads the divisor first, as Spark does, so that a NULL there hides a failing dividend.
+func divisionLift(c *Compiler, e BinaryOperator, byZero string, divide func(a, b any) (any, error)) Evaluator {
+	left, right := e.Operands()
+	zero := types.Zero(right.DataType())
+	return TryLift2(c, right, left, func(divisor, dividend any) (any, error) {
+		if types.Compare(divisor, zero) == 0 {
+			return nil, sqlerr.New(byZero, "the divisor of %s is zero", Quoted(e))
+		}
+		return divide(dividend, divisor)
+	})
+}
+
+func sumType(a, b types.DecimalType) types.DecimalType {
+	scale := max(a.Scale, b.Scale)
+	return types.Adjusted(max(a.IntegerDigits(), b.IntegerDigits())+scale+1, scale)
+}
+
+func remainderType(a, b types.DecimalType) types.DecimalType {
+	scale := max(a.Scale, b.Scale)
+	return types.Adjusted(min(a.IntegerDigits(), b.IntegerDigits())+scale, scale)
+}
+
+// Add is left + right, for numbers or intervals.
+type Add struct {
+	arithmetic
+	Binary
+}
+
+// NewAdd returns left + right.
+func NewAdd(left, right Expression) *Add { return &Add{Binary: Binary{Left: left, Right: right}} }
+
+var addition = operation{
+	integers:    func(a, b int64) (int64, bool) { return a + b, (a+b > a) == (b > 0) },
+	floats:      func(a, b float64) float64 { return a + b },
+	decimals:    func(a, b types.Decimal, _ int) types.Decimal { return a.Add(b) },
+	decimalType: sumType,
+}
+
+func (*Add) Symbol() string                  { return "+" }
+func (*Add) OperandType() types.Expected     { return types.NumericOrInterval }
+func (*Add) IsCommutative()                  {}
+func (e *Add) DataType() types.DataType      { return addition.dataType(e) }
+func (e *Add) Compile(c *Compiler) Evaluator { return addition.compile(c, e) }
+
+// Subtract is left - right, for numbers or intervals.
+type Subtract struct {
+	arithmetic
+	Binary
+}
+
+// NewSubtract returns left - right.
+func NewSubtract(left, right Expression) *Subtract {
+	return &Subtract{Binary: Binary{Left: left, Right: right}}
+}
+
+var subtraction = operation{
+	integers:    func(a, b int64) (int64, bool) { return a - b, (a-b < a) == (b > 0) },
+	floats:      func(a, b float64) float64 { return a - b },
+	decimals:    func(a, b types.Decimal, _ int) types.Decimal { return a.Sub(b) },
+	decimalType: sumType,
+}
+
+func (*Subtract) Symbol() string                  { return "-" }
+func (*Subtract) OperandType() types.Expected     { return types.NumericOrInterval }
+func (e *Subtract) DataType() types.DataType      { return subtraction.dataType(e) }
+func (e *Subtract) Compile(c *Compiler) Evaluator { return subtraction.compile(c, e) }
+
+// Multiply is left * right.
+type Multiply struct {
+	arithmetic
+	Binary
+}
+
+// NewMultiply returns left * right.
+func NewMultiply(left, right Expression) *Multiply {
+	return &Multiply{Binary: Binary{Left: left, Right: right}}
+}
+
+var multiplication = operation{
+	integers: multiplyExactly,
+	floats:   func(a, b float64) float64 { return a * b },
+	decimals: func(a, b types.Decimal, _ int) types.Decimal { return a.Mul(b) },
+	decimalType: func(a, b types.DecimalType) types.DecimalType {
+		return types.Adjusted(a.Precision+b.Precision+1, a.Scale+b.Scale)
+	},
+}
+
+func multiplyExactly(a, b int64) (int64, bool) {
+	return a * b, a == 0 || a*b/a == b && (a != -1 || b != math.MinInt64)
+}
+
+func (*Multiply) Symbol() string                  { return "*" }
+func (*Multiply) OperandType() types.Expected     { return types.Numeric }
+func (*Multiply) IsCommutative()                  {}
+func (e *Multiply) DataType() types.DataType      { return multiplication.dataType(e) }
+func (e *Multiply) Compile(c *Compiler) Evaluator { return multiplication.compile(c, e) }
+
+// Divide is left / right. The analyzer casts integers to double first.
+type Divide struct {
+	arithmetic
+	Binary
+}
+
+// NewDivide returns left / right.
+func NewDivide(left, right Expression) *Divide {
+	return &Divide{Binary: Binary{Left: left, Right: right}}
+}
+
+var division = operation{
+	floats:   func(a, b float64) float64 { return a / b },
+	decimals: func(a, b types.Decimal, scale int) types.Decimal { return a.Quo(b, scale, types.HalfUp) },
+	decimalType: func(a, b types.DecimalType) types.DecimalType {
+		scale := max(6, a.Scale+b.Precision+1)
+		return types.Adjusted(a.IntegerDigits()+b.Scale+scale, scale)
+	},
+	byZero: "DIVIDE_BY_ZERO",
+}
+
+func (*Divide) Symbol() string                  { return "/" }
+func (*Divide) OperandType() types.Expected     { return types.OneOf{types.Double, types.AnyDecimal} }
+func (*Divide) Nullable() bool                  { return true }
+func (e *Divide) DataType() types.DataType      { return division.dataType(e) }
+func (e *Divide) Compile(c *Compiler) Evaluator { return division.compile(c, e) }
+
+// IntegralDivide is left div right: the quotient without its fraction, as a bigint.
+type IntegralDivide struct {
+	arithmetic
+	Binary
+}
+
+// NewIntegralDivide returns left div right.
+func NewIntegralDivide(left, right Expression) *IntegralDivide {
+	return &IntegralDivide{Binary: Binary{Left: left, Right: right}}
+}
+
+func (*IntegralDivide) Symbol() string           { return "div" }
+func (*IntegralDivide) Nullable() bool           { return true }
+func (*IntegralDivide) DataType() types.DataType { return types.Long }
+
+func (*IntegralDivide) OperandType() types.Expected {
+	return types.OneOf{types.Long, types.AnyDecimal, types.AnyYearMonthInterval, types.AnyDayTimeInterval}
+}
+
+func (e *IntegralDivide) Compile(c *Compiler) Evaluator {
+	return divisionLift(c, e, division.byZero, func(a, b any) (any, error) {
+		if d, ok := a.(types.Decimal); ok {
+			quotient, _ := d.Quo(b.(types.Decimal), 0, types.TowardZero).Int64() // Spark keeps the low 64 bits.
+			return quotient, nil
+		}
+		x, y := types.Int64(a), types.Int64(b)
+		if x == math.MinInt64 && y == -1 {
+			return nil, sqlerr.New("ARITHMETIC_OVERFLOW", "%d div -1 overflows bigint", x)
+		}
+		return x / y, nil
+	})
+}
+
+// Remainder is left % right, which has the sign of left.
+type Remainder struct {
+	arithmetic
+	Binary
+}
+
+// NewRemainder returns left % right.
+func NewRemainder(left, right Expression) *Remainder {
+	return &Remainder{Binary: Binary{Left: left, Right: right}}
+}
+
+var remainder = operation{
+	integers:    func(a, b int64) (int64, bool) { return a % b, true },
+	floats:      math.Mod,
+	decimals:    func(a, b types.Decimal, _ int) types.Decimal { return a.Rem(b) },
+	decimalType: remainderType,
+	byZero:      "REMAINDER_BY_ZERO",
+}
+
+func (*Remainder) Symbol() string                  { return "%" }
+func (*Remainder) OperandType() types.Expected     { return types.Numeric }
+func (*Remainder) Nullable() bool                  { return true }
+func (e *Remainder) DataType() types.DataType      { return remainder.dataType(e) }
+func (e *Remainder) Compile(c *Compiler) Evaluator { return remainder.compile(c, e) }
+
+func (e *Remainder) Print(p *Printer) {
+	if CalledAs(e, "") == "mod" {
+		p.Call("mod", e.Left, e.Right)
+		return
+	}
+	p.Infix(e.Left, e.Symbol(), e.Right)
+}
+
+// Pmod is the remainder, with the divisor added once if it is negative.
+type Pmod struct {
+	arithmetic
+	Binary
+}
+
+// NewPmod returns pmod(left, right).
+func NewPmod(left, right Expression) *Pmod { return &Pmod{Binary: Binary{Left: left, Right: right}} }
+
+var positiveRemainder = operation{
+	integers: func(a, b int64) (int64, bool) {
+		if a%b < 0 {
+			return (a%b + b) % b, true
+		}
+		return a % b, true
+	},
+	floats: func(a, b float64) float64 {
+		r := math.Mod(a, b)
+		if r < 0 {
+			return math.Mod(r+b, b)
+		}
+		return r
+	},
+	decimals: func(a, b types.Decimal, _ int) types.Decimal {
+		r := a.Rem(b)
+		if r.Sign() < 0 {
+			return r.Add(b).Rem(b)
+		}
+		return r
+	},
+	decimalType: remainderType,
+	byZero:      remainder.byZero,
+}
+
+func (*Pmod) Symbol() string                  { return "pmod" }
+func (*Pmod) OperandType() types.Expected     { return types.Numeric }
+func (*Pmod) Nullable() bool                  { return true }
+func (e *Pmod) DataType() types.DataType      { return positiveRemainder.dataType(e) }
+func (e *Pmod) Compile(c *Compiler) Evaluator { return positiveRemainder.compile(c, e) }
+func (e *Pmod) Print(p *Printer)              { p.Call("pmod", e.Left, e.Right) }

@@ -1,0 +1,116 @@
+package expressions
+
+import "github.com/treekit/treekit/catalyst/types"
+
+// BinaryComparison compares two values of one type, in the order of types.Compare.
+type BinaryComparison interface {
+	BinaryOperator
+	// Mirrored returns the same test with the operands swapped: b > a for a < b.
+	Mirrored() BinaryComparison
+}
+
+type comparison struct{ Binary }
+
+func comparing(left, right Expression) comparison {
+	return comparison{Binary{Left: left, Right: right}}
+}
+
+func (*comparison) DataType() types.DataType    { return types.Boolean }
+func (*comparison) OperandType() types.Expected { return types.Any }
+
+// EqualTo is left = right.
+type EqualTo struct{ comparison }
+
+// NewEqualTo returns left = right.
+func NewEqualTo(left, right Expression) *EqualTo { return &EqualTo{comparing(left, right)} }
+
+func (*EqualTo) Symbol() string               { return "=" }
+func (e *EqualTo) Mirrored() BinaryComparison { return NewEqualTo(e.Right, e.Left) }
+
+func (e *EqualTo) Compile(c *Compiler) Evaluator {
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) == 0 })
+}
+
+// LessThan is left < right.
+type LessThan struct{ comparison }
+
+// NewLessThan returns left < right.
+func NewLessThan(left, right Expression) *LessThan { return &LessThan{comparing(left, right)} }
+
+func (*LessThan) Symbol() string               { return "<" }
+func (e *LessThan) Mirrored() BinaryComparison { return NewGreaterThan(e.Right, e.Left) }
+
+func (e *LessThan) Compile(c *Compiler) Evaluator {
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) < 0 })
+}
+
+// LessThanOrEqual is left <= right.
+type LessThanOrEqual struct{ comparison }
+
+// NewLessThanOrEqual returns left <= right.
+func NewLessThanOrEqual(left, right Expression) *LessThanOrEqual {
+	return &LessThanOrEqual{comparing(left, right)}
+}
+
+func (*LessThanOrEqual) Symbol() string               { return "<=" }
+func (e *LessThanOrEqual) Mirrored() BinaryComparison { return NewGreaterThanOrEqual(e.Right, e.Left) }
+
+func (e *LessThanOrEqual) Compile(c *Compiler) Evaluator {
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) <= 0 })
+}
+
+// GreaterThan is left > right.
+type GreaterThan struct{ comparison }
+
+// NewGreaterThan returns left > right.
+func NewGreaterThan(left, right Expression) *GreaterThan { return &GreaterThan{comparing(left, right)} }
+
+func (*GreaterThan) Symbol() string               { return ">" }
+func (e *GreaterThan) Mirrored() BinaryComparison { return NewLessThan(e.Right, e.Left) }
+
+func (e *GreaterThan) Compile(c *Compiler) Evaluator {
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) > 0 })
+}
+
+// GreaterThanOrEqual is left >= right.
+type GreaterThanOrEqual struct{ comparison }
+
+// NewGreaterThanOrEqual returns left >= right.
+func NewGreaterThanOrEqual(left, right Expression) *GreaterThanOrEqual {
+	return &GreaterThanOrEqual{comparing(left, right)}
+}
+
+func (*GreaterThanOrEqual) Symbol() string               { return ">=" }
+func (e *GreaterThanOrEqual) Mirrored() BinaryComparison { return NewLessThanOrEqual(e.Right, e.Left) }
+
+func (e *GreaterThanOrEqual) Compile(c *Compiler) Evaluator {
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) >= 0 })
+}
+
+// EqualNullSafe is left <=> right, for which NULL is a value like any other.
+type EqualNullSafe struct{ comparison }
+
+// NewEqualNullSafe returns left <=> right.
+func NewEqualNullSafe(left, right Expression) *EqualNullSafe {
+	return &EqualNullSafe{comparing(left, right)}
+}
+
+func (*EqualNullSafe) Symbol() string               { return "<=>" }
+func (*EqualNullSafe) Nullable() bool               { return false }
+func (*EqualNullSafe) NullIntolerant() bool         { return false }
+func (e *EqualNullSafe) Mirrored() BinaryComparison { return NewEqualNullSafe(e.Right, e.Left) }
+
+func (e *EqualNullSafe) Compile(c *Compiler) Evaluator {
+	left, right := c.Compile(e.Left), c.Compile(e.Right)
+	return func(row Row) (any, error) {
+		a, err := left(row)
+		if err != nil {
+			return nil, err
+		}
+		b, err := right(row)
+		if err != nil {
+			return nil, err
+		}
+		return types.Compare(a, b) == 0, nil
+	}
+}

@@ -1,0 +1,114 @@
+package expressions
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+// In is value IN (list). Without a match it is NULL if the list holds one, and else false.
+type In struct {
+	Node
+	Value Expression
+	List  []Expression
+}
+
+// NewIn returns value IN (list).
+func NewIn(value Expression, list ...Expression) *In { return &In{Value: value, List: list} }
+
+func (*In) DataType() types.DataType { return types.Boolean }
+
+func (e *In) CheckInputs() *Mismatch {
+	return CheckSameType(append([]Expression{e.Value}, e.List...)...)
+}
+
+func (e *In) Canonical() Expression { return NewIn(Canonicalize(e.Value), canonicalSorted(e.List)...) }
+
+func (e *In) Compile(c *Compiler) Evaluator {
+	if len(e.List) == 0 {
+		return Lit(false).Compile(c)
+	}
+	value, list := c.Compile(e.Value), c.CompileAll(e.List)
+	return func(row Row) (any, error) {
+		wanted, err := value(row)
+		if wanted == nil || err != nil {
+			return nil, err
+		}
+		var unmatched any = false
+		for _, element := range list {
+			switch v, err := element(row); {
+			case err != nil:
+				return nil, err
+			case v == nil:
+				unmatched = nil
+			case types.Compare(wanted, v) == 0:
+				return true, nil
+			}
+		}
+		return unmatched, nil
+	}
+}
+
+func (e *In) Print(p *Printer) {
+	if !p.IsPlan() {
+		p.Printf("(%v IN (%v))", e.Value, e.List)
+		return
+	}
+	p.Printf("%v IN (", e.Value)
+	p.Join(e.List, ",")
+	p.Text(")")
+}
+
+// InSet is In for a long list of constants, which it looks up in a hash table.
+type InSet struct {
+	Node
+	Child Expression
+	// Values are distinct, and of the child's type.
+	Values []any
+}
+
+// NewInSet returns child IN (values).
+func NewInSet(child Expression, values []any) *InSet { return &InSet{Child: child, Values: values} }
+
+func (*InSet) DataType() types.DataType { return types.Boolean }
+func (e *InSet) Nullable() bool         { return Nullable(e.Child) || slices.Contains(e.Values, nil) }
+
+func (e *InSet) Canonical() Expression {
+	return NewInSet(Canonicalize(e.Child), slices.SortedFunc(slices.Values(e.Values), types.Compare))
+}
+
+func (e *InSet) Compile(c *Compiler) Evaluator {
+	if len(e.Values) == 0 {
+		return Lit(false).Compile(c)
+	}
+	var key []byte
+	var unmatched any = false
+	set := make(map[string]bool, len(e.Values))
+	for _, v := range e.Values {
+		if v == nil {
+			unmatched = nil
+		}
+		set[string(types.AppendKey(key, v))] = true
+	}
+	return Lift1(c, e.Child, func(v any) any {
+		if key = types.AppendKey(key[:0], v); set[string(key)] {
+			return true
+		}
+		return unmatched
+	})
+}
+
+// Print sorts the values by their text, as Spark does.
+func (e *InSet) Print(p *Printer) {
+	texts, t := make([]string, len(e.Values)), e.Child.DataType()
+	for i, v := range e.Values {
+		texts[i] = render(NewLiteral(v, t), min(p.Style, SQLStyle))
+	}
+	slices.Sort(texts)
+	if p.IsPlan() {
+		p.Printf("%v INSET %v", e.Child, strings.Join(texts, ", "))
+		return
+	}
+	p.Printf("(%v IN (%v))", e.Child, strings.Join(texts, ", "))
+}

@@ -1,0 +1,142 @@
+package expressions
+
+import "github.com/treekit/treekit/catalyst/types"
+
+// connective is the mixin of AND and OR, for which NULL means unknown.
+type connective struct{ Binary }
+
+func (*connective) DataType() types.DataType    { return types.Boolean }
+func (*connective) OperandType() types.Expected { return types.Boolean }
+func (*connective) NullIntolerant() bool        { return false }
+func (*connective) IsCommutative()              {}
+
+// compile stops at an operand that has the decisive value: false for AND, true for OR.
+func (e *connective) compile(c *Compiler, decisive any) Evaluator {
+	left, right := c.Compile(e.Left), c.Compile(e.Right)
+	return func(row Row) (any, error) {
+		a, err := left(row)
+		if a == decisive || err != nil {
+			return a, err
+		}
+		b, err := right(row)
+		if a == nil && b != decisive {
+			return nil, err
+		}
+		return b, err
+	}
+}
+
+// And is left AND right.
+type And struct{ connective }
+
+// NewAnd returns left AND right.
+func NewAnd(left, right Expression) *And { return &And{connective{Binary{Left: left, Right: right}}} }
+
+func (*And) Symbol() string                  { return "AND" }
+func (e *And) Compile(c *Compiler) Evaluator { return e.compile(c, false) }
+
+// Or is left OR right.
+type Or struct{ connective }
+
+// NewOr returns left OR right.
+func NewOr(left, right Expression) *Or { return &Or{connective{Binary{Left: left, Right: right}}} }
+
+func (*Or) Symbol() string                  { return "OR" }
+func (e *Or) Compile(c *Compiler) Evaluator { return e.compile(c, true) }
+
+// SplitConjuncts returns the operands of a run of ANDs, from the left. Nil has none.
+func SplitConjuncts(condition Expression) []Expression { return appendOperands[*And](nil, condition) }
+
+// SplitDisjuncts returns the operands of a run of ORs, from the left. Nil has none.
+func SplitDisjuncts(condition Expression) []Expression { return appendOperands[*Or](nil, condition) }
+
+func appendOperands[Op BinaryOperator](list []Expression, e Expression) []Expression {
+	if op, ok := e.(Op); ok {
+		left, right := op.Operands()
+		return appendOperands[Op](appendOperands[Op](list, left), right)
+	}
+	if e == nil {
+		return list
+	}
+	return append(list, e)
+}
+
+// AndAll returns ((a AND b) AND c), or nil for no conditions.
+func AndAll(conditions []Expression) Expression { return reduceLeft(conditions, NewAnd) }
+
+// OrAll returns ((a OR b) OR c), or nil for no conditions.
+func OrAll(conditions []Expression) Expression { return reduceLeft(conditions, NewOr) }
+
+func reduceLeft[Op Expression](list []Expression, join func(left, right Expression) Op) Expression {
+	if len(list) == 0 {
+		return nil
+	}
+	result := list[0]
+	for _, e := range list[1:] {
+		result = join(result, e)
+	}
+	return result
+}
+
+// Not is NOT child.
+type Not struct{ Unary }
+
+// NewNot returns NOT child.
+func NewNot(child Expression) *Not { return &Not{Unary{Child: child}} }
+
+func (*Not) DataType() types.DataType     { return types.Boolean }
+func (*Not) InputTypes() []types.Expected { return []types.Expected{types.Boolean} }
+
+func (e *Not) Compile(c *Compiler) Evaluator {
+	return Lift1(c, e.Child, func(b bool) bool { return !b })
+}
+
+func (e *Not) Print(p *Printer) {
+	if p.IsPlan() {
+		p.Printf("NOT %v", e.Child)
+		return
+	}
+	p.Printf("(NOT %v)", e.Child)
+}
+
+type nullTest struct {
+	Node
+	Child Expression
+}
+
+func (*nullTest) DataType() types.DataType { return types.Boolean }
+func (*nullTest) Nullable() bool           { return false }
+
+func (e *nullTest) compile(c *Compiler, wantNull bool) Evaluator {
+	child := c.Compile(e.Child)
+	return func(row Row) (any, error) {
+		v, err := child(row)
+		return (v == nil) == wantNull, err
+	}
+}
+
+func (e *nullTest) print(p *Printer, name, suffix string) {
+	if p.IsPlan() {
+		p.Call(name, e.Child)
+		return
+	}
+	p.Printf("(%v %v)", e.Child, suffix)
+}
+
+// IsNull is child IS NULL.
+type IsNull struct{ nullTest }
+
+// NewIsNull returns child IS NULL.
+func NewIsNull(child Expression) *IsNull { return &IsNull{nullTest{Child: child}} }
+
+func (e *IsNull) Compile(c *Compiler) Evaluator { return e.compile(c, true) }
+func (e *IsNull) Print(p *Printer)              { e.print(p, "isnull", "IS NULL") }
+
+// IsNotNull is child IS NOT NULL.
+type IsNotNull struct{ nullTest }
+
+// NewIsNotNull returns child IS NOT NULL.
+func NewIsNotNull(child Expression) *IsNotNull { return &IsNotNull{nullTest{Child: child}} }
+
+func (e *IsNotNull) Compile(c *Compiler) Evaluator { return e.compile(c, false) }
+func (e *IsNotNull) Print(p *Printer)              { e.print(p, "isnotnull", "IS NOT NULL") }

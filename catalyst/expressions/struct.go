@@ -1,0 +1,75 @@
+package expressions
+
+import "github.com/treekit/treekit/catalyst/types"
+
+// CreateNamedStruct makes a struct with one field for each name.
+type CreateNamedStruct struct {
+	Node
+	Names  []string
+	Values []Expression
+}
+
+func (*CreateNamedStruct) Nullable() bool { return false }
+
+func (e *CreateNamedStruct) DataType() types.DataType {
+	fields := make([]types.StructField, len(e.Values))
+	for i, v := range e.Values {
+		fields[i] = types.StructField{Name: e.Names[i], Type: v.DataType(), Nullable: Nullable(v)}
+	}
+	return types.Struct(fields...)
+}
+
+func (e *CreateNamedStruct) Compile(c *Compiler) Evaluator {
+	values := c.CompileAll(e.Values)
+	return func(row Row) (any, error) { return EvalAll(values, row) }
+}
+
+func (e *CreateNamedStruct) Print(p *Printer) {
+	args := make([]Expression, 0, 2*len(e.Values))
+	for i, v := range e.Values {
+		args = append(args, Lit(e.Names[i]), v)
+	}
+	p.Call("named_struct", args...)
+}
+
+// GetStructField reads the field of a struct at a position, from 0.
+type GetStructField struct {
+	Strict
+	Child   Expression
+	Ordinal int
+}
+
+// NewGetStructField returns the field of child at a position.
+func NewGetStructField(child Expression, ordinal int) *GetStructField {
+	return &GetStructField{Child: child, Ordinal: ordinal}
+}
+
+// Field returns the field's name and type.
+func (e *GetStructField) Field() types.StructField {
+	return e.Child.DataType().(*types.StructType).Fields[e.Ordinal]
+}
+
+func (e *GetStructField) DataType() types.DataType { return e.Field().Type }
+func (e *GetStructField) Nullable() bool           { return Nullable(e.Child) || e.Field().Nullable }
+func (e *GetStructField) Print(p *Printer)         { p.Printf("%v.%v", e.Child, e.Field().Name) }
+
+func (e *GetStructField) Compile(c *Compiler) Evaluator {
+	return Lift1(c, e.Child, func(fields Row) any { return fields[e.Ordinal] })
+}
+
+// ReplicateRows is the generator behind EXCEPT ALL and INTERSECT ALL. It repeats a row of its other
+// arguments as many times as the first one says.
+type ReplicateRows struct {
+	Node
+	Args []Expression
+}
+
+// NewReplicateRows returns replicaterows(count, columns...).
+func NewReplicateRows(args ...Expression) *ReplicateRows { return &ReplicateRows{Args: args} }
+
+func (*ReplicateRows) Nullable() bool { return false }
+
+func (e *ReplicateRows) DataType() types.DataType {
+	row := &CreateNamedStruct{Names: make([]string, len(e.Args)-1), Values: e.Args[1:]}
+	return types.ArrayType{Element: row.DataType()}
+}

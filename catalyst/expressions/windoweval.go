@@ -1,0 +1,169 @@
+package expressions
+
+import (
+	"sort"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
+)
+
+// Span is the rows of a partition from Start up to, but not including, End.
+type Span struct{ Start, End int }
+
+// WindowPartition is the rows that share their PARTITION BY keys, in the window's order.
+type WindowPartition struct {
+	Rows []Row
+
+	keys         []Row  // the ORDER BY keys of each row
+	groups       []Span // the runs of rows that tie on them
+	groupOf      []int
+	lower, upper frameEdge
+}
+
+// PartitionEvaluator readies a window function for one partition.
+type PartitionEvaluator func(p *WindowPartition) (RowEvaluator, error)
+
+// RowEvaluator gives a window function's value in the row at a position. It is called for each in turn.
+type RowEvaluator func(i int) (any, error)
+
+// Peers returns the rows that tie with row i on the ORDER BY keys.
+func (p *WindowPartition) Peers(i int) Span { return p.groups[p.groupOf[i]] }
+
+// Frame returns the rows in the frame of row i.
+func (p *WindowPartition) Frame(i int) (Span, error) {
+	lower, err := p.lower(p, i)
+	if err != nil {
+		return Span{}, err
+	}
+	upper, err := p.upper(p, i)
+	return Span{lower.Start, max(lower.Start, upper.End)}, err
+}
+
+// counted returns the positions of all rows or, with skipNulls, of those in which value is not NULL.
+func (p *WindowPartition) counted(value Evaluator, skipNulls bool) ([]int, error) {
+	positions := make([]int, 0, len(p.Rows))
+	for i, row := range p.Rows {
+		if skipNulls {
+			v, err := value(row)
+			if err != nil {
+				return nil, err
+			}
+			if v == nil {
+				continue
+			}
+		}
+		positions = append(positions, i)
+	}
+	return positions, nil
+}
+
+// CompileWindow returns a function that takes the rows of one partition, sorted by the window's ORDER BY,
+// and gives the value of e in each. It may be called only if Err is nil.
+func (c *Compiler) CompileWindow(e *WindowExpression) func(rows []Row) ([]any, error) {
+	order, frame := e.Spec.OrderBy, e.Spec.Frame
+	keys, function := c.CompileAll(SortKeys(order)), c.compileWindowFunction(e.Function)
+	lower, upper := c.compileEdge(e.Spec, frame.Lower), c.compileEdge(e.Spec, frame.Upper)
+	return func(rows []Row) ([]any, error) {
+		p := &WindowPartition{Rows: rows, lower: lower, upper: upper}
+		if err := p.groupPeers(order, keys); err != nil {
+			return nil, err
+		}
+		valueAt, err := function(p)
+		values := make([]any, len(rows))
+		for i := 0; i < len(rows) && err == nil; i++ {
+			values[i], err = valueAt(i)
+		}
+		return values, err
+	}
+}
+
+func (p *WindowPartition) groupPeers(order []*SortOrder, keys []Evaluator) (err error) {
+	p.keys, p.groupOf = make([]Row, len(p.Rows)), make([]int, len(p.Rows))
+	for i, row := range p.Rows {
+		if p.keys[i], err = EvalAll(keys, row); err != nil {
+			return err
+		}
+		if i == 0 || CompareKeys(order, p.keys[i-1], p.keys[i]) != 0 {
+			p.groups = append(p.groups, Span{Start: i})
+		}
+		p.groupOf[i] = len(p.groups) - 1
+		p.groups[p.groupOf[i]].End = i + 1
+	}
+	return nil
+}
+
+func (c *Compiler) compileWindowFunction(function Expression) PartitionEvaluator {
+	switch f := function.(type) {
+	case WindowFunction:
+		return f.CompileWindow(c)
+	case *AggregateExpression:
+		if !f.Distinct && f.Filter == nil {
+			return c.compileFramed(f.Function)
+		}
+	}
+	c.Fail(sqlerr.Unsupported(function, "%s over a window", Quoted(function)))
+	return nil
+}
+
+// compileFramed aggregates each frame. One that starts where the last one did only adds its new rows,
+// so a running total takes linear time.
+func (c *Compiler) compileFramed(f AggregateFunction) PartitionEvaluator {
+	aggregator, buffer := f.Aggregator(c), make(Row, len(f.Buffer()))
+	return func(p *WindowPartition) (RowEvaluator, error) {
+		held := Span{-1, -1}
+		return func(i int) (any, error) {
+			frame, err := p.Frame(i)
+			if err == nil && (frame.Start != held.Start || frame.End < held.End) {
+				aggregator.Init(buffer)
+				held, err = Span{frame.Start, frame.Start}, c.interrupted()
+			}
+			for ; held.End < frame.End && err == nil; held.End++ {
+				err = aggregator.Update(buffer, p.Rows[held.End])
+			}
+			if err != nil {
+				return nil, err
+			}
+			return aggregator.Result(buffer)
+		}, nil
+	}
+}
+
+// frameEdge returns the rows that lie exactly on one bound of the frame of row i. Where there are none,
+// the span is empty and stands in their place.
+type frameEdge func(p *WindowPartition, i int) (Span, error)
+
+func (c *Compiler) compileEdge(spec *WindowSpecDefinition, bound Expression) frameEdge {
+	switch bound.(type) {
+	case *UnboundedPreceding, *UnboundedFollowing:
+		return func(p *WindowPartition, _ int) (Span, error) { return Span{0, len(p.Rows)}, nil }
+	case *CurrentRow:
+		if spec.Frame.Type == RangeFrame {
+			return func(p *WindowPartition, i int) (Span, error) { return p.Peers(i), nil }
+		}
+		bound = Lit(0)
+	}
+	if spec.Frame.Type == RowFrame {
+		offset := intConstant(bound)
+		return func(p *WindowPartition, i int) (Span, error) {
+			clamp := func(position int) int { return min(max(position, 0), len(p.Rows)) }
+			return Span{clamp(i + offset), clamp(i + offset + 1)}, nil
+		}
+	}
+	order := spec.OrderBy[0]
+	if order.Descending {
+		bound = NewUnaryMinus(bound)
+	}
+	edgeKey := c.Compile(shiftedKey(order.Child, bound))
+	return func(p *WindowPartition, i int) (Span, error) {
+		key, err := edgeKey(p.Rows[i])
+		if err != nil {
+			return Span{}, err
+		}
+		firstAbove := func(limit int) int {
+			return sort.Search(len(p.Rows), func(j int) bool { return order.Compare(p.keys[j][0], key) > limit })
+		}
+		return Span{firstAbove(-1), firstAbove(0)}, nil
+	}
+}
+
+// shiftedKey returns key + offset, for the types that isOffsetOf allows.
+func shiftedKey(key, offset Expression) Expression { return NewAdd(key, offset) }

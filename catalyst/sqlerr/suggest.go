@@ -1,0 +1,71 @@
+package sqlerr
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const (
+	maxSuggestions = 5
+	// maxCompared bounds the quadratic cost of comparing two names.
+	maxCompared = 128
+)
+
+// Nearest returns up to five distinct candidates, those that need the fewest edits to become name
+// first. Case does not count, and nor does a candidate's qualifier when name has none.
+func Nearest(name string, candidates []string) []string {
+	distances := make(map[string]int, len(candidates))
+	var nearest []string
+	for _, candidate := range candidates {
+		if _, seen := distances[candidate]; seen {
+			continue
+		}
+		compared := candidate
+		if !strings.Contains(name, ".") {
+			compared = candidate[strings.LastIndexByte(candidate, '.')+1:]
+		}
+		distances[candidate] = editDistance(fold(name), fold(compared))
+		nearest = append(nearest, candidate)
+	}
+	slices.SortStableFunc(nearest, func(a, b string) int { return cmp.Compare(distances[a], distances[b]) })
+	return nearest[:min(len(nearest), maxSuggestions)]
+}
+
+// DidYouMean returns "; did you mean a, b or c?" for the Nearest candidates, to end a message with. It
+// is empty when there are none.
+func DidYouMean(name string, candidates []string) string {
+	nearest := Nearest(name, candidates)
+	if len(nearest) == 0 {
+		return ""
+	}
+	list := nearest[len(nearest)-1]
+	if len(nearest) > 1 {
+		list = strings.Join(nearest[:len(nearest)-1], ", ") + " or " + list
+	}
+	return "; did you mean " + list + "?"
+}
+
+func fold(name string) []rune {
+	runes := []rune(strings.ToLower(strings.ReplaceAll(name, "`", "")))
+	return runes[:min(len(runes), maxCompared)]
+}
+
+// editDistance is Levenshtein's, computed one row of its table at a time.
+func editDistance(a, b []rune) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i, x := range a {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j, y := range b {
+			if x != y {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,227 @@
+// Package types holds Spark SQL's data types, and the Go values that stand for theirs.
+//
+//	Type                   Go value
+//	Null                   nil, which is also the NULL of every other type
+//	Boolean                bool
+//	Byte, Short            int8, int16
+//	Integer, Long          int32, int64
+//	Float, Double          float32, float64
+//	DecimalType            Decimal, at the type's scale
+//	String                 string
+//	Date                   int32, days since 1970-01-01
+//	Timestamp              int64, microseconds since 1970-01-01 00:00:00 UTC
+//	YearMonthIntervalType  int32, months
+//	DayTimeIntervalType    int64, microseconds
+//	*StructType, ArrayType Row
+//
+// Types compare with ==, except that a struct type needs [Equal].
+package types
+
+import (
+	"slices"
+	"strings"
+)
+
+// Row is the values of a row, a struct or an array.
+type Row = []any
+
+// DataType is the type of a column or an expression.
+type DataType interface {
+	Expected
+	// SQL is the type as a statement writes it: DECIMAL(7,2). String gives decimal(7,2).
+	SQL() string
+	// DefaultSize is the bytes that the planner assumes for one value.
+	DefaultSize() int
+}
+
+// Atomic is a type without parameters.
+type Atomic uint8
+
+// The atomic types. The numeric ones are in order of widening.
+const (
+	Null Atomic = iota
+	Boolean
+	Byte
+	Short
+	Integer
+	Long
+	Float
+	Double
+	String
+	Date
+	Timestamp
+)
+
+var atomics = [...]struct {
+	name string
+	size int
+}{
+	Null: {"void", 1}, Boolean: {"boolean", 1},
+	Byte: {"tinyint", 1}, Short: {"smallint", 2}, Integer: {"int", 4}, Long: {"bigint", 8},
+	Float: {"float", 4}, Double: {"double", 8},
+	String: {"string", 20}, Date: {"date", 4}, Timestamp: {"timestamp", 8},
+}
+
+func (a Atomic) String() string { return atomics[a].name }
+
+// SQL returns the name in upper case.
+func (a Atomic) SQL() string { return strings.ToUpper(a.String()) }
+
+// DefaultSize is the width of a value, and 20 for a string.
+func (a Atomic) DefaultSize() int { return atomics[a].size }
+
+// Accepts reports whether t is a.
+func (a Atomic) Accepts(t DataType) bool { return t == a }
+
+// Default returns a.
+func (a Atomic) Default() DataType { return a }
+
+// StructField is a column of a schema, or a field of a struct.
+type StructField struct {
+	Name     string
+	Type     DataType
+	Nullable bool
+}
+
+// StructType is the schema of a table, or the type of a struct.
+type StructType struct{ Fields []StructField }
+
+// Struct returns the type with the given fields.
+func Struct(fields ...StructField) *StructType { return &StructType{Fields: fields} }
+
+// Names returns the names of the fields.
+func (s *StructType) Names() []string {
+	names := make([]string, len(s.Fields))
+	for i, f := range s.Fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+func (s *StructType) String() string {
+	return "struct<" + s.join(",", func(f StructField) string { return f.Name + ":" + f.Type.String() }) + ">"
+}
+
+// SQL returns STRUCT<a: INT NOT NULL, ...>.
+func (s *StructType) SQL() string {
+	return "STRUCT<" + s.join(", ", func(f StructField) string {
+		field := QuoteIfNeeded(f.Name) + ": " + f.Type.SQL()
+		if !f.Nullable {
+			field += " NOT NULL"
+		}
+		return field
+	}) + ">"
+}
+
+func (s *StructType) join(separator string, format func(StructField) string) string {
+	parts := make([]string, len(s.Fields))
+	for i, f := range s.Fields {
+		parts[i] = format(f)
+	}
+	return strings.Join(parts, separator)
+}
+
+// DefaultSize is the sum over the fields.
+func (s *StructType) DefaultSize() int {
+	size := 0
+	for _, f := range s.Fields {
+		size += f.Type.DefaultSize()
+	}
+	return size
+}
+
+// Accepts reports whether t is the same type.
+func (s *StructType) Accepts(t DataType) bool { return SameType(s, t) }
+
+// Default returns s.
+func (s *StructType) Default() DataType { return s }
+
+// ArrayType is the type of a list of values of one type.
+type ArrayType struct {
+	Element      DataType
+	ContainsNull bool
+}
+
+func (a ArrayType) String() string { return "array<" + a.Element.String() + ">" }
+
+// SQL returns ARRAY<INT>.
+func (a ArrayType) SQL() string { return "ARRAY<" + a.Element.SQL() + ">" }
+
+// DefaultSize assumes one element.
+func (a ArrayType) DefaultSize() int { return a.Element.DefaultSize() }
+
+// Accepts reports whether t is the same type.
+func (a ArrayType) Accepts(t DataType) bool { return SameType(a, t) }
+
+// Default returns a.
+func (a ArrayType) Default() DataType { return a }
+
+// Equal reports whether a and b are the same in every respect.
+func Equal(a, b DataType) bool { return a == b || equalNested(a, b, true) }
+
+// SameType is Equal, but for the nullability and the names of what is nested in them.
+func SameType(a, b DataType) bool { return a == b || equalNested(a, b, false) }
+
+func equalNested(a, b DataType, exact bool) bool {
+	switch a := a.(type) {
+	case *StructType:
+		b, ok := b.(*StructType)
+		return ok && slices.EqualFunc(a.Fields, b.Fields, func(x, y StructField) bool {
+			return (!exact || x.Name == y.Name && x.Nullable == y.Nullable) && equalNested(x.Type, y.Type, exact)
+		})
+	case ArrayType:
+		b, ok := b.(ArrayType)
+		return ok && (!exact || a.ContainsNull == b.ContainsNull) && equalNested(a.Element, b.Element, exact)
+	}
+	return a == b
+}
+
+// Of returns the type that goes with a Go value: an int32 is an Integer and never a Date. It returns
+// Null for nil and for any value that is not a boolean, a number or a string.
+func Of(value any) DataType {
+	switch v := value.(type) {
+	case bool:
+		return Boolean
+	case int8:
+		return Byte
+	case int16:
+		return Short
+	case int32:
+		return Integer
+	case int64:
+		return Long
+	case float32:
+		return Float
+	case float64:
+		return Double
+	case string:
+		return String
+	case Decimal:
+		return v.Type()
+	}
+	return Null
+}
+
+// QuoteIfNeeded puts a name in backquotes unless it is a plain identifier.
+func QuoteIfNeeded(name string) string {
+	plain := name != ""
+	for i, c := range []byte(name) {
+		plain = plain && (c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' || i > 0 && '0' <= c && c <= '9')
+	}
+	if plain {
+		return name
+	}
+	return Quote(name)
+}
+
+// Quote puts a name in backquotes.
+func Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+
+// QuoteParts joins the parts of a name with dots, quoting those that need it.
+func QuoteParts(parts []string) string {
+	quoted := make([]string, len(parts))
+	for i, part := range parts {
+		quoted[i] = QuoteIfNeeded(part)
+	}
+	return strings.Join(quoted, ".")
+}

@@ -1,0 +1,107 @@
+package types
+
+import (
+	"slices"
+	"strings"
+)
+
+// Expected is what a function takes as an argument: one DataType, or a class of them. Spark calls it
+// AbstractDataType.
+type Expected interface {
+	String() string
+	// Accepts reports whether a value of type t needs no cast.
+	Accepts(t DataType) bool
+	// Default is the type to which an untyped NULL or a string is cast.
+	Default() DataType
+}
+
+// Class is a family of types.
+type Class uint8
+
+// The classes.
+const (
+	Any Class = iota
+	Numeric
+	Integral
+	AnyDecimal
+	AnyYearMonthInterval
+	AnyDayTimeInterval
+)
+
+func (c Class) String() string {
+	return [...]string{"any type", "a number", "an integer", "a decimal", "a year-month interval", "a day-time interval"}[c]
+}
+
+// Accepts reports whether t is in the class.
+func (c Class) Accepts(t DataType) bool {
+	switch c {
+	case Numeric:
+		return IsNumeric(t)
+	case Integral:
+		return IsIntegral(t)
+	case AnyDecimal:
+		return IsDecimal(t)
+	case AnyYearMonthInterval:
+		return is[YearMonthIntervalType](t)
+	case AnyDayTimeInterval:
+		return is[DayTimeIntervalType](t)
+	default:
+		return true
+	}
+}
+
+// Default is the usual member of the class.
+func (c Class) Default() DataType {
+	return [...]DataType{Null, Double, Integer, SystemDefaultDecimal, YearMonthInterval, DayTimeInterval}[c]
+}
+
+// OneOf accepts what any of its members does. An implicit cast goes to the first that it can reach.
+type OneOf []Expected
+
+func (o OneOf) String() string {
+	names := make([]string, len(o))
+	for i, member := range o {
+		names[i] = member.String()
+	}
+	return strings.Join(names, " or ")
+}
+
+// Accepts reports whether some member accepts t.
+func (o OneOf) Accepts(t DataType) bool {
+	return slices.ContainsFunc(o, func(member Expected) bool { return member.Accepts(t) })
+}
+
+// Default is that of the first member.
+func (o OneOf) Default() DataType { return o[0].Default() }
+
+// NumericOrInterval is what can be added, negated and summed.
+var NumericOrInterval Expected = OneOf{Numeric, AnyDayTimeInterval, AnyYearMonthInterval}
+
+func is[T DataType](t DataType) bool {
+	_, ok := t.(T)
+	return ok
+}
+
+// IsIntegral reports whether t is Byte, Short, Integer or Long.
+func IsIntegral(t DataType) bool {
+	a, ok := t.(Atomic)
+	return ok && Byte <= a && a <= Long
+}
+
+// IsFloating reports whether t is Float or Double.
+func IsFloating(t DataType) bool { return t == Float || t == Double }
+
+// IsDecimal reports whether t is a DecimalType.
+func IsDecimal(t DataType) bool { return is[DecimalType](t) }
+
+// IsNumeric reports whether t is integral, floating or decimal.
+func IsNumeric(t DataType) bool { return IsIntegral(t) || IsFloating(t) || IsDecimal(t) }
+
+// IsDatetime reports whether t is Date or Timestamp.
+func IsDatetime(t DataType) bool { return t == Date || t == Timestamp }
+
+// IsInterval reports whether t is an interval of either kind.
+func IsInterval(t DataType) bool { return is[YearMonthIntervalType](t) || is[DayTimeIntervalType](t) }
+
+// IsNested reports whether t is a struct or an array.
+func IsNested(t DataType) bool { return is[*StructType](t) || is[ArrayType](t) }

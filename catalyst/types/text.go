@@ -1,0 +1,165 @@
+package types
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
+)
+
+// Format writes a value as CAST(value AS STRING) does, and NULL as null. A nil zone is the process's.
+func Format(value any, t DataType, zone *time.Location) string {
+	switch v := value.(type) {
+	case nil:
+		return "null"
+	case string:
+		return v
+	case float32:
+		return formatFloat(float64(v), 32)
+	case float64:
+		return formatFloat(v, 64)
+	case Row:
+		return formatNested(v, t, zone)
+	case int8, int16, int32, int64:
+		switch n := Int64(v); {
+		case t == Date:
+			return formatDate(TimeOfDate(int32(n)))
+		case t == Timestamp:
+			return formatTimestamp(TimeOfTimestamp(n, zone))
+		case IsInterval(t):
+			return formatInterval(n, t)
+		default:
+			return strconv.FormatInt(n, 10)
+		}
+	}
+	return fmt.Sprint(value)
+}
+
+// FormatResult writes a value as spark-sql prints it, which differs from Format for NULL and intervals.
+func FormatResult(value any, t DataType, zone *time.Location) string {
+	if value == nil {
+		return "NULL"
+	}
+	switch t.(type) {
+	case YearMonthIntervalType:
+		body, _ := intervalBody(Int64(value), Year, Month)
+		return body
+	case DayTimeIntervalType:
+		body, micros := intervalBody(Int64(value), Day, Second)
+		return fmt.Sprintf("%s.%06d000", body, micros)
+	}
+	return Format(value, t, zone)
+}
+
+func formatNested(values Row, t DataType, zone *time.Location) string {
+	parts := make([]string, len(values))
+	if array, ok := t.(ArrayType); ok {
+		for i, v := range values {
+			parts[i] = Format(v, array.Element, zone)
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	}
+	for i, field := range t.(*StructType).Fields {
+		parts[i] = Format(values[i], field.Type, zone)
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}
+
+// formatFloat follows Java: always a fraction, and an exponent outside 0.001 to 10,000,000.
+func formatFloat(f float64, bits int) string {
+	withPoint := func(digits string) string {
+		if strings.Contains(digits, ".") {
+			return digits
+		}
+		return digits + ".0"
+	}
+	switch size := math.Abs(f); {
+	case math.IsNaN(f):
+		return "NaN"
+	case math.IsInf(f, 1):
+		return "Infinity"
+	case math.IsInf(f, -1):
+		return "-Infinity"
+	case size == 0 || 1e-3 <= size && size < 1e7:
+		return withPoint(strconv.FormatFloat(f, 'f', -1, bits))
+	}
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(f, 'e', -1, bits), "e")
+	return withPoint(mantissa) + "E" + strconv.Itoa(number(exponent, 0))
+}
+
+// Parse reads a value as CAST(text AS t) does. It ignores white space around anything but a string.
+func Parse(text string, t DataType, zone *time.Location) (any, error) {
+	if t == String {
+		return text, nil
+	}
+	trimmed := strings.TrimFunc(text, func(r rune) bool { return r <= ' ' || r == 0x7f })
+	switch t := t.(type) {
+	case Atomic:
+		if value, ok := parseAtomic(trimmed, t, zone); ok {
+			return value, nil
+		}
+	case DecimalType:
+		if d, ok := ParseDecimal(trimmed); ok {
+			return fitParsed(d, t)
+		}
+	case YearMonthIntervalType, DayTimeIntervalType:
+		return parseInterval(trimmed, t)
+	}
+	return nil, sqlerr.New("CAST_INVALID_INPUT", "%.200q is not a valid %s", text, t)
+}
+
+func fitParsed(d Decimal, t DecimalType) (any, error) {
+	if d.Precision()-d.Scale() > MaxPrecision {
+		return nil, sqlerr.New("NUMERIC_OUT_OF_SUPPORTED_RANGE", "%.200s has more than %d digits", d, MaxPrecision)
+	}
+	fitted, err := d.Fit(t)
+	if err != nil {
+		return nil, err
+	}
+	return fitted, nil
+}
+
+func parseAtomic(text string, t Atomic, zone *time.Location) (any, bool) {
+	switch t {
+	case Boolean:
+		return parseBoolean(text)
+	case Byte, Short, Integer, Long:
+		n, err := strconv.ParseInt(text, 10, 64)
+		value, fits := FromInt64(n, t)
+		return value, fits && err == nil
+	case Float:
+		f, ok := parseFloat(text, 32)
+		return float32(f), ok
+	case Double:
+		return parseFloat(text, 64)
+	case Date:
+		return parseDate(text)
+	case Timestamp:
+		return parseTimestamp(text, zone)
+	default:
+		return nil, false
+	}
+}
+
+func parseBoolean(text string) (value, ok bool) {
+	switch strings.ToLower(text) {
+	case "t", "true", "y", "yes", "1":
+		return true, true
+	case "f", "false", "n", "no", "0":
+		return false, true
+	}
+	return false, false
+}
+
+// parseFloat takes Java's suffixes, as in 1.5f, and reads a number that is too large as infinite.
+func parseFloat(text string, bits int) (float64, bool) {
+	if n := len(text); n > 1 && strings.ContainsAny(text[n-1:], "dDfF") && strings.ContainsAny(text[n-2:n-1], "0123456789.") {
+		text = text[:n-1]
+	}
+	f, err := strconv.ParseFloat(text, bits)
+	return f, (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.Contains(text, "_")
+}
