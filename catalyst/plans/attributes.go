@@ -1,0 +1,183 @@
+package plans
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+var (
+	outputSetCache, referencesCache treenode.Lazy[attributeSet]
+	deterministicCache              treenode.Lazy[bool]
+)
+
+// Expressions returns the expressions of one operator, without those of its children.
+func Expressions[P QueryPlan](plan P) []expressions.Expression {
+	return queryplan.Expressions[expression](plan)
+}
+
+// OutputSet returns the columns that an operator gives.
+func OutputSet(plan QueryPlan) expressions.AttributeSet {
+	return outputSetCache.Get(plan, func() attributeSet { return expressions.NewAttributeSet(plan.Output()...) })
+}
+
+// Input returns the columns that the children of an operator give, in order.
+func Input[P QueryPlan](plan P) []*expressions.AttributeReference {
+	children := treenode.Children(plan)
+	if len(children) == 1 {
+		return children[0].Output()
+	}
+	var input []*attribute
+	for _, child := range children {
+		input = append(input, child.Output()...)
+	}
+	return input
+}
+
+// InputSet is Input as a set.
+func InputSet[P QueryPlan](plan P) expressions.AttributeSet {
+	return expressions.NewAttributeSet(Input(plan)...)
+}
+
+// References returns the columns that an operator reads from its children.
+func References[P QueryPlan](plan P) expressions.AttributeSet {
+	return referencesCache.Get(plan, func() attributeSet {
+		switch own := any(plan).(type) {
+		case interface{ References() attributeSet }:
+			return own.References()
+		case interface{ ProducedAttributes() attributeSet }:
+			return expressions.References(Expressions(plan)...).Minus(own.ProducedAttributes())
+		}
+		if len(treenode.Children(plan)) == 0 {
+			return attributeSet{}
+		}
+		return expressions.References(Expressions(plan)...)
+	})
+}
+
+// MissingInput returns the columns that an operator reads and no child gives. A valid plan has none.
+func MissingInput[P QueryPlan](plan P) expressions.AttributeSet {
+	missing := References(plan)
+	for _, child := range treenode.Children(plan) {
+		missing = missing.Minus(OutputSet(child))
+	}
+	return missing
+}
+
+// SameOutput reports whether two operators give the same columns in the same order.
+func SameOutput(a, b QueryPlan) bool {
+	return slices.EqualFunc(a.Output(), b.Output(), func(x, y *attribute) bool { return expressions.SemanticEquals(x, y) })
+}
+
+// Deterministic reports whether every expression in a plan, its subqueries included, is deterministic.
+func Deterministic[P QueryPlan](plan P) bool {
+	return deterministicCache.Get(plan, func() bool {
+		return expressions.AllDeterministic(Expressions(plan)) &&
+			!slices.ContainsFunc(treenode.Children(plan), func(child P) bool { return !Deterministic(child) })
+	})
+}
+
+// NewInstances returns the same columns under new ids.
+func NewInstances(attrs []*expressions.AttributeReference) []*expressions.AttributeReference {
+	return mapSlice(attrs, (*attribute).NewInstance)
+}
+
+// Renames maps the id of a column to the column that has taken its place.
+type Renames = expressions.AttributeMap[*expressions.AttributeReference]
+
+// RewriteAttributes makes one operator read the new columns in place of the old, also where its
+// subqueries read them as outer references. Each use keeps its spelling and its qualifier.
+func RewriteAttributes[P QueryPlan](plan P, renames Renames) P {
+	if len(renames) == 0 {
+		return plan
+	}
+	rename := func(a *attribute) *attribute {
+		if to, ok := renames[a.ID]; ok {
+			return a.WithID(to.ID).WithType(to.Type).WithNullability(to.IsNullable)
+		}
+		return a
+	}
+	return queryplan.MapExpressions(plan, func(e expression) expression { return mapAttributes(e, rename) })
+}
+
+// mapAttributes applies f to each column that e reads, directly or from inside a subquery.
+func mapAttributes(e expression, f func(*attribute) *attribute) expression {
+	e = treenode.TransformUp(e, func(a *attribute) expression { return f(a) })
+	return treenode.TransformUp(e, func(s SubqueryExpression) expression {
+		return WithPlan(s, queryplan.TransformAllExpressions(s.Parts().Plan, func(o *expressions.OuterReference) expression {
+			return &expressions.OuterReference{Attribute: f(o.Attribute)}
+		}))
+	})
+}
+
+// TransformUpWithNewOutput is TryTransformUp for a rule that changes the ids of the columns that an
+// operator gives. The rule says which, and the operators above are made to read the new ones.
+// Subtrees for which skip, if not nil, is true are left as they are.
+func TransformUpWithNewOutput[P QueryPlan, N any](plan P, rule func(N) (P, Renames, error), skip func(P) bool) (P, error) {
+	plan, _, err := transformWithRenames(plan, rule, skip)
+	return plan, err
+}
+
+func transformWithRenames[P QueryPlan, N any](plan P, rule func(N) (P, Renames, error), skip func(P) bool) (P, Renames, error) {
+	if skip != nil && skip(plan) {
+		return plan, nil, nil
+	}
+	var below, own Renames
+	plan, err := treenode.TryMapChildren(plan, func(child P) (P, error) {
+		child, renames, err := transformWithRenames(child, rule, skip)
+		if below == nil {
+			below = renames
+		} else {
+			maps.Copy(below, renames)
+		}
+		return child, err
+	})
+	if err != nil {
+		return plan, nil, err
+	}
+	plan = RewriteAttributes(plan, below)
+	if _, matches := any(plan).(N); matches {
+		// Going through Rewrite gives the replacement the origin and the tags of the original.
+		plan, err = treenode.Rewrite(plan, func(c *treenode.Cursor[P], n N) (replacement P, err error) {
+			c.SkipChildren()
+			replacement, own, err = rule(n)
+			return replacement, err
+		})
+		if err != nil {
+			return plan, nil, err
+		}
+	}
+	return plan, visibleRenames(plan, below, own), nil
+}
+
+// visibleRenames chains the renames from below an operator with its own, and keeps those that its
+// parent can see.
+func visibleRenames(plan QueryPlan, below, own Renames) Renames {
+	if len(below) == 0 && len(own) == 0 {
+		return nil
+	}
+	visible := Renames{}
+	for _, renames := range []Renames{own, below} {
+		for from, to := range renames {
+			if next, ok := own[to.ID]; ok && below[from] == to {
+				to = next
+			}
+			// A placeholder has no output yet, and may well pass the column on.
+			if from != to.ID && (OutputSet(plan).Contains(to) || len(plan.Output()) == 0 || OutputSet(plan).ContainsID(0)) {
+				visible[from] = to
+			}
+		}
+	}
+	return visible
+}
+
+func mapSlice[A, B any](list []A, f func(A) B) []B {
+	mapped := make([]B, len(list))
+	for i, a := range list {
+		mapped[i] = f(a)
+	}
+	return mapped
+}

@@ -1,0 +1,131 @@
+package plans
+
+import (
+	"sync/atomic"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/treenode"
+)
+
+// UnresolvedWith is WITH as the query wrote it. Each relation is in scope in those after it and in Child.
+type UnresolvedWith struct {
+	Node
+	Child        LogicalPlan
+	CTERelations []*SubqueryAlias `tree:"inner"`
+}
+
+// Output is the child's.
+func (w *UnresolvedWith) Output() []*attribute { return w.Child.Output() }
+
+// Describe writes CTE [names].
+func (w *UnresolvedWith) Describe(maxFields int) string {
+	return "CTE " + FormatList(mapSlice(w.CTERelations, func(s *SubqueryAlias) string { return s.Name }), ", ", maxFields)
+}
+
+// CTEID ties the references to a common table expression to its definition.
+type CTEID int64
+
+var lastCTEID atomic.Int64
+
+// NewCTEID returns an id that no other call in this process returns.
+func NewCTEID() CTEID { return CTEID(lastCTEID.Add(1)) }
+
+// WithCTE holds the definitions that Plan refers to. A definition may refer to those before it.
+type WithCTE struct {
+	Node
+	CTEDefs []*CTERelationDef
+	Plan    LogicalPlan
+}
+
+// Output is the plan's.
+func (w *WithCTE) Output() []*attribute { return w.Plan.Output() }
+
+// MaxRows is the plan's.
+func (w *WithCTE) MaxRows() (int64, bool) { return MaxRows(w.Plan) }
+
+// MaxRowsPerPartition is the plan's.
+func (w *WithCTE) MaxRowsPerPartition() (int64, bool) { return MaxRowsPerPartition(w.Plan) }
+
+// StringArgs is empty.
+func (*WithCTE) StringArgs() []any { return nil }
+
+// CTERelationDef is the query of a common table expression.
+type CTERelationDef struct {
+	Node
+	Child LogicalPlan
+	ID    CTEID
+	// Pushed remembers, during optimization, the predicates that were pushed in from the references.
+	Pushed *PushedPredicates `tree:"-"`
+	// UnderSubquery is set on a definition that only scalar subqueries refer to.
+	UnderSubquery bool
+}
+
+// PushedPredicates are the predicates of a definition's references, and its plan before it got them.
+type PushedPredicates struct {
+	Original   LogicalPlan
+	Predicates []expressions.Expression
+}
+
+// NewCTERelationDef returns a definition with a new id.
+func NewCTERelationDef(child LogicalPlan) *CTERelationDef {
+	return &CTERelationDef{Child: child, ID: NewCTEID()}
+}
+
+// Output is the child's.
+func (d *CTERelationDef) Output() []*attribute { return d.Child.Output() }
+
+// MaxRows is the child's.
+func (d *CTERelationDef) MaxRows() (int64, bool) { return MaxRows(d.Child) }
+
+// StringArgs leaves out what was pushed.
+func (d *CTERelationDef) StringArgs() []any { return []any{d.ID, d.UnderSubquery} }
+
+// NewRef returns a reference to the definition, which is resolved if the definition is.
+func (d *CTERelationDef) NewRef() *CTERelationRef {
+	if !Resolved(d) {
+		return &CTERelationRef{CTEID: d.ID}
+	}
+	ref := &CTERelationRef{CTEID: d.ID, IsResolved: true, Attributes: d.Output()}
+	ref.RowLimit, ref.HasRowLimit = MaxRows(d)
+	return ref
+}
+
+// CTERelationRef reads the rows of the CTERelationDef with the same id.
+type CTERelationRef struct {
+	Node
+	CTEID      CTEID
+	IsResolved bool
+	Attributes []*expressions.AttributeReference
+	// RowLimit and HasRowLimit are the definition's MaxRows.
+	RowLimit    int64
+	HasRowLimit bool
+	// SizeInBytes is the estimate for the definition, once the optimizer has made one.
+	SizeInBytes product.Option[float64]
+}
+
+// Output returns Attributes.
+func (r *CTERelationRef) Output() []*attribute { return r.Attributes }
+
+// WellFormed returns IsResolved.
+func (r *CTERelationRef) WellFormed() bool { return r.IsResolved }
+
+// MaxRows is the definition's.
+func (r *CTERelationRef) MaxRows() (int64, bool) { return r.RowLimit, r.HasRowLimit }
+
+// NewInstance returns the reference with new ids. A column that stands twice gets one.
+func (r *CTERelationRef) NewInstance() LogicalPlan {
+	fresh := expressions.ZipAttributes(r.Attributes, NewInstances(r.Attributes))
+	c := treenode.Copy(r)
+	c.Attributes = mapSlice(r.Attributes, func(a *attribute) *attribute { return a.WithID(fresh[a.ID].ID) })
+	return c
+}
+
+// StringArgs includes Spark's isStreaming and recursive, which are never set here.
+func (r *CTERelationRef) StringArgs() []any {
+	args := []any{r.CTEID, r.IsResolved, r.Attributes, false, false}
+	if r.HasRowLimit {
+		args = append(args, r.RowLimit)
+	}
+	return args
+}

@@ -1,0 +1,93 @@
+package plans
+
+import (
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+)
+
+// JoinStrategy is a way to run a join that a hint can ask for. The zero value is no hint.
+type JoinStrategy uint8
+
+// The strategies.
+const (
+	NoStrategy JoinStrategy = iota
+	Broadcast
+	ShuffleMerge
+	ShuffleHash
+	ShuffleReplicateNL
+)
+
+func (s JoinStrategy) String() string {
+	return [...]string{"none", "broadcast", "merge", "shuffle_hash", "shuffle_replicate_nl"}[s]
+}
+
+// JoinStrategyOf returns the strategy that a hint of that name asks for, or NoStrategy.
+func JoinStrategyOf(hintName string) JoinStrategy {
+	switch strings.ToUpper(hintName) {
+	case "BROADCAST", "BROADCASTJOIN", "MAPJOIN":
+		return Broadcast
+	case "MERGE", "SHUFFLE_MERGE", "MERGEJOIN":
+		return ShuffleMerge
+	case "SHUFFLE_HASH":
+		return ShuffleHash
+	case "SHUFFLE_REPLICATE_NL":
+		return ShuffleReplicateNL
+	}
+	return NoStrategy
+}
+
+// HintInfo is what hints ask of one relation. The zero value asks nothing.
+type HintInfo struct{ Strategy JoinStrategy }
+
+// IsZero reports whether nothing is asked.
+func (h HintInfo) IsZero() bool { return h == HintInfo{} }
+
+func (h HintInfo) String() string {
+	if h.IsZero() {
+		return "none"
+	}
+	return "(strategy=" + h.Strategy.String() + ")"
+}
+
+// JoinHint is what hints ask of each side of a join. The zero value asks nothing.
+type JoinHint struct{ Left, Right HintInfo }
+
+// IsZero reports whether nothing is asked.
+func (h JoinHint) IsZero() bool { return h == JoinHint{} }
+
+func (h JoinHint) String() string {
+	var sides []string
+	if !h.Left.IsZero() {
+		sides = append(sides, "leftHint="+h.Left.String())
+	}
+	if !h.Right.IsZero() {
+		sides = append(sides, "rightHint="+h.Right.String())
+	}
+	return strings.Join(sides, ", ")
+}
+
+// UnresolvedHint is /*+ Name(Parameters) */ as the query wrote it.
+type UnresolvedHint struct {
+	Unresolved
+	Name string
+	// Parameters name relations rather than columns, so rules over expressions pass them by.
+	Parameters []expressions.Expression `tree:"-"`
+	Child      LogicalPlan
+}
+
+// Output is the child's.
+func (h *UnresolvedHint) Output() []*attribute { return h.Child.Output() }
+
+// ResolvedHint marks the relation that a hint names, until the optimizer moves it to the Join above.
+type ResolvedHint struct {
+	Node
+	Child LogicalPlan
+	Hints HintInfo
+}
+
+// Output is the child's.
+func (h *ResolvedHint) Output() []*attribute { return h.Child.Output() }
+
+// Canonical is the child's, since a hint changes no row.
+func (h *ResolvedHint) Canonical() LogicalPlan { return Canonicalized(h.Child) }

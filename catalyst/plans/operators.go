@@ -1,0 +1,261 @@
+package plans
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/treenode"
+)
+
+// Project computes a select list from each row.
+type Project struct {
+	Node
+	ProjectList []expressions.NamedExpression
+	Child       LogicalPlan
+}
+
+// NewProject returns a Project of a list of attributes, of aliases or of both.
+func NewProject[E expressions.NamedExpression](list []E, child LogicalPlan) *Project {
+	return &Project{ProjectList: expressions.Named(list), Child: child}
+}
+
+// Output has a column for each item of the list.
+func (p *Project) Output() []*attribute {
+	return cachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
+}
+
+// WellFormed is false while the list holds aggregates or windows, which need operators of their own.
+func (p *Project) WellFormed() bool {
+	return !holds[*expressions.AggregateExpression](p.ProjectList) && !holds[*expressions.WindowExpression](p.ProjectList)
+}
+
+// MaxRows is the child's.
+func (p *Project) MaxRows() (int64, bool) { return MaxRows(p.Child) }
+
+// MaxRowsPerPartition is the child's.
+func (p *Project) MaxRowsPerPartition() (int64, bool) { return MaxRowsPerPartition(p.Child) }
+
+// holds reports whether a node of type N is in the list, outside its subqueries.
+func holds[N, E expression](list []E) bool {
+	return slices.ContainsFunc(list, func(e E) bool {
+		return treenode.Exists[expression](e, func(N) bool { return true })
+	})
+}
+
+// Filter keeps the rows for which Condition is true.
+type Filter struct {
+	Node
+	Condition expressions.Expression
+	Child     LogicalPlan
+}
+
+// Where returns a Filter on all of the conditions, or the child itself if there are none.
+func Where(conditions []expressions.Expression, child LogicalPlan) LogicalPlan {
+	if len(conditions) == 0 {
+		return child
+	}
+	return &Filter{Condition: expressions.AndAll(conditions), Child: child}
+}
+
+// Output is the child's.
+func (f *Filter) Output() []*attribute { return f.Child.Output() }
+
+// MaxRows is the child's, or zero if the condition is FALSE.
+func (f *Filter) MaxRows() (int64, bool) { return f.bound(MaxRows) }
+
+// MaxRowsPerPartition is the child's, or zero if the condition is FALSE.
+func (f *Filter) MaxRowsPerPartition() (int64, bool) { return f.bound(MaxRowsPerPartition) }
+
+func (f *Filter) bound(of func(LogicalPlan) (int64, bool)) (int64, bool) {
+	if expressions.IsFalse(f.Condition) {
+		return 0, true
+	}
+	return of(f.Child)
+}
+
+// Aggregate gives one row for each group. Without GroupingExpressions all rows are one group, even
+// if there are none.
+type Aggregate struct {
+	Node
+	GroupingExpressions  []expressions.Expression
+	AggregateExpressions []expressions.NamedExpression
+	Child                LogicalPlan
+}
+
+// Output has a column for each of the AggregateExpressions.
+func (a *Aggregate) Output() []*attribute {
+	return cachedOutput(a, func() []*attribute { return expressions.ToAttributes(a.AggregateExpressions) })
+}
+
+// WellFormed is false while the list holds windows, which need an operator of their own.
+func (a *Aggregate) WellFormed() bool {
+	return !holds[*expressions.WindowExpression](a.AggregateExpressions)
+}
+
+// MaxRows is one without grouping, and else the child's.
+func (a *Aggregate) MaxRows() (int64, bool) {
+	if len(a.GroupingExpressions) == 0 {
+		return 1, true
+	}
+	return MaxRows(a.Child)
+}
+
+// Distinct drops repeated rows. The optimizer turns it into an Aggregate.
+type Distinct struct {
+	Node
+	Child LogicalPlan
+}
+
+// Output is the child's.
+func (d *Distinct) Output() []*attribute { return d.Child.Output() }
+
+// MaxRows is the child's.
+func (d *Distinct) MaxRows() (int64, bool) { return MaxRows(d.Child) }
+
+// Sort orders all rows if Global, as ORDER BY does, and else each partition, as SORT BY does.
+type Sort struct {
+	Node
+	Order  []*expressions.SortOrder
+	Global bool
+	Child  LogicalPlan
+}
+
+// Output is the child's.
+func (s *Sort) Output() []*attribute { return s.Child.Output() }
+
+// MaxRows is the child's.
+func (s *Sort) MaxRows() (int64, bool) { return MaxRows(s.Child) }
+
+// MaxRowsPerPartition is the child's, unless rows move between partitions.
+func (s *Sort) MaxRowsPerPartition() (int64, bool) {
+	if s.Global {
+		return MaxRows(s.Child)
+	}
+	return MaxRowsPerPartition(s.Child)
+}
+
+// Window adds a column for each of the WindowExpressions, which share one partitioning and order.
+type Window struct {
+	Node
+	WindowExpressions []expressions.NamedExpression
+	PartitionSpec     []expressions.Expression
+	OrderSpec         []*expressions.SortOrder
+	Child             LogicalPlan
+}
+
+// Output is the child's, then the new columns.
+func (w *Window) Output() []*attribute {
+	return cachedOutput(w, func() []*attribute {
+		return slices.Concat(w.Child.Output(), expressions.ToAttributes(w.WindowExpressions))
+	})
+}
+
+// MaxRows is the child's.
+func (w *Window) MaxRows() (int64, bool) { return MaxRows(w.Child) }
+
+// WindowGroupLimit drops the rows of each partition whose rank is above Limit, so that a Window above
+// it has fewer to sort.
+type WindowGroupLimit struct {
+	Node
+	PartitionSpec    []expressions.Expression
+	OrderSpec        []*expressions.SortOrder
+	RankLikeFunction expressions.Expression
+	Limit            int
+	Child            LogicalPlan
+}
+
+// Output is the child's.
+func (w *WindowGroupLimit) Output() []*attribute { return w.Child.Output() }
+
+// MaxRows is the child's.
+func (w *WindowGroupLimit) MaxRows() (int64, bool) { return MaxRows(w.Child) }
+
+// MaxRowsPerPartition is the child's.
+func (w *WindowGroupLimit) MaxRowsPerPartition() (int64, bool) { return MaxRowsPerPartition(w.Child) }
+
+// Expand gives one row for each of the Projections from each row. Grouping sets and several DISTINCT
+// aggregates are built on it.
+type Expand struct {
+	Node
+	Projections [][]expressions.Expression
+	Attributes  []*expressions.AttributeReference
+	Child       LogicalPlan
+}
+
+// Output returns Attributes.
+func (e *Expand) Output() []*attribute { return e.Attributes }
+
+// References are those of the projections.
+func (e *Expand) References() attributeSet {
+	return expressions.References(slices.Concat(e.Projections...)...)
+}
+
+// MaxRows is the child's times the number of projections.
+func (e *Expand) MaxRows() (int64, bool) { return e.timesProjections(MaxRows(e.Child)) }
+
+// MaxRowsPerPartition is the child's times the number of projections.
+func (e *Expand) MaxRowsPerPartition() (int64, bool) {
+	return e.timesProjections(MaxRowsPerPartition(e.Child))
+}
+
+func (e *Expand) timesProjections(rows int64, known bool) (int64, bool) {
+	rows, fits := multiplyRows(rows, int64(len(e.Projections)))
+	return rows, known && fits
+}
+
+// Generate joins each row with the rows that Generator makes from it.
+type Generate struct {
+	Node
+	Generator expressions.Expression
+	// UnrequiredChildIndex holds the positions of the child's columns that are not passed on.
+	UnrequiredChildIndex []int
+	// Outer keeps a row from which the generator makes nothing.
+	Outer           bool
+	GeneratorOutput []*expressions.AttributeReference
+	Child           LogicalPlan
+}
+
+// RequiredChildOutput returns the child's columns that are passed on.
+func (g *Generate) RequiredChildOutput() []*expressions.AttributeReference {
+	var required []*attribute
+	for i, a := range g.Child.Output() {
+		if !slices.Contains(g.UnrequiredChildIndex, i) {
+			required = append(required, a)
+		}
+	}
+	return required
+}
+
+// Output is RequiredChildOutput, then the generator's columns.
+func (g *Generate) Output() []*attribute {
+	return cachedOutput(g, func() []*attribute {
+		return append(g.RequiredChildOutput(), nullableIf(g.Outer, g.GeneratorOutput)...)
+	})
+}
+
+// References are the generator's.
+func (g *Generate) References() attributeSet { return expressions.References(g.Generator) }
+
+// RepartitionByExpression brings rows with equal PartitionExpressions together, as DISTRIBUTE BY does.
+// Without any, it deals the rows out evenly.
+type RepartitionByExpression struct {
+	Node
+	PartitionExpressions []expressions.Expression
+	// NumPartitions is zero for the session's number of shuffle partitions.
+	NumPartitions int
+	Child         LogicalPlan
+}
+
+// Output is the child's.
+func (r *RepartitionByExpression) Output() []*attribute { return r.Child.Output() }
+
+// MaxRows is the child's.
+func (r *RepartitionByExpression) MaxRows() (int64, bool) { return MaxRows(r.Child) }
+
+// StringArgs leaves out a number that is not set.
+func (r *RepartitionByExpression) StringArgs() []any {
+	if r.NumPartitions == 0 {
+		return []any{r.PartitionExpressions}
+	}
+	return []any{r.PartitionExpressions, r.NumPartitions}
+}

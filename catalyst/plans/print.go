@@ -1,0 +1,120 @@
+package plans
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/treenode"
+)
+
+// DefaultMaxFields is the default of spark.sql.debug.maxToStringFields.
+const DefaultMaxFields = 25
+
+// String is TreeString with the default limit on lists.
+func String(plan LogicalPlan) string { return TreeString(plan, DefaultMaxFields) }
+
+// TreeString draws a plan as Spark does, one operator a line. A list shows at most maxFields elements.
+func TreeString(plan LogicalPlan, maxFields int) string {
+	return treenode.Printer[LogicalPlan]{
+		Line: func(node LogicalPlan, _ []LogicalPlan) string { return SimpleString(node, maxFields) },
+	}.String(plan)
+}
+
+// SimpleString returns the line of one operator. It starts with ' if the operator is unresolved, and
+// with ! if it reads a column that its children do not give.
+func SimpleString[P QueryPlan](plan P, maxFields int) string {
+	var args []any
+	switch own := any(plan).(type) {
+	case interface{ Describe(maxFields int) string }:
+		return own.Describe(maxFields)
+	case interface{ StringArgs() []any }:
+		args = own.StringArgs()
+	default:
+		for i := range product.Arity(plan) {
+			if arg := product.Element(plan, i); !holdsPlans[P](arg) {
+				args = append(args, arg)
+			}
+		}
+	}
+	return strings.TrimSpace(statePrefix(plan) + treenode.NodeName(plan) + " " + FormatArgs(maxFields, args...))
+}
+
+func holdsPlans[P QueryPlan](arg any) bool {
+	switch arg.(type) {
+	case P, []P:
+		return true
+	}
+	return false
+}
+
+func statePrefix[P QueryPlan](plan P) string {
+	if logical, ok := any(plan).(LogicalPlan); ok && !Resolved(logical) {
+		return "'"
+	}
+	if !MissingInput(plan).IsEmpty() {
+		return "!"
+	}
+	return ""
+}
+
+// FormatArgs writes the arguments of an operator with commas between. Nil, an empty list and an
+// argument that prints as nothing are left out.
+func FormatArgs(maxFields int, args ...any) string {
+	var parts []string
+	for _, arg := range args {
+		p := expressions.Printer{MaxFields: maxFields}
+		// Two kinds of expression have a form of their own for when they are a whole argument.
+		switch arg := arg.(type) {
+		case nil:
+		case *attribute:
+			p.Printf("%v: %v", arg, arg.DataType().String())
+		case *expressions.In:
+			p.Printf("%v IN (", arg.Value)
+			p.JoinTruncated(arg.List, ",")
+			p.Text(")")
+		default:
+			if list := reflect.ValueOf(arg); list.Kind() != reflect.Slice || list.Len() > 0 {
+				writeArg(&p, arg)
+			}
+		}
+		if p.Len() > 0 {
+			parts = append(parts, p.String())
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// FormatList writes [a, b, ... 3 more fields], with the given separator.
+func FormatList[E any](list []E, separator string, maxFields int) string {
+	p := expressions.Printer{MaxFields: maxFields}
+	writeList(&p, reflect.ValueOf(list), separator)
+	return p.String()
+}
+
+func writeArg(p *expressions.Printer, arg any) {
+	if e, ok := arg.(expression); ok {
+		p.Print(e)
+	} else if list := reflect.ValueOf(arg); list.Kind() == reflect.Slice {
+		writeList(p, list, ", ")
+	} else {
+		p.Text(fmt.Sprint(arg))
+	}
+}
+
+func writeList(p *expressions.Printer, list reflect.Value, separator string) {
+	p.Text("[")
+	for i := range list.Len() {
+		if i > 0 {
+			p.Text(separator)
+		}
+		if i == p.MaxFields {
+			p.Printf("... %v more fields", list.Len()-i)
+			break
+		}
+		writeArg(p, list.Index(i).Interface())
+	}
+	p.Text("]")
+}
