@@ -1,0 +1,47 @@
+package expressions
+
+import "github.com/treekit/treekit/catalyst/types"
+
+// extremum is the mixin of Greatest and Least, which skip NULLs.
+type extremum struct{ Merging }
+
+// Nullable reports whether every argument is.
+func (e *extremum) Nullable() bool { return all(e.Args, Nullable) }
+
+// IsCommutative marks the order of the arguments as cosmetic.
+func (*extremum) IsCommutative() {}
+
+// compile keeps the first value that no other passes in the direction, which is 1 or -1.
+func (e *extremum) compile(c *Compiler, direction int) Evaluator {
+	args := c.CompileAll(e.Args)
+	return func(row Row) (best any, _ error) {
+		for _, arg := range args {
+			v, err := arg(row)
+			if err != nil {
+				return nil, err
+			}
+			if v != nil && (best == nil || direction*types.Compare(v, best) > 0) {
+				best = v
+			}
+		}
+		return best, nil
+	}
+}
+
+// Greatest is the largest argument that is not NULL.
+type Greatest struct{ extremum }
+
+// NewGreatest returns greatest(args...).
+func NewGreatest(args ...Expression) *Greatest { return &Greatest{extremum{Merging{Args: args}}} }
+
+// Compile evaluates every argument.
+func (g *Greatest) Compile(c *Compiler) Evaluator { return g.compile(c, 1) }
+
+// Least is the smallest argument that is not NULL.
+type Least struct{ extremum }
+
+// NewLeast returns least(args...).
+func NewLeast(args ...Expression) *Least { return &Least{extremum{Merging{Args: args}}} }
+
+// Compile evaluates every argument.
+func (l *Least) Compile(c *Compiler) Evaluator { return l.compile(c, -1) }

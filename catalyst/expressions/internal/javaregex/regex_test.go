@@ -1,0 +1,67 @@
+package javaregex_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/treekit/treekit/catalyst/expressions/internal/javaregex"
+)
+
+func TestReplaceAll(t *testing.T) {
+	for _, c := range []struct{ why, pattern, text, replacement, want string }{
+		{"empty matches", ``, "é2", "-", "-é-2-"},
+		{"an empty match follows a full one", `l*`, "alb", `\$`, "$a$$b$"},
+		{"short classes are ASCII", `\w`, "aß_٣", ".", ".ß.٣"},
+		{"unless asked", `(?U)\w`, "aß", ".", ".."},
+		{"POSIX names", `[\p{Punct}\P{ASCII}]`, "a[é_", "", "a"},
+		{"scripts", `\p{IsHan}`, "a茶", "", "a"},
+		{"intersection", `[a-z&&[^aeiou]]`, "padded", "_", "_a__e_"},
+		{"a negated class covers its nested ones", `[^a[b]]`, "abc", "_", "ab_"},
+		{"a bracket and a dash as members", `[]a-]`, "]-ab", "", "b"},
+		{"a dash after a named class", `[\d-x]`, "1-xy", "", "y"},
+		{"quoting", `\Q.*\E`, "a.*b", "", "ab"},
+		{"possessive quantifiers", `a++a`, "aaa", "", "aaa"},
+		{"a dot stops at a carriage return", `a.`, "a\rab", "", "a\r"},
+		{"unless asked", `(?s)a.`, "a\rab", "", ""},
+		{"the end may precede a last line break", `b$`, "b\nb\r\n", "", "b\n\r\n"},
+		{"line starts", `(?m)^`, "a\r\nb\n", ">", ">a\r\n>b\n"},
+		{"case is ignored in ASCII alone", `(?i)é|a`, "ÉA", "", "É"},
+		{"flags end with their group", `((?i)a)a`, "AAa", "", "A"},
+		{"named groups are numbered in order", `(?<x>a)(b)`, "ab", "$2$1${x}", "baa"},
+		{"digits that number no group are text", `(l)\1`, "hello", "$10", "hel0o"},
+		{"lookaround", `(?<=\d)(?=(\d{3})+$)`, "1234567", ",", "1,234,567"},
+		{"character codes", `\x41\u00e9\0101`, "AéA", "", ""},
+	} {
+		compiled, err := javaregex.Compile(c.pattern)
+		require.NoError(t, err, c.why)
+		got, err := compiled.ReplaceAll(c.text, c.replacement)
+		require.NoError(t, err, c.why)
+		assert.Equal(t, c.want, got, c.why)
+	}
+}
+
+func TestSubmatches(t *testing.T) {
+	compiled, err := javaregex.Compile(`(x)?(l+)`)
+	require.NoError(t, err)
+	got, err := compiled.Submatches("héllo")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"ll", "", "ll"}, got)
+	got, err = compiled.Submatches("none")
+	require.NoError(t, err)
+	assert.Nil(t, got)
+}
+
+func TestErrors(t *testing.T) {
+	for _, pattern := range []string{`(`, `)`, `[a`, `a{`, `{"`, `*`, `\`, `\y`, `\u12`, `(?P<x>a)`, `\p{Nothing}`, `[z-a]`} {
+		_, err := javaregex.Compile(pattern)
+		assert.Error(t, err, pattern)
+	}
+	compiled, err := javaregex.Compile(`a`)
+	require.NoError(t, err)
+	for _, replacement := range []string{`$`, `\`, `$1`, `$x`, `${x}`} {
+		_, err := compiled.ReplaceAll("a", replacement)
+		assert.Error(t, err, replacement)
+	}
+}
