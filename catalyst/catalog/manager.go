@@ -1,0 +1,111 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+// An OpenFiles function resolves a name such as parquet.`dir`. It reports false
+// if format is no file format, so that the name is just a missing table.
+type OpenFiles func(ctx context.Context, format, path string) (table connector.Table, isFormat bool, err error)
+
+// CatalogManager holds a session's catalogs, and remembers which catalog and
+// namespace USE has made current.
+type CatalogManager struct {
+	session   *SessionCatalog
+	openFiles OpenFiles
+
+	mu       sync.RWMutex
+	catalogs map[string]connector.Catalog
+	current  Namespace
+}
+
+// A Namespace is a place that holds tables: a catalog, and a path within it. In
+// the session catalog the path is one database.
+type Namespace struct {
+	Catalog string
+	Path    []string
+}
+
+// Database returns the session catalog's database that n stands for. It fails
+// for any other catalog, since statements do not create or drop things there.
+func (n Namespace) Database() (string, error) {
+	switch {
+	case n.Catalog != SessionCatalogName:
+		return "", sqlerr.Unsupported(nil, "creating or dropping in the catalog %s", types.Quote(n.Catalog))
+	case len(n.Path) != 1:
+		return "", sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE",
+			"%s is neither a registered catalog nor a database of %s", QuoteName(n.Qualify()), SessionCatalogName)
+	}
+	return n.Path[0], nil
+}
+
+// Qualify returns the namespace's full name followed by the given parts.
+func (n Namespace) Qualify(parts ...string) []string {
+	return slices.Concat([]string{n.Catalog}, n.Path, parts)
+}
+
+// NewCatalogManager returns a manager with an empty session catalog, whose
+// default database is current. With a nil openFiles, names never stand for files.
+func NewCatalogManager(openFiles OpenFiles) *CatalogManager {
+	return &CatalogManager{
+		session:   NewSessionCatalog(),
+		openFiles: openFiles,
+		catalogs:  map[string]connector.Catalog{},
+		current:   Namespace{SessionCatalogName, []string{DefaultDatabase}},
+	}
+}
+
+// SessionCatalog returns the catalog that statements create things in.
+func (m *CatalogManager) SessionCatalog() *SessionCatalog { return m.session }
+
+// Register makes a catalog's tables available as name.table or name.namespace.table.
+// As in Spark, a catalog hides a database of the same name.
+func (m *CatalogManager) Register(name string, catalog connector.Catalog) error {
+	name = strings.ToLower(name)
+	if name == "" || catalog == nil {
+		return sqlerr.New("INVALID_CATALOG", "registering a catalog takes a name and a catalog")
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if name == SessionCatalogName || m.catalogs[name] != nil {
+		return sqlerr.New("CATALOG_ALREADY_EXISTS", "there is already a catalog %s", types.Quote(name))
+	}
+	m.catalogs[name] = catalog
+	return nil
+}
+
+// Use makes a database, a catalog, or a namespace of a catalog current.
+func (m *CatalogManager) Use(ctx context.Context, name []string) error {
+	scope := m.Scope()
+	namespace := scope.Namespace(name)
+	if namespace.Catalog == SessionCatalogName && len(namespace.Path) == 0 {
+		namespace.Path = []string{DefaultDatabase}
+	}
+	if _, err := scope.ListTables(ctx, namespace); err != nil {
+		return err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.current = namespace
+	return nil
+}
+
+// Scope returns the scope of a statement that starts now. A later Use does not affect it.
+func (m *CatalogManager) Scope() Scope {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return Scope{manager: m, current: m.current}
+}
+
+func (m *CatalogManager) registered(name string) connector.Catalog {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.catalogs[name]
+}

@@ -1,0 +1,138 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+// A Scope gives meaning to the names of tables in one statement or one view. It
+// comes from [CatalogManager.Scope]; the zero Scope finds nothing.
+type Scope struct {
+	manager *CatalogManager
+	current Namespace
+	// tempViews, unless nil, lists the only temporary views that can be seen.
+	tempViews []string
+}
+
+// ForView returns the scope of a view that is created in s and reads the named
+// temporary views. Others stay hidden from it, so that none created later can
+// take the place of one of its tables.
+func (s Scope) ForView(tempViews []string) Scope {
+	s.tempViews = append([]string{}, tempViews...)
+	return s
+}
+
+// Namespace resolves the name of a namespace. No name is the current one, and a
+// name that does not start with a catalog's lies in the current catalog.
+func (s Scope) Namespace(name []string) Namespace {
+	if len(name) == 0 {
+		return s.current
+	}
+	if first := strings.ToLower(name[0]); first == SessionCatalogName || s.manager.registered(first) != nil {
+		return Namespace{first, name[1:]}
+	}
+	return Namespace{s.current.Catalog, name}
+}
+
+// Split resolves the qualifier of a table's name, and returns it with the last part.
+func (s Scope) Split(name []string) (Namespace, string) {
+	last := len(name) - 1
+	return s.Namespace(name[:last]), name[last]
+}
+
+// Lookup finds what a name in FROM stands for. It tries the temporary views,
+// then the catalog that the name lies in, and last a file format and a path.
+func (s Scope) Lookup(ctx context.Context, name []string) (entry Entry, found bool, err error) {
+	if s.manager == nil || len(name) == 0 {
+		return Entry{}, false, nil
+	}
+	if len(name) == 1 && (s.tempViews == nil || slices.Contains(s.tempViews, strings.ToLower(name[0]))) {
+		if entry, found = s.manager.session.LookupTempView(name[0]); found {
+			return entry, true, nil
+		}
+	}
+	namespace, table := s.Split(name)
+	entry, found, err = s.load(ctx, namespace, table)
+	if !found && err == nil && len(name) == 2 && s.manager.openFiles != nil {
+		entry.Table, found, err = s.manager.openFiles(ctx, name[0], name[1])
+	}
+	return entry, found && err == nil, err
+}
+
+func (s Scope) load(ctx context.Context, namespace Namespace, name string) (Entry, bool, error) {
+	catalog := s.manager.registered(namespace.Catalog)
+	if catalog == nil {
+		database, err := namespace.Database()
+		if err != nil {
+			return Entry{}, false, err
+		}
+		entry, found := s.manager.session.Lookup(database, name)
+		return entry, found, nil
+	}
+	table, err := catalog.LoadTable(ctx, namespace.Path, name)
+	switch {
+	case errors.Is(err, connector.ErrNoSuchTable):
+		return Entry{}, false, nil
+	case err != nil:
+		return Entry{}, false, catalogFailed(namespace, err)
+	}
+	return Entry{Name: namespace.Qualify(name), Table: table}, true, nil
+}
+
+// ListTables returns the names of a namespace's tables and views, sorted.
+func (s Scope) ListTables(ctx context.Context, namespace Namespace) ([]string, error) {
+	if catalog := s.manager.registered(namespace.Catalog); catalog != nil {
+		names, err := catalog.ListTables(ctx, namespace.Path)
+		if err != nil {
+			return nil, catalogFailed(namespace, err)
+		}
+		return slices.Sorted(slices.Values(names)), nil
+	}
+	database, err := namespace.Database()
+	if err != nil {
+		return nil, err
+	}
+	return s.manager.session.ListTables(database)
+}
+
+// NotFound returns the error for a name that Lookup did not find, with the
+// nearest names of the session catalog.
+func (s Scope) NotFound(name []string) *sqlerr.Error {
+	return sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "there is no table or view %s%s",
+		QuoteName(name), sqlerr.DidYouMean(types.QuoteParts(name), s.knownNames(name)))
+}
+
+// knownNames lists the session catalog's tables and views, each as a query in this scope would name it.
+func (s Scope) knownNames(near []string) []string {
+	if s.manager == nil || len(near) == 0 {
+		return nil
+	}
+	if namespace, _ := s.Split(near); namespace.Catalog != SessionCatalogName {
+		return nil
+	}
+	session := s.manager.session
+	names := session.ListTempViews()
+	for _, database := range session.ListDatabases() {
+		tables, _ := session.ListTables(database) // one dropped meanwhile has no names to offer
+		for _, table := range tables {
+			if len(near) > 1 || !strings.EqualFold(database, s.current.Path[0]) {
+				table = database + "." + table
+			}
+			names = append(names, table)
+		}
+	}
+	return names
+}
+
+func catalogFailed(namespace Namespace, err error) error {
+	if sqlerr.ClassOf(err) != "" {
+		return err
+	}
+	return sqlerr.New("CATALOG_FAILED", "the catalog %s failed: %w", types.Quote(namespace.Catalog), err)
+}

@@ -1,0 +1,258 @@
+// Package catalog answers the analyzer's questions about names.
+//
+// A [SessionCatalog] holds the databases, tables and views that statements
+// create. A [CatalogManager] sets it beside the catalogs that users register, and
+// hands out the [Scope] in which a query's names are looked up. A
+// [FunctionRegistry] holds the functions. All of them serve many goroutines.
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+// The names that every session starts with.
+const (
+	SessionCatalogName = "spark_catalog"
+	DefaultDatabase    = "default"
+)
+
+// An Entry is what a name in FROM stands for: either a table or a view.
+type Entry struct {
+	// Name is fully qualified. A temporary view's has one part, and files named by their path have none.
+	Name  []string
+	Table connector.Table
+	View  *View
+}
+
+// Schema returns the columns of the table or the view.
+func (e Entry) Schema() *types.StructType {
+	if e.View != nil {
+		return e.View.Schema
+	}
+	return e.Table.Schema()
+}
+
+// A View is a stored query. It is analyzed afresh at each use, so it follows the tables below it.
+type View struct {
+	// Parse returns the query's parsed plan, with new expression ids.
+	Parse func() (plans.LogicalPlan, error)
+	// Schema is the view's columns, fixed when it was created.
+	Schema *types.StructType
+	// QueryColumns names, for each column of Schema, the column of the query that supplies it.
+	QueryColumns []string
+	Temporary    bool
+	// Scope is where the query's names are looked up, whichever database is current at its use.
+	Scope Scope
+}
+
+// IfExists says what creating something does when its name is taken.
+type IfExists int
+
+// The choices, for CREATE, CREATE IF NOT EXISTS and CREATE OR REPLACE.
+const (
+	Fail IfExists = iota
+	Ignore
+	Replace
+)
+
+// SessionCatalog is the catalog named spark_catalog. It lives in memory, and the
+// case of a name does not matter to it. Each method changes it in one step or,
+// on an error, not at all.
+type SessionCatalog struct {
+	mu        sync.RWMutex
+	databases map[string]entries
+	temporary entries
+}
+
+// entries is keyed by lower-case name.
+type entries map[string]Entry
+
+// NewSessionCatalog returns a catalog with an empty default database.
+func NewSessionCatalog() *SessionCatalog {
+	return &SessionCatalog{databases: map[string]entries{DefaultDatabase: {}}, temporary: entries{}}
+}
+
+// CreateDatabase adds an empty database.
+func (c *SessionCatalog) CreateDatabase(name string, ifNotExists bool) error {
+	if err := checkName(name); err != nil {
+		return err
+	}
+	name = strings.ToLower(name)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, taken := c.databases[name]; !taken {
+		c.databases[name] = entries{}
+	} else if !ifNotExists {
+		return sqlerr.New("SCHEMA_ALREADY_EXISTS", "there is already a database %s", types.Quote(name))
+	}
+	return nil
+}
+
+// DropDatabase removes a database, which must be empty unless cascade is set.
+func (c *SessionCatalog) DropDatabase(name string, cascade bool) error {
+	name = strings.ToLower(name)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	database, err := c.database(name)
+	switch {
+	case err != nil:
+		return err
+	case name == DefaultDatabase:
+		return sqlerr.New("UNSUPPORTED_FEATURE.DROP_DATABASE", "the default database cannot be dropped")
+	case len(database) > 0 && !cascade:
+		return sqlerr.New("SCHEMA_NOT_EMPTY", "the database %s is not empty; CASCADE drops it with its contents", types.Quote(name))
+	}
+	delete(c.databases, name)
+	return nil
+}
+
+// Create stores a table or a view in a database, and sets the entry's Name. Only a view can replace a view.
+func (c *SessionCatalog) Create(database, name string, entry Entry, ifExists IfExists) error {
+	if err := checkName(name); err != nil {
+		return err
+	}
+	database, name = strings.ToLower(database), strings.ToLower(name)
+	entry.Name = []string{SessionCatalogName, database, name}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	stored, err := c.database(database)
+	if err != nil {
+		return err
+	}
+	switch old, taken := stored[name]; {
+	case !taken, ifExists == Replace && old.View != nil && entry.View != nil:
+		stored[name] = entry
+	case ifExists == Replace && entry.View != nil:
+		return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "%s is a table, which a view cannot replace", QuoteName(old.Name))
+	case ifExists != Ignore:
+		return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a %s %s", old.kind(), QuoteName(old.Name))
+	}
+	return nil
+}
+
+// CreateTempView stores a view outside any database, where it hides tables of the same name.
+func (c *SessionCatalog) CreateTempView(name string, entry Entry, ifExists IfExists) error {
+	name = strings.ToLower(name)
+	entry.Name = []string{name}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, taken := c.temporary[name]; !taken || ifExists == Replace {
+		c.temporary[name] = entry
+	} else if ifExists == Fail {
+		return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a temporary view %s", types.Quote(name))
+	}
+	return nil
+}
+
+// DropTable removes a table and reports whether there was one. The table's files stay.
+func (c *SessionCatalog) DropTable(database, name string) (bool, error) {
+	return c.drop(database, name, "table")
+}
+
+// DropView removes a view and reports whether there was one.
+func (c *SessionCatalog) DropView(database, name string) (bool, error) {
+	return c.drop(database, name, "view")
+}
+
+func (c *SessionCatalog) drop(database, name, kind string) (bool, error) {
+	database, name = strings.ToLower(database), strings.ToLower(name)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entry, found := c.databases[database][name]
+	if found && entry.kind() != kind {
+		return false, sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%s is a %s; use DROP %s",
+			QuoteName(entry.Name), entry.kind(), strings.ToUpper(entry.kind()))
+	}
+	delete(c.databases[database], name)
+	return found, nil
+}
+
+// DropTempView removes a temporary view and reports whether there was one.
+func (c *SessionCatalog) DropTempView(name string) bool {
+	name = strings.ToLower(name)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	_, found := c.temporary[name]
+	delete(c.temporary, name)
+	return found
+}
+
+// Lookup finds a table or a view in a database.
+func (c *SessionCatalog) Lookup(database, name string) (Entry, bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	entry, found := c.databases[strings.ToLower(database)][strings.ToLower(name)]
+	return entry, found
+}
+
+// LookupTempView finds a temporary view.
+func (c *SessionCatalog) LookupTempView(name string) (Entry, bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	entry, found := c.temporary[strings.ToLower(name)]
+	return entry, found
+}
+
+// ListDatabases returns the names of the databases, sorted.
+func (c *SessionCatalog) ListDatabases() []string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.Sorted(maps.Keys(c.databases))
+}
+
+// ListTables returns the names of a database's tables and views, sorted.
+func (c *SessionCatalog) ListTables(database string) ([]string, error) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	stored, err := c.database(strings.ToLower(database))
+	return slices.Sorted(maps.Keys(stored)), err
+}
+
+// ListTempViews returns the names of the temporary views, sorted.
+func (c *SessionCatalog) ListTempViews() []string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.Sorted(maps.Keys(c.temporary))
+}
+
+// database is called with the lock held.
+func (c *SessionCatalog) database(name string) (entries, error) {
+	if database, ok := c.databases[name]; ok {
+		return database, nil
+	}
+	return nil, sqlerr.New("SCHEMA_NOT_FOUND", "there is no database %s%s",
+		types.Quote(name), sqlerr.DidYouMean(name, slices.Sorted(maps.Keys(c.databases))))
+}
+
+func (e Entry) kind() string {
+	if e.View != nil {
+		return "view"
+	}
+	return "table"
+}
+
+func checkName(name string) error {
+	// A digit may come first, unlike in a plain identifier.
+	if plain := "_" + name; name == "" || types.QuoteIfNeeded(plain) != plain {
+		return sqlerr.New("INVALID_SCHEMA_OR_RELATION_NAME",
+			"%s cannot name a table or a database; use the letters a to z, digits and _", types.Quote(name))
+	}
+	return nil
+}
+
+// QuoteName returns a name as messages show it: `spark_catalog`.`default`.`fruit`.
+func QuoteName(parts []string) string {
+	quoted := make([]string, len(parts))
+	for i, part := range parts {
+		quoted[i] = types.Quote(part)
+	}
+	return strings.Join(quoted, ".")
+}
