@@ -1,0 +1,206 @@
+package parser
+
+import (
+	"math"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+)
+
+// call parses the rest of name([DISTINCT] arguments) [FILTER (WHERE ...)] [IGNORE NULLS] [OVER ...].
+func (p *parser) call(first *token, name []string) expression {
+	if p.sees("(", "SELECT") && !p.ahead(2).endsItem() {
+		p.fail(p.peek(), syntaxError, "a subquery that is an argument needs parentheses of its own")
+	}
+	p.expect("(")
+	call := &expressions.UnresolvedFunction{NameParts: name, Distinct: p.distinct()}
+	call.Args = p.arguments()
+	p.expect(")")
+	if !call.Distinct && len(name) == 1 && strings.EqualFold(name[0], "count") && isLoneStar(call.Args) {
+		call.Args[0] = from(p, first, expressions.Lit(1))
+	}
+	if p.sees("WITHIN", "GROUP", "(") {
+		p.unsupported(p.peek(), "WITHIN GROUP")
+	}
+	if p.accept("FILTER", "(") {
+		p.expect("WHERE")
+		call.Filter = p.expression()
+		p.expect(")")
+	}
+	call.IgnoreNulls = !p.accept("RESPECT", "NULLS") && p.accept("IGNORE", "NULLS")
+	if p.sees("OVER") && !p.ahead(1).endsItem() && !p.ahead(1).is("FROM") {
+		return p.over(first, from(p, first, call))
+	}
+	return from(p, first, call)
+}
+
+// arguments parses a list that may be empty, up to its closing parenthesis.
+func (p *parser) arguments() []expression {
+	if p.sees(")") {
+		return nil
+	}
+	return commaList(p, (*parser).expression)
+}
+
+func isLoneStar(args []expression) bool {
+	if len(args) != 1 {
+		return false
+	}
+	star, ok := args[0].(*expressions.UnresolvedStar)
+	return ok && star.Target == nil
+}
+
+// specialCall parses a function that has a syntax of its own. It returns nil, and consumes nothing,
+// for an ordinary call.
+func (p *parser) specialCall() expression {
+	name := p.peek()
+	switch name.key {
+	case "CAST", "TRY_CAST":
+		return p.cast()
+	case "EXTRACT":
+		if p.ahead(3).is("FROM") {
+			return p.extract()
+		}
+	case "SUBSTR", "SUBSTRING":
+		if p.argumentsHold("FROM", "FOR") {
+			return p.substring()
+		}
+	case "TRIM":
+		if p.argumentsHold("FROM") {
+			return p.trim()
+		}
+	case "FIRST", "LAST":
+		plain := !p.ahead(2).is(")", "DISTINCT", "ALL") && !p.argumentsHold(",") &&
+			!p.tokenAt(p.ahead(1).closer+1).is("FILTER", "OVER", "IGNORE", "RESPECT", "WITHIN")
+		if plain || p.argumentsHold("IGNORE") {
+			return p.firstOrLast()
+		}
+	case "DATE_ADD", "DATEADD", "TIMESTAMPADD":
+		return p.callWithUnit("timestampadd")
+	case "DATEDIFF", "DATE_DIFF", "TIMEDIFF", "TIMESTAMPDIFF":
+		return p.callWithUnit("timestampdiff")
+	case "POSITION", "OVERLAY", "ANY_VALUE", "STRUCT":
+		if p.argumentsHold("IN", "PLACING", "IGNORE", "AS") {
+			p.unsupported(name, "the function %s", strings.ToLower(name.key))
+		}
+	case "IDENTIFIER":
+		p.unsupported(name, "the IDENTIFIER clause")
+	}
+	return nil
+}
+
+// argumentsHold reports whether one of the keys stands directly among the arguments of the next call.
+func (p *parser) argumentsHold(keys ...string) bool { return p.countInArguments(keys...) > 0 }
+
+func (p *parser) countInArguments(keys ...string) (count int) {
+	for i := p.pos + 2; i < p.ahead(1).closer; i++ {
+		switch t := &p.tokens[i]; {
+		case t.is("("):
+			i = t.closer
+		case t.is(keys...) && !p.tokens[i-1].is(".", "DISTINCT"):
+			count++
+		}
+	}
+	return count
+}
+
+// openCall consumes a function's name and the parenthesis after it.
+func (p *parser) openCall() (name *token) {
+	name = p.next()
+	p.expect("(")
+	return name
+}
+
+func (p *parser) cast() expression {
+	cast := &expressions.Cast{Try: p.openCall().is("TRY_CAST"), Explicit: true}
+	cast.Child = p.expression()
+	p.expect("AS")
+	cast.To = p.castType()
+	p.expect(")")
+	return cast
+}
+
+// operand parses an argument between the keywords of a special call.
+func (p *parser) operand() expression {
+	p.enter()
+	defer p.leave()
+	return p.value()
+}
+
+// word parses a name that a function takes as a string, such as the YEAR of extract.
+func (p *parser) word() expression {
+	first := p.peek()
+	return from(p, first, expressions.Lit(p.name()))
+}
+
+func (p *parser) extract() expression {
+	p.openCall()
+	field := p.word()
+	p.expect("FROM")
+	source := p.operand()
+	p.expect(")")
+	return expressions.NewUnresolvedFunction("extract", field, source)
+}
+
+func (p *parser) substring() expression {
+	first := p.openCall()
+	text := p.operand()
+	if !p.acceptAny("FROM", ",") {
+		p.expected("FROM")
+	}
+	position := p.operand()
+	var length expression = from(p, first, expressions.Lit(math.MaxInt32))
+	if p.acceptAny("FOR", ",") {
+		length = p.operand()
+	}
+	p.expect(")")
+	return expressions.NewSubstring(text, position, length)
+}
+
+func (p *parser) trim() expression {
+	p.openCall()
+	side := expressions.TrimBoth
+	switch {
+	case p.accept("BOTH"):
+	case p.accept("LEADING"):
+		side = expressions.TrimLeading
+	case p.accept("TRAILING"):
+		side = expressions.TrimTrailing
+	}
+	var characters expression
+	if !p.sees("FROM") {
+		characters = p.operand()
+	}
+	p.expect("FROM")
+	text := p.operand()
+	p.expect(")")
+	return expressions.NewStringTrim(side, text, characters)
+}
+
+func (p *parser) firstOrLast() expression {
+	name := p.openCall()
+	child := p.expression()
+	ignoreNulls := p.accept("IGNORE", "NULLS")
+	p.expect(")")
+	if name.is("FIRST") {
+		return expressions.NewAggregateExpression(from(p, name, &expressions.First{Child: child, IgnoreNulls: ignoreNulls}))
+	}
+	return expressions.NewAggregateExpression(from(p, name, &expressions.Last{Child: child, IgnoreNulls: ignoreNulls}))
+}
+
+var datetimeUnits = []string{
+	"YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "DAYOFYEAR", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND",
+}
+
+// callWithUnit parses name(UNIT, a, b) as a call of the given function, and returns nil for other forms.
+func (p *parser) callWithUnit(function string) expression {
+	if !p.ahead(2).is(datetimeUnits...) || !p.ahead(3).is(",") || p.countInArguments(",") != 2 {
+		return nil
+	}
+	p.openCall()
+	unit := p.word()
+	p.expect(",")
+	args := append([]expression{unit}, p.arguments()...)
+	p.expect(")")
+	return expressions.NewUnresolvedFunction(function, args...)
+}

@@ -1,0 +1,151 @@
+package parser
+
+import (
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+func (p *parser) create(first *token) plan {
+	replace := p.accept("OR", "REPLACE")
+	p.refuseForm(first, "GLOBAL", "MATERIALIZED", "STREAMING", "INDEX", "PROCEDURE", "FLOW")
+	temporary := p.acceptAny("TEMPORARY", "TEMP")
+	p.refuseForm(first, "FUNCTION")
+	switch {
+	case p.accept("VIEW"):
+		return p.createView(first, replace, temporary)
+	case p.accept("TABLE"), p.accept("EXTERNAL", "TABLE"):
+		if replace {
+			p.unsupported(first, "CREATE OR REPLACE TABLE")
+		}
+		if temporary {
+			p.unsupported(first, "CREATE TEMPORARY TABLE")
+		}
+		return p.createTable()
+	case replace || temporary:
+		p.expected("VIEW")
+	case !p.acceptAny(databaseWords...):
+		p.expected("TABLE, VIEW or DATABASE")
+	}
+	database := &plans.CreateDatabase{IfNotExists: p.ifNotExists(), Name: p.qualifiedName()}
+	p.comment()
+	p.refuse(map[string]string{"LOCATION": "a database's LOCATION", "WITH": "a database's properties", "DEFAULT": "a default collation"})
+	return database
+}
+
+func (p *parser) ifNotExists() bool { return p.accept("IF", "NOT", "EXISTS") }
+
+// comment consumes COMMENT '...', which changes no plan and no row.
+func (p *parser) comment() bool {
+	if !p.accept("COMMENT") {
+		return false
+	}
+	p.text()
+	return true
+}
+
+var tableClauses = map[string]string{
+	"PARTITIONED": "a partitioned table", "CLUSTERED": "a bucketed table", "CLUSTER": "a clustered table",
+	"SKEWED": "a skewed table", "STORED": "STORED AS, unlike USING,", "ROW": "ROW FORMAT", "LIKE": "CREATE TABLE LIKE",
+	"DEFAULT": "a default collation",
+}
+
+func (p *parser) createTable() plan {
+	table := &plans.CreateTable{IfNotExists: p.ifNotExists(), Name: p.qualifiedName()}
+	if p.sees("(") && !p.opensQuery(p.pos) {
+		table.Schema = parenthesized(p, (*parser).columnDefinitions)
+	}
+	if p.accept("USING") {
+		table.Provider = strings.Join(p.qualifiedName(), ".")
+	}
+	for seen := map[string]bool{}; p.peek().is("OPTIONS", "LOCATION", "TBLPROPERTIES", "COMMENT"); {
+		clause := p.next()
+		if seen[clause.key] {
+			p.fail(clause, "DUPLICATE_CLAUSES", "%s is given twice", clause.key)
+		}
+		seen[clause.key] = true
+		switch clause.key {
+		case "OPTIONS":
+			table.Options = p.properties()
+		case "TBLPROPERTIES":
+			table.Properties = p.properties()
+		case "LOCATION":
+			table.Location = p.text()
+		default:
+			p.text()
+		}
+	}
+	p.refuse(tableClauses)
+	if first := p.peek(); p.accept("AS") || p.startsQuery(p.pos) || p.sees("(") {
+		if table.Schema != nil {
+			p.fail(first, "_LEGACY_ERROR_TEMP_0035", "a table takes its columns from a list or from a query, not from both")
+		}
+		table.Query = p.query()
+	}
+	return table
+}
+
+// properties parses (key [=] value, ...).
+func (p *parser) properties() []plans.Property {
+	seen := map[string]bool{}
+	return parenthesizedList(p, func(p *parser) (property plans.Property) {
+		first := p.peek()
+		if first.kind == stringToken {
+			property.Key = p.text()
+		} else {
+			property.Key = strings.Join(p.qualifiedName(), ".")
+		}
+		if seen[property.Key] {
+			p.fail(first, "DUPLICATE_KEY", "the key %s is given twice", types.Quote(property.Key))
+		}
+		seen[property.Key] = true
+		p.accept("=")
+		if value := p.peek(); value.kind == numberToken || value.is("TRUE", "FALSE") {
+			property.Value = strings.ToLower(p.textOf(p.next()))
+		} else {
+			property.Value = p.text()
+		}
+		return property
+	})
+}
+
+func (p *parser) createView(first *token, replace, temporary bool) plan {
+	view := &plans.CreateView{Replace: replace, Temporary: temporary, IfNotExists: p.ifNotExists(), Name: p.qualifiedName()}
+	if temporary && (p.sees("USING") || p.sees("(") && p.tokenAt(p.peek().closer+1).is("USING")) {
+		return p.createViewUsing(view)
+	}
+	if p.sees("(") {
+		view.Columns = parenthesizedList(p, func(p *parser) string {
+			name := p.wholeName()
+			p.comment()
+			return name
+		})
+	}
+	p.comment()
+	p.refuse(map[string]string{"WITH": "WITH SCHEMA", "TBLPROPERTIES": "a view's TBLPROPERTIES", "DEFAULT": "a default collation"})
+	p.expect("AS")
+	start := p.peek()
+	view.Query = p.query()
+	view.QueryText = p.textFrom(start)
+	switch {
+	case view.IfNotExists && replace:
+		p.fail(first, "CREATE_VIEW_WITH_IF_NOT_EXISTS_AND_REPLACE", "a view cannot have both OR REPLACE and IF NOT EXISTS")
+	case view.IfNotExists && temporary:
+		p.fail(first, "_LEGACY_ERROR_TEMP_0053", "a temporary view cannot have IF NOT EXISTS")
+	}
+	return view
+}
+
+func (p *parser) createViewUsing(header *plans.CreateView) plan {
+	view := &plans.CreateTempViewUsing{Name: header.Name, Replace: header.Replace}
+	if p.sees("(") {
+		view.Schema = parenthesized(p, (*parser).columnDefinitions)
+	}
+	p.expect("USING")
+	view.Provider = strings.Join(p.qualifiedName(), ".")
+	if p.accept("OPTIONS") {
+		view.Options = p.properties()
+	}
+	return view
+}

@@ -1,0 +1,133 @@
+package parser
+
+import (
+	"strconv"
+
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+var atomicTypes = map[string]types.DataType{
+	"BOOLEAN": types.Boolean, "TINYINT": types.Byte, "BYTE": types.Byte, "SMALLINT": types.Short, "SHORT": types.Short,
+	"INT": types.Integer, "INTEGER": types.Integer, "BIGINT": types.Long, "LONG": types.Long,
+	"FLOAT": types.Float, "REAL": types.Float, "DOUBLE": types.Double, "STRING": types.String,
+	"DATE": types.Date, "TIMESTAMP": types.Timestamp, "TIMESTAMP_LTZ": types.Timestamp, "VOID": types.Null,
+}
+
+// uncoveredTypes are those that Spark has and catalyst lacks.
+var uncoveredTypes = []string{
+	"ARRAY", "MAP", "STRUCT", "BINARY", "VARIANT", "TIME", "TIMESTAMP_NTZ", "GEOMETRY", "GEOGRAPHY",
+}
+
+var boundedStringTypes = []string{"CHAR", "CHARACTER", "VARCHAR"}
+
+func (p *parser) dataType() types.DataType {
+	first := p.peek()
+	if !first.isName() {
+		p.expected("a type")
+	}
+	p.next()
+	switch {
+	case first.is("INTERVAL"):
+		return p.intervalType(first)
+	case first.is("DECIMAL", "DEC", "NUMERIC"):
+		return p.decimalType(first)
+	case first.is(boundedStringTypes...):
+		p.unsupported(first, "the type %s, unlike STRING,", first.key)
+	case first.is(uncoveredTypes...):
+		p.unsupported(first, "the type %s", first.key)
+	case first.is("STRING") && p.sees("COLLATE"):
+		p.unsupported(p.peek(), "COLLATE")
+	case first.is("TIMESTAMP") && p.sees("WITHOUT", "TIME"):
+		p.unsupported(first, "the type TIMESTAMP_NTZ")
+	}
+	t, known := atomicTypes[first.key]
+	if len(p.typeParameters()) > 0 || !known {
+		p.noSuchType(first)
+	}
+	return t
+}
+
+// castType is dataType where Spark reads CHAR(n) and VARCHAR(n) as STRING.
+func (p *parser) castType() types.DataType {
+	first := p.peek()
+	if !p.acceptAny(boundedStringTypes...) {
+		return p.dataType()
+	}
+	if len(p.typeParameters()) != 1 {
+		p.fail(first, "DATATYPE_MISSING_SIZE", "%s needs a length, as in %[1]s(10)", first.key)
+	}
+	return types.String
+}
+
+func (p *parser) noSuchType(first *token) {
+	p.fail(first, "UNSUPPORTED_DATATYPE", "there is no type %s", excerpt(p.textFrom(first)))
+}
+
+func (p *parser) typeParameters() []int {
+	if !p.sees("(") {
+		return nil
+	}
+	return parenthesizedList(p, func(p *parser) int {
+		n, err := strconv.Atoi(p.textOf(p.peek()))
+		if err != nil {
+			p.expected("a whole number")
+		}
+		p.next()
+		return n
+	})
+}
+
+func (p *parser) decimalType(first *token) types.DataType {
+	t := types.DecimalType{Precision: 10}
+	switch parameters := p.typeParameters(); len(parameters) {
+	case 0:
+	case 1:
+		t.Precision = parameters[0]
+	case 2:
+		t.Precision, t.Scale = parameters[0], parameters[1]
+	default:
+		p.noSuchType(first)
+	}
+	if t.Scale > t.Precision {
+		p.fail(first, "_LEGACY_ERROR_TEMP_1228", "the scale %d is greater than the precision %d", t.Scale, t.Precision)
+	}
+	p.checkPrecision(first, t.Precision)
+	return t
+}
+
+func (p *parser) checkPrecision(first *token, precision int) {
+	if precision > types.MaxPrecision {
+		p.fail(first, "DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "a decimal has at most %d digits, not %d", types.MaxPrecision, precision)
+	}
+}
+
+// columnDefinitions parses name type [NOT NULL] [COMMENT '...'], ... and allows a comma after the last.
+func (p *parser) columnDefinitions() *types.StructType {
+	schema := types.Struct(p.columnDefinition())
+	for p.accept(",") && !p.sees(")") {
+		schema.Fields = append(schema.Fields, p.columnDefinition())
+	}
+	return schema
+}
+
+var columnOptions = map[string]string{
+	"DEFAULT": "a column's DEFAULT", "GENERATED": "a GENERATED column", "CONSTRAINT": "a constraint",
+	"PRIMARY": "a constraint", "UNIQUE": "a constraint", "CHECK": "a constraint", "REFERENCES": "a constraint",
+}
+
+func (p *parser) columnDefinition() types.StructField {
+	if p.sees("PRIMARY", "KEY") || p.sees("FOREIGN", "KEY") || p.sees("UNIQUE", "(") || p.sees("CHECK", "(") ||
+		p.sees("CONSTRAINT") && p.ahead(2).is("PRIMARY", "FOREIGN", "UNIQUE", "CHECK") {
+		p.unsupported(p.peek(), "a constraint")
+	}
+	field := types.StructField{Name: p.wholeName(), Type: p.dataType(), Nullable: true}
+	for {
+		switch {
+		case p.accept("NOT", "NULL"):
+			field.Nullable = false
+		case !p.comment():
+			p.refuse(columnOptions)
+			return field
+		}
+	}
+}

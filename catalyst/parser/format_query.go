@@ -1,0 +1,305 @@
+package parser
+
+import (
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// peel takes an operator of type N off the top of a plan, or returns nil and leaves the plan as it is.
+func peel[N plan](rest *plan) (top N) {
+	top, ok := (*rest).(N)
+	if ok {
+		*rest = treenode.Children(*rest)[0]
+	}
+	return top
+}
+
+// query takes the operators of each clause off the plan in the reverse of the order that the parser
+// stacks them in.
+func (f *formatter) query(rest plan) {
+	if with := peel[*plans.UnresolvedWith](&rest); with != nil {
+		f.write("WITH ")
+		separated(f, with.CTERelations, ", ", func(relation *plans.SubqueryAlias) {
+			body := relation.Child
+			f.write(name(relation.Name))
+			f.columnAliases(peel[*plans.UnresolvedSubqueryColumnAliases](&body))
+			f.write(" AS (", body, ")")
+		})
+		f.write(" ")
+	}
+	limit := peel[*plans.GlobalLimit](&rest)
+	limitAll := limit == nil && peel[*plans.LimitAll](&rest) != nil
+	if limit != nil {
+		peel[*plans.LocalLimit](&rest)
+	}
+	offset := peel[*plans.Offset](&rest)
+	var windows *plans.WithWindowDefinition
+	if !isSelectBlock(rest) {
+		windows = peel[*plans.WithWindowDefinition](&rest)
+	}
+	f.ordered(rest, windows != nil)
+	f.windowClause(windows)
+	if limit != nil {
+		f.write(" LIMIT ", limit.Limit)
+	}
+	f.writeIf(limitAll, " LIMIT ALL")
+	if offset != nil {
+		f.write(" OFFSET ", offset.Offset)
+	}
+}
+
+func (f *formatter) ordered(rest plan, windowsFollow bool) {
+	sort := peel[*plans.Sort](&rest)
+	var distribution *plans.RepartitionByExpression
+	if sort == nil || !sort.Global {
+		distribution = peel[*plans.RepartitionByExpression](&rest)
+	}
+	if windowsFollow && sort == nil && distribution == nil {
+		f.write("(", rest, ")")
+		return
+	}
+	f.term(rest, unionLevel)
+	if distribution != nil {
+		f.write(" DISTRIBUTE BY ", distribution.PartitionExpressions)
+	}
+	if sort != nil {
+		f.write(either(sort.Global, " ORDER BY ", " SORT BY "), expressions.List(sort.Order))
+	}
+}
+
+type termLevel uint8
+
+const (
+	unionLevel termLevel = iota
+	intersectLevel
+	primaryLevel
+)
+
+// asSetOperation returns no operands for a plan that is not one.
+func asSetOperation(p plan) (keyword string, level termLevel, operands []plan) {
+	all := peel[*plans.Distinct](&p) == nil
+	switch p := p.(type) {
+	case *plans.Union:
+		return withAll("UNION", all), unionLevel, p.Children
+	case *plans.Except:
+		keyword, level, operands = withAll("EXCEPT", p.IsAll), unionLevel, []plan{p.Left, p.Right}
+	case *plans.Intersect:
+		keyword, level, operands = withAll("INTERSECT", p.IsAll), intersectLevel, []plan{p.Left, p.Right}
+	}
+	return keyword, level, operands
+}
+
+func withAll(keyword string, all bool) string { return " " + keyword + either(all, " ALL ", " ") }
+
+// term writes a query where only set operations of the given level or tighter need no parentheses.
+func (f *formatter) term(p plan, loosest termLevel) {
+	if keyword, level, operands := asSetOperation(p); len(operands) > 0 && level >= loosest {
+		f.term(operands[0], level)
+		for _, operand := range operands[1:] {
+			f.write(keyword)
+			f.term(operand, level+1)
+		}
+		return
+	}
+	switch p := p.(type) {
+	case *plans.UnresolvedRelation:
+		f.write("TABLE ", fullName(p.NameParts))
+	case *plans.LocalRelation, *plans.UnresolvedInlineTable:
+		f.relation(p)
+	case *plans.Join, *plans.SubqueryAlias, *plans.UnresolvedTableValuedFunction:
+		f.write("FROM ")
+		f.relation(p)
+	default:
+		switch {
+		case isSelectBlock(p):
+			f.selectBlock(splitSelectBlock(p))
+		case isWholeQuery(p):
+			f.write("(", p, ")")
+		default:
+			f.fail(noSQLFor(p))
+		}
+	}
+}
+
+// isWholeQuery reports whether the top operator is one that query writes around its SELECTs.
+func isWholeQuery(p plan) bool {
+	switch p.(type) {
+	case *plans.UnresolvedWith, *plans.GlobalLimit, *plans.LimitAll, *plans.Offset, *plans.Sort,
+		*plans.RepartitionByExpression, *plans.WithWindowDefinition:
+		return true
+	}
+	_, _, operands := asSetOperation(p)
+	return len(operands) > 0
+}
+
+// A selectBlock is the operators of one SELECT. All but the source may be absent.
+type selectBlock struct {
+	hints    []*plans.UnresolvedHint
+	windows  *plans.WithWindowDefinition
+	distinct bool
+	having   *plans.UnresolvedHaving
+	items    []expressions.NamedExpression
+	grouping []expression
+	where    *plans.Filter
+	source   plan
+}
+
+func isSelectBlock(p plan) bool { return len(splitSelectBlock(p).items) > 0 }
+
+func splitSelectBlock(rest plan) (block selectBlock) {
+	for hint := peel[*plans.UnresolvedHint](&rest); hint != nil; hint = peel[*plans.UnresolvedHint](&rest) {
+		block.hints = append(block.hints, hint)
+	}
+	block.windows = peel[*plans.WithWindowDefinition](&rest)
+	block.distinct = peel[*plans.Distinct](&rest) != nil
+	block.having = peel[*plans.UnresolvedHaving](&rest)
+	if aggregate := peel[*plans.Aggregate](&rest); aggregate != nil {
+		block.items, block.grouping = aggregate.AggregateExpressions, aggregate.GroupingExpressions
+	} else if project := peel[*plans.Project](&rest); project != nil {
+		block.items = project.ProjectList
+	}
+	block.where = peel[*plans.Filter](&rest)
+	block.source = rest
+	return block
+}
+
+func (f *formatter) selectBlock(block selectBlock) {
+	f.write("SELECT ")
+	for _, hint := range block.hints {
+		f.write("/*+ ", name(hint.Name))
+		f.writeIf(len(hint.Parameters) > 0, "(", hint.Parameters, ")")
+		f.write(" */ ")
+	}
+	f.writeIf(block.distinct, "DISTINCT ")
+	f.write(expressions.List(block.items))
+	if _, none := block.source.(*plans.OneRowRelation); !none {
+		f.write(" FROM ")
+		f.relation(block.source)
+	}
+	if block.where != nil {
+		f.write(" WHERE ", block.where.Condition)
+	}
+	f.writeIf(len(block.grouping) > 0, " GROUP BY ", block.grouping)
+	if block.having != nil {
+		condition := block.having.Condition
+		if cast, ok := condition.(*expressions.Cast); ok && !cast.Explicit {
+			condition = cast.Child
+		}
+		f.write(" HAVING ", condition)
+	}
+	f.windowClause(block.windows)
+}
+
+func (f *formatter) windowClause(windows *plans.WithWindowDefinition) {
+	if windows != nil {
+		f.write(" WINDOW ")
+		separated(f, windows.Definitions, ", ", func(d plans.WindowDefinition) { f.write(name(d.Name), " AS ", d.Spec) })
+	}
+}
+
+func (f *formatter) relation(p plan) {
+	switch p := p.(type) {
+	case *plans.UnresolvedRelation:
+		f.write(fullName(p.NameParts))
+	case *plans.UnresolvedTableValuedFunction:
+		f.write(fullName(p.NameParts), "(", p.Args, ")")
+	case *plans.LocalRelation, *plans.UnresolvedInlineTable:
+		f.inlineTable(p)
+	case *plans.SubqueryAlias:
+		f.aliasedRelation(p)
+	case *plans.Join:
+		f.join(p)
+	default:
+		f.fail(noSQLFor(p))
+	}
+}
+
+var joinKeywords = map[plans.JoinType]string{
+	plans.Inner: " JOIN ", plans.Cross: " CROSS JOIN ", plans.LeftSemi: " LEFT SEMI JOIN ", plans.LeftAnti: " LEFT ANTI JOIN ",
+	plans.LeftOuter: " LEFT JOIN ", plans.RightOuter: " RIGHT JOIN ", plans.FullOuter: " FULL JOIN ",
+}
+
+func (f *formatter) join(j *plans.Join) {
+	f.relation(j.Left)
+	kind, using := j.JoinType, []string(nil)
+	switch t := kind.(type) {
+	case plans.NaturalJoin:
+		f.write(" NATURAL")
+		kind = t.Type
+	case plans.UsingJoin:
+		kind, using = t.Type, t.Columns
+	}
+	f.write(joinKeywords[kind])
+	_, nested := j.Right.(*plans.Join)
+	f.writeIf(nested, "(")
+	f.relation(j.Right)
+	f.writeIf(nested, ")")
+	f.writeIf(j.Condition != nil, " ON ", j.Condition)
+	f.writeIf(using != nil, " USING", nameList(using))
+}
+
+func (f *formatter) aliasedRelation(alias *plans.SubqueryAlias) {
+	body := alias.Child
+	columns := peel[*plans.UnresolvedSubqueryColumnAliases](&body)
+	var ownNames []string
+	switch b := body.(type) {
+	case *plans.UnresolvedRelation:
+		f.relation(b)
+	case *plans.UnresolvedTVFAliases:
+		f.relation(b.Child)
+		ownNames = b.OutputNames
+	case *plans.Join, *plans.SubqueryAlias, *plans.UnresolvedTableValuedFunction:
+		_, function := b.(*plans.UnresolvedTableValuedFunction)
+		bare := function && columns == nil
+		f.writeIf(!bare, "(")
+		f.relation(b)
+		f.writeIf(!bare, ")")
+	case *plans.LocalRelation, *plans.UnresolvedInlineTable:
+		if columns == nil {
+			ownNames = f.inlineTable(b)
+		} else {
+			f.write("(", b, ")")
+		}
+	default:
+		if f.write("(", b, ")"); alias.Name == plans.AutoGeneratedAlias && columns == nil {
+			return
+		}
+	}
+	f.write(" AS ", name(alias.Name))
+	f.writeIf(ownNames != nil, nameList(ownNames))
+	f.columnAliases(columns)
+}
+
+func (f *formatter) columnAliases(columns *plans.UnresolvedSubqueryColumnAliases) {
+	if columns != nil {
+		f.write(nameList(columns.OutputNames))
+	}
+}
+
+// inlineTable writes the rows of VALUES, and returns the names of its columns.
+func (f *formatter) inlineTable(p plan) []string {
+	table, ok := p.(*plans.UnresolvedInlineTable)
+	if !ok {
+		table = asInlineTable(p.(*plans.LocalRelation))
+	}
+	f.write("VALUES ")
+	separated(f, table.Rows, ", ", func(row []expression) { f.write("(", row, ")") })
+	return table.Names
+}
+
+func asInlineTable(relation *plans.LocalRelation) *plans.UnresolvedInlineTable {
+	table := &plans.UnresolvedInlineTable{Names: expressions.SchemaOf(relation.Attributes).Names()}
+	for _, values := range relation.Rows {
+		row := make([]expression, len(values))
+		for i, value := range values {
+			t := relation.Attributes[i].Type
+			if row[i] = expressions.NewLiteral(value, t); types.IsDecimal(t) && value != nil {
+				row[i] = expressions.NewCast(row[i], t)
+			}
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}

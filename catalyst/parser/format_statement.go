@@ -1,0 +1,85 @@
+package parser
+
+import (
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+func (f *formatter) statement(p plan) {
+	ifExists := func(set bool) string { return either(set, "IF EXISTS ", "") }
+	switch c := p.(type) {
+	case *plans.CreateTable:
+		f.createTable(c)
+	case *plans.CreateView:
+		f.write(createView(c.Replace, c.Temporary), ifNotExists(c.IfNotExists), fullName(c.Name))
+		f.writeIf(len(c.Columns) > 0, nameList(c.Columns))
+		f.write(" AS ", c.Query)
+	case *plans.CreateTempViewUsing:
+		f.write(createView(c.Replace, true), fullName(c.Name))
+		f.dataSource(c.Schema, c.Provider, c.Options)
+	case *plans.CreateDatabase:
+		f.write("CREATE DATABASE ", ifNotExists(c.IfNotExists), fullName(c.Name))
+	case *plans.DropTable:
+		f.write("DROP TABLE ", ifExists(c.IfExists), fullName(c.Name))
+	case *plans.DropView:
+		f.write("DROP VIEW ", ifExists(c.IfExists), fullName(c.Name))
+	case *plans.DropDatabase:
+		f.write("DROP DATABASE ", ifExists(c.IfExists), fullName(c.Name), either(c.Cascade, " CASCADE", ""))
+	case *plans.Use:
+		f.write("USE ", fullName(c.Name))
+	case *plans.InsertInto:
+		f.write("INSERT INTO ", fullName(c.Table))
+		f.writeIf(len(c.Columns) > 0, nameList(c.Columns))
+		f.write(" ", c.Query)
+	case *plans.Set:
+		f.write("SET")
+		f.writeIf(c.Key != "", " ", name(c.Key))
+		f.writeIf(c.HasValue, " = ", name(c.Value))
+	case *plans.ShowTables:
+		f.write("SHOW TABLES")
+		f.writeIf(len(c.Database) > 0, " IN ", fullName(c.Database))
+		f.writeIf(c.Pattern != "*", " LIKE ", text(c.Pattern))
+	case *plans.Describe:
+		f.writeIf(c.Query == nil, "DESCRIBE TABLE ", fullName(c.Table))
+		f.writeIf(c.Query != nil, "DESCRIBE QUERY ", c.Query)
+	case *plans.Explain:
+		f.write("EXPLAIN ", either(c.Extended, "EXTENDED ", ""))
+		f.statement(c.Plan)
+	default:
+		f.query(p)
+	}
+}
+
+func ifNotExists(set bool) string { return either(set, "IF NOT EXISTS ", "") }
+
+func createView(replace, temporary bool) string {
+	return "CREATE " + either(replace, "OR REPLACE ", "") + either(temporary, "TEMPORARY ", "") + "VIEW "
+}
+
+func (f *formatter) createTable(c *plans.CreateTable) {
+	f.write("CREATE TABLE ", ifNotExists(c.IfNotExists), fullName(c.Name))
+	f.dataSource(c.Schema, c.Provider, c.Options)
+	f.writeIf(c.Location != "", " LOCATION ", text(c.Location))
+	f.properties("TBLPROPERTIES", c.Properties)
+	f.writeIf(c.Query != nil, " AS ", c.Query)
+}
+
+func (f *formatter) dataSource(schema *types.StructType, provider string, options []plans.Property) {
+	if schema != nil {
+		f.write(" (")
+		separated(f, schema.Fields, ", ", func(field types.StructField) {
+			f.write(name(field.Name), " ", field.Type.SQL(), either(field.Nullable, "", " NOT NULL"))
+		})
+		f.write(")")
+	}
+	f.writeIf(provider != "", " USING ", name(provider))
+	f.properties("OPTIONS", options)
+}
+
+func (f *formatter) properties(keyword string, properties []plans.Property) {
+	if len(properties) > 0 {
+		f.write(" ", keyword, " (")
+		separated(f, properties, ", ", func(p plans.Property) { f.write(text(p.Key), " = ", text(p.Value)) })
+		f.write(")")
+	}
+}

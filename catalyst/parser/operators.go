@@ -1,0 +1,263 @@
+package parser
+
+import (
+	"unicode/utf8"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+)
+
+// expression parses operators from the loosest to the tightest:
+//
+//	OR
+//	AND
+//	NOT
+//	IS, IN, BETWEEN, LIKE
+//	= <> < <= > >= <=>
+//	+ - ||
+//	* / % DIV
+//	unary - and +
+//	::
+func (p *parser) expression() expression {
+	p.enter()
+	defer p.leave()
+	return p.logical("OR", (*parser).conjunction, func(l, r expression) expression { return expressions.NewOr(l, r) })
+}
+
+func (p *parser) conjunction() expression {
+	return p.logical("AND", (*parser).negation, func(l, r expression) expression { return expressions.NewAnd(l, r) })
+}
+
+// logical builds a run of AND or OR as a balanced tree, as Spark does, so that thousands stay shallow.
+func (p *parser) logical(word string, operand func(*parser) expression, combine func(l, r expression) expression) expression {
+	first := p.peek()
+	left := operand(p)
+	if !p.sees(word) {
+		return left
+	}
+	operands := []expression{left}
+	for p.accept(word) {
+		operands = append(operands, operand(p))
+	}
+	var balance func([]expression) expression
+	balance = func(list []expression) expression {
+		if len(list) == 1 {
+			return list[0]
+		}
+		middle := (len(list) + 1) / 2
+		return from(p, first, combine(balance(list[:middle]), balance(list[middle:])))
+	}
+	return balance(operands)
+}
+
+func (p *parser) negation() expression {
+	first := p.peek()
+	if p.acceptAny("NOT", "!") {
+		p.enter()
+		defer p.leave()
+		return from(p, first, expressions.NewNot(p.negation()))
+	}
+	if p.sees("EXISTS") && p.opensQuery(p.pos+1) {
+		p.next()
+		return from(p, first, &plans.Exists{Subquery: plans.NewSubquery(p.subquery())})
+	}
+	return p.predicate(p.value())
+}
+
+func isOperatorWord(t *token) bool {
+	return t.is("AND", "OR", "IS", "IN", "BETWEEN", "LIKE", "ILIKE", "RLIKE", "REGEXP", "DIV")
+}
+
+// predicate parses the test, if there is one, that follows a value. As in Spark, its origin starts at
+// its keyword.
+func (p *parser) predicate(value expression) expression {
+	first := p.peek()
+	if p.accept("IS") {
+		return p.isTest(first, value)
+	}
+	negated := p.acceptAny("NOT", "!")
+	var test expression
+	switch {
+	case p.accept("BETWEEN"):
+		lower := p.value()
+		p.expect("AND")
+		test = expressions.NewUnresolvedFunction("between", value, lower, p.value())
+	case p.accept("IN"):
+		test = p.in(first, value)
+	case p.acceptAny("RLIKE", "REGEXP"):
+		test = expressions.NewRLike(value, p.value())
+	case p.peek().is("LIKE", "ILIKE"):
+		test = p.like(value)
+	case negated:
+		p.expected("BETWEEN, IN, LIKE, ILIKE or RLIKE")
+	default:
+		return value
+	}
+	return p.negatedIf(negated, first, test)
+}
+
+func (p *parser) negatedIf(negated bool, first *token, test expression) expression {
+	if test = from(p, first, test); negated {
+		return from(p, first, expressions.NewNot(test))
+	}
+	return test
+}
+
+func (p *parser) isTest(first *token, value expression) expression {
+	negated := p.accept("NOT")
+	switch {
+	case p.accept("NULL"):
+		if negated {
+			return from(p, first, expressions.NewIsNotNull(value))
+		}
+		return from(p, first, expressions.NewIsNull(value))
+	case p.peek().is("TRUE", "FALSE"):
+		truth := from(p, first, expressions.Lit(p.next().is("TRUE")))
+		return p.negatedIf(negated, first, expressions.NewEqualNullSafe(value, truth))
+	case p.accept("DISTINCT"):
+		p.expect("FROM")
+		return p.negatedIf(!negated, first, expressions.NewEqualNullSafe(value, p.value()))
+	case p.accept("UNKNOWN"):
+		p.unsupported(first, "IS UNKNOWN")
+	}
+	p.expected("NULL, TRUE, FALSE or DISTINCT FROM")
+	return nil
+}
+
+func (p *parser) in(first *token, value expression) expression {
+	if p.opensQueryItself(p.pos) {
+		query := from(p, first, &plans.ListQuery{Subquery: plans.NewSubquery(p.subquery())})
+		return &plans.InSubquery{Values: fieldsOf(value), Query: query}
+	}
+	return &expressions.In{Value: value, List: parenthesizedList(p, (*parser).expression)}
+}
+
+func (p *parser) like(value expression) expression {
+	operator := p.next()
+	if p.peek().is("ANY", "SOME", "ALL") && p.ahead(1).is("(") {
+		p.unsupported(operator, "%s %s", operator.key, p.peek().key)
+	}
+	pattern, escape := p.value(), '\\'
+	if p.sees("ESCAPE") && p.ahead(1).kind == stringToken {
+		first := p.next()
+		text := p.text()
+		if utf8.RuneCountInString(text) != 1 {
+			p.fail(first, "INVALID_ESC", "ESCAPE takes one character, not %s", excerpt(text))
+		}
+		escape, _ = utf8.DecodeRuneInString(text)
+	}
+	if operator.is("ILIKE") {
+		return expressions.NewILike(value, pattern, escape)
+	}
+	return expressions.NewLike(value, pattern, escape)
+}
+
+type precedence uint8
+
+const (
+	noOperator precedence = iota
+	comparative
+	additive
+	multiplicative
+)
+
+func precedenceOf(t *token) precedence {
+	switch t.key {
+	case "=", "==", "<>", "!=", "<", "<=", "!>", ">", ">=", "!<", "<=>":
+		return comparative
+	case "+", "-", "||":
+		return additive
+	case "*", "/", "%", "DIV":
+		return multiplicative
+	}
+	return noOperator
+}
+
+// value parses arithmetic and comparisons.
+func (p *parser) value() expression { return p.binary(comparative) }
+
+// binary parses the operators that bind at least as tightly as loosest. All associate to the left.
+func (p *parser) binary(loosest precedence) expression {
+	defer p.endChain(p.beginChain())
+	first := p.peek()
+	left := p.unary()
+	for precedenceOf(p.peek()) >= loosest {
+		operator := p.next()
+		right := p.binary(precedenceOf(operator) + 1)
+		left = p.negatedIf(operator.is("<>", "!="), first, newBinary(operator.key, left, right))
+		p.link()
+	}
+	return left
+}
+
+// newBinary gives an equality for <> too, which its caller negates.
+func newBinary(operator string, left, right expression) expression {
+	switch operator {
+	case "<":
+		return expressions.NewLessThan(left, right)
+	case "<=", "!>":
+		return expressions.NewLessThanOrEqual(left, right)
+	case ">":
+		return expressions.NewGreaterThan(left, right)
+	case ">=", "!<":
+		return expressions.NewGreaterThanOrEqual(left, right)
+	case "<=>":
+		return expressions.NewEqualNullSafe(left, right)
+	case "+":
+		return expressions.NewAdd(left, right)
+	case "-":
+		return expressions.NewSubtract(left, right)
+	case "||":
+		return expressions.NewConcat(left, right)
+	case "*":
+		return expressions.NewMultiply(left, right)
+	case "/":
+		return expressions.NewDivide(left, right)
+	case "%":
+		return expressions.NewRemainder(left, right)
+	case "DIV":
+		return expressions.NewIntegralDivide(left, right)
+	}
+	return expressions.NewEqualTo(left, right)
+}
+
+func (p *parser) unary() expression {
+	first := p.peek()
+	// A minus before a number belongs to the literal, so that the least integer can be written.
+	if !first.is("+", "-") || first.is("-") && p.ahead(1).kind == numberToken {
+		return p.postfix()
+	}
+	p.enter()
+	defer p.leave()
+	if p.next().is("+") {
+		return from(p, first, expressions.NewUnaryPositive(p.unary()))
+	}
+	return from(p, first, expressions.NewUnaryMinus(p.unary()))
+}
+
+var valueSuffixes = map[string]string{
+	"&": "the bitwise operator &", "|": "the bitwise operator |", "^": "the bitwise operator ^",
+	"<<": "the shift operator <<", ">>": "the shift operator >>", ">>>": "the shift operator >>>",
+	"[": "a subscript", "->": "a lambda", "=>": "a named argument", ":": "a path into a variant",
+}
+
+func (p *parser) postfix() expression {
+	first := p.peek()
+	e := p.primary()
+	for {
+		switch {
+		case p.accept("::"):
+			e = from(p, first, &expressions.Cast{Child: e, To: p.castType(), Explicit: true})
+			p.link()
+		case p.sees(".") && p.ahead(1).isName():
+			p.unsupported(p.peek(), "reading a field of a struct")
+		case p.sees("COLLATE") && p.ahead(1).isName() && !p.ahead(1).is("FROM"):
+			p.unsupported(p.peek(), "COLLATE")
+		default:
+			if p.peek().kind == symbolToken && !p.peek().endsItem() {
+				p.refuse(valueSuffixes)
+			}
+			return e
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package parser
+
+import (
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// selectBlock parses SELECT and its clauses, and stacks their operators in the order in which they
+// take effect. The source is nil unless FROM came first.
+func (p *parser) selectBlock(first *token, source plan) plan {
+	p.expect("SELECT")
+	hints := p.hints()
+	if p.sees("TRANSFORM", "(") && p.tokenAt(p.ahead(1).closer+1).is("USING", "ROW", "RECORDWRITER") {
+		p.unsupported(p.peek(), "SELECT TRANSFORM")
+	}
+	distinct := p.distinct()
+	items := p.selectList()
+	switch {
+	case source != nil:
+	case p.accept("FROM"):
+		source = p.relations()
+	default:
+		source = from(p, first, &plans.OneRowRelation{})
+	}
+
+	var where, having expression
+	var grouping []expression
+	if p.accept("WHERE") {
+		where = p.expression()
+	}
+	if p.acceptBy("GROUP") {
+		grouping = p.groupBy()
+	}
+	if p.accept("HAVING") {
+		having = asPredicate(p.expression())
+	}
+
+	block := source
+	if where != nil {
+		block = from(p, first, &plans.Filter{Condition: where, Child: block})
+	}
+	if grouping == nil && having == nil {
+		block = from(p, first, &plans.Project{ProjectList: items, Child: block})
+	} else {
+		block = from(p, first, &plans.Aggregate{GroupingExpressions: grouping, AggregateExpressions: items, Child: block})
+	}
+	if having != nil {
+		block = from(p, first, &plans.UnresolvedHaving{Condition: having, Child: block})
+	}
+	if distinct {
+		block = from(p, first, &plans.Distinct{Child: block})
+	}
+	block = p.windowClause(block)
+	for i := len(hints) - 1; i >= 0; i-- {
+		hint := treenode.Copy(hints[i])
+		hint.Child = block
+		block = hint
+	}
+	return block
+}
+
+// distinct consumes DISTINCT or ALL, unless the word is the name of a column.
+func (p *parser) distinct() bool {
+	if after := p.ahead(1); !p.peek().is("DISTINCT", "ALL") || !startsExpression(after) || after.is("FROM", "AS") {
+		return false
+	}
+	return p.next().is("DISTINCT")
+}
+
+func (p *parser) selectList() []expressions.NamedExpression {
+	items := []expressions.NamedExpression{p.selectItem()}
+	for p.accept(",") {
+		if after := p.ahead(1); p.sees("FROM") && (after.isName() && !after.is("FROM", "AS") || p.opensQuery(p.pos+1)) {
+			p.fail(p.peek(), "TRAILING_COMMA_IN_SELECT", "the select list ends with a comma; remove it")
+		}
+		items = append(items, p.selectItem())
+	}
+	return items
+}
+
+func (p *parser) selectItem() expressions.NamedExpression {
+	first := p.peek()
+	item := p.namedExpression()
+	if named, ok := item.(expressions.NamedExpression); ok {
+		return named
+	}
+	return from(p, first, &expressions.UnresolvedAlias{Child: item})
+}
+
+// namedExpression parses expression [[AS] name].
+func (p *parser) namedExpression() expression {
+	first := p.peek()
+	e := p.expression()
+	if !p.accept("AS") && !p.seesAlias() {
+		return e
+	}
+	if p.sees("(") {
+		p.unsupported(p.peek(), "a list of aliases, as for a generator,")
+	}
+	return from(p, first, expressions.NewAlias(e, p.wholeName()))
+}
+
+// hints parses /*+ NAME(parameters), ... */, into nodes that have no child yet.
+func (p *parser) hints() (hints []*plans.UnresolvedHint) {
+	for p.accept("/*+") {
+		for more := true; more; more = p.accept(",") || !p.accept("*/") {
+			first := p.peek()
+			hint := &plans.UnresolvedHint{Name: p.name()}
+			if p.sees("(") {
+				hint.Parameters = parenthesizedList(p, (*parser).primary)
+			}
+			hints = append(hints, from(p, first, hint))
+			p.link()
+		}
+	}
+	return hints
+}
+
+// asPredicate casts a condition of HAVING to boolean unless its form shows that it is one.
+func asPredicate(e expression) expression {
+	if isPredicate(e) {
+		return e
+	}
+	return treenode.WithOrigin(expressions.NewCast(e, types.Boolean), treenode.OriginOf(e))
+}
+
+func isPredicate(e expression) bool {
+	switch e.(type) {
+	case *expressions.And, *expressions.Or, *expressions.Not, expressions.BinaryComparison, *expressions.In,
+		*expressions.IsNull, *expressions.IsNotNull, *expressions.Like, *expressions.RLike, *plans.InSubquery, *plans.Exists:
+		return true
+	}
+	return false
+}
+
+// asOrdinal reads an integer as a position in the select list.
+func asOrdinal(e expression) expression {
+	if literal, ok := e.(*expressions.Literal); ok && literal.Type == types.Integer {
+		ordinal := &expressions.UnresolvedOrdinal{Ordinal: int(literal.Value.(int32))}
+		return treenode.WithOrigin(ordinal, treenode.OriginOf(e))
+	}
+	return e
+}

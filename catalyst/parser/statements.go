@@ -1,0 +1,171 @@
+package parser
+
+import (
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/plans"
+)
+
+// uncoveredStatements are the first words of the statements that Spark has and catalyst lacks.
+var uncoveredStatements = []string{
+	"ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "DECLARE", "DELETE", "EXECUTE", "LIST",
+	"LOAD", "MERGE", "MSCK", "REFRESH", "REPAIR", "REPLACE", "RESET", "TRUNCATE", "UNCACHE", "UPDATE",
+}
+
+var databaseWords = []string{"DATABASE", "SCHEMA", "NAMESPACE"}
+
+func (p *parser) statement() plan {
+	first := p.peek()
+	var command plan
+	switch {
+	case p.accept("CREATE"):
+		command = p.create(first)
+	case p.accept("DROP"):
+		command = p.drop(first)
+	case p.accept("USE"):
+		command = p.use()
+	case p.accept("SET"):
+		command = p.set(first)
+	case p.accept("SHOW"):
+		command = p.show(first)
+	case p.acceptAny("DESCRIBE", "DESC"):
+		command = p.describe(first)
+	case p.accept("EXPLAIN"):
+		command = p.explain(first)
+	default:
+		return p.queryOrInsert()
+	}
+	return from(p, first, command)
+}
+
+func (p *parser) queryOrInsert() plan {
+	first := p.peek()
+	relations := p.commonTableExpressions()
+	switch {
+	case p.peek().is(uncoveredStatements...):
+		p.unsupported(p.peek(), "the %s statement", p.peek().key)
+	case p.sees("INSERT"):
+		insert := p.insert()
+		insert.Query = p.with(first, relations, insert.Query)
+		return from(p, first, insert)
+	case relations == nil && !p.peek().is("SELECT", "FROM", "VALUES", "TABLE", "("):
+		p.expected("a statement")
+	}
+	return p.with(first, relations, p.organization(p.unions()))
+}
+
+// refuseForm reports the statement's first word together with the next, if that is one of the words.
+func (p *parser) refuseForm(first *token, words ...string) {
+	if p.peek().is(words...) {
+		p.unsupported(first, "%s %s", first.key, p.peek().key)
+	}
+}
+
+func (p *parser) insert() *plans.InsertInto {
+	first := p.next()
+	p.refuseForm(first, "OVERWRITE")
+	p.expect("INTO")
+	if p.ahead(1).isName() && !p.ahead(1).is("VALUES", "SELECT") {
+		p.accept("TABLE")
+	}
+	insert := &plans.InsertInto{Table: p.qualifiedName()}
+	p.refuse(map[string]string{"PARTITION": "INSERT into a PARTITION", "BY": "INSERT BY NAME", "REPLACE": "INSERT ... REPLACE"})
+	if p.sees("(") && !p.opensQuery(p.pos) {
+		insert.Columns = p.nameList()
+	}
+	insert.Query = p.query()
+	return insert
+}
+
+func (p *parser) drop(first *token) plan {
+	switch {
+	case p.accept("TABLE"):
+		drop := &plans.DropTable{IfExists: p.accept("IF", "EXISTS"), Name: p.qualifiedName()}
+		p.accept("PURGE")
+		return drop
+	case p.accept("VIEW"):
+		return &plans.DropView{IfExists: p.accept("IF", "EXISTS"), Name: p.qualifiedName()}
+	case p.acceptAny(databaseWords...):
+		drop := &plans.DropDatabase{IfExists: p.accept("IF", "EXISTS"), Name: p.qualifiedName()}
+		drop.Cascade = !p.accept("RESTRICT") && p.accept("CASCADE")
+		return drop
+	}
+	p.refuseForm(first, "FUNCTION", "TEMPORARY", "TEMP", "INDEX", "PROCEDURE")
+	p.expected("TABLE, VIEW or DATABASE")
+	return nil
+}
+
+func (p *parser) use() plan {
+	if p.ahead(1).isName() {
+		p.acceptAny(databaseWords...)
+	}
+	return &plans.Use{Name: p.qualifiedName()}
+}
+
+// set takes the key and the value as they are written, since neither need be made of SQL's tokens.
+func (p *parser) set(first *token) plan {
+	switch {
+	case p.accept("TIME", "ZONE"):
+		if p.peek().kind != stringToken {
+			p.unsupported(first, "SET TIME ZONE without a string")
+		}
+		return &plans.Set{Key: "spark.sql.session.timeZone", Value: p.text(), HasValue: true}
+	case p.peek().kind == endToken:
+		return &plans.Set{}
+	case p.ahead(1).isName():
+		p.refuseForm(first, "CATALOG", "VAR", "VARIABLE", "ROLE", "-")
+	}
+	start := p.peek()
+	p.pos = len(p.tokens) - 1
+	key, value, hasValue := strings.Cut(p.lexer.text[start.start:p.peek().start], "=")
+	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+	if key == "" || strings.ContainsAny(key, " \t\r\n") && !strings.HasPrefix(key, "`") {
+		p.fail(start, "INVALID_SET_SYNTAX", "write SET, SET key or SET key = value")
+	}
+	return &plans.Set{Key: trimBackquotes(key), Value: trimBackquotes(value), HasValue: hasValue}
+}
+
+func trimBackquotes(s string) string {
+	if len(s) >= 2 && s[0] == '`' && s[len(s)-1] == '`' {
+		return s[1 : len(s)-1]
+	}
+	return s
+}
+
+func (p *parser) show(first *token) plan {
+	if !p.accept("TABLES") {
+		p.refuseForm(first, "ALL", "CATALOGS", "COLLATIONS", "COLUMNS", "CREATE", "CURRENT", "DATABASES", "FUNCTIONS", "NAMESPACES",
+			"PARTITIONS", "PROCEDURES", "SCHEMAS", "SYSTEM", "TABLE", "TBLPROPERTIES", "USER", "VIEWS")
+		p.expected("TABLES")
+	}
+	show := &plans.ShowTables{Pattern: "*"}
+	if p.acceptAny("FROM", "IN") {
+		show.Database = p.qualifiedName()
+	}
+	if p.accept("LIKE") || p.peek().kind == stringToken {
+		show.Pattern = p.text()
+	}
+	return show
+}
+
+func (p *parser) describe(first *token) plan {
+	if after := p.ahead(1); after.kind != endToken && !after.is(".") {
+		p.accept("TABLE")
+		p.refuseForm(first, "EXTENDED", "FORMATTED", "FUNCTION", "PROCEDURE", "DATABASE", "SCHEMA", "NAMESPACE")
+		if p.accept("QUERY") || p.startsQuery(p.pos) || p.sees("(") {
+			return &plans.Describe{Query: p.query()}
+		}
+	}
+	describe := &plans.Describe{Table: p.qualifiedName()}
+	if p.peek().isName() {
+		p.unsupported(p.peek(), "DESCRIBE of one column or partition, or as JSON,")
+	}
+	return describe
+}
+
+func (p *parser) explain(first *token) plan {
+	p.enter()
+	defer p.leave()
+	p.refuseForm(first, "FORMATTED", "CODEGEN", "COST", "LOGICAL")
+	return &plans.Explain{Extended: p.accept("EXTENDED"), Plan: p.statement()}
+}
