@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/treekit/treekit/catalyst/expressions/internal/datepattern"
+	"github.com/treekit/treekit/catalyst/internal/datepattern"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/treekit/treekit/catalyst/expressions/internal/datepattern"
+	"github.com/treekit/treekit/catalyst/internal/datepattern"
 )
 
 func TestFormat(t *testing.T) {
