@@ -1,0 +1,272 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
+)
+
+// maxConstraints stops the derivation of further constraints for one operator. Each renamed column of
+// a predicate doubles its variants, and knowing fewer is always safe.
+const maxConstraints = 10_000
+
+var constraintsCache treenode.Lazy[*expressionSet]
+
+// Constraints returns predicates over the plan's columns that are true in every row it gives. For
+// Filter (a = b AND a > 1) they are a = b, a > 1, b > 1, isnotnull(a) and isnotnull(b).
+// The caller must not add to the set.
+func Constraints(plan plans.LogicalPlan) *expressions.ExpressionSet {
+	return constraintsCache.Get(plan, func() *expressionSet {
+		valid := validConstraints(plan)
+		return visibleIn(plan, valid.Slice(), followFromEqualities(valid), impliedNotNull(valid, plan))
+	})
+}
+
+// validConstraints returns what an operator itself makes true, and what it keeps true of its inputs.
+// These may still mention columns that it does not give.
+func validConstraints(plan logicalPlan) *expressionSet {
+	switch p := plan.(type) {
+	case *plans.Filter:
+		own := slices.DeleteFunc(conjuncts(p.Condition), plans.HasCorrelatedSubquery)
+		return with(Constraints(p.Child), own)
+	case *plans.Project:
+		return throughAliases(Constraints(p.Child), p.ProjectList)
+	case *plans.Aggregate:
+		return throughAliases(Constraints(p.Child), withoutAggregates(p.AggregateExpressions))
+	case *plans.Join:
+		return joinConstraints(p)
+	case *plans.Union:
+		return unionConstraints(p)
+	case *plans.Intersect:
+		return with(Constraints(p.Left), constraintsAs(p.Right, p.Left.Output()))
+	case *plans.Except:
+		return Constraints(p.Left)
+	case *plans.Sort, *plans.Distinct, *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset,
+		*plans.Window, *plans.WindowGroupLimit, *plans.Generate, *plans.RepartitionByExpression,
+		*plans.SubqueryAlias, *plans.View, *plans.ResolvedHint, *plans.CTERelationDef, *plans.SubqueryRoot:
+		return Constraints(treenode.Children(plan)[0])
+	}
+	return nil
+}
+
+// with returns a set and then further predicates, and leaves the set as it was.
+func with(set *expressionSet, lists ...[]expression) *expressionSet {
+	extended := set
+	for _, list := range lists {
+		for _, e := range list {
+			if extended == set {
+				if set.Contains(e) {
+					continue
+				}
+				extended = set.Union()
+			}
+			extended.Add(e)
+		}
+	}
+	return extended
+}
+
+// visibleIn returns the predicates that say something about the rows of a plan.
+func visibleIn(plan logicalPlan, lists ...[]expression) *expressionSet {
+	visible := &expressionSet{}
+	for _, list := range lists {
+		for _, e := range list {
+			if readsColumns(e) && canEvaluate(e, plan) && expressions.Deterministic(e) {
+				visible.Add(e)
+			}
+		}
+	}
+	return visible
+}
+
+// followFromEqualities returns, for each a = b, the other predicates with one in place of the other.
+// A column that equals a cast of another is replaced by that cast, but not the other way round.
+func followFromEqualities(known *expressionSet) []expression {
+	var inferred []expression
+	var index predicateIndex
+	for _, e := range known.Slice() {
+		equality, ok := e.(*expressions.EqualTo)
+		if !ok || !isColumnOrItsCast(equality.Left) || !isColumnOrItsCast(equality.Right) {
+			continue
+		}
+		if index == nil {
+			index = indexPredicates(known.Slice())
+		}
+		for _, sides := range [][2]expression{{equality.Left, equality.Right}, {equality.Right, equality.Left}} {
+			column, ok := sides[0].(*attribute)
+			if !ok {
+				continue
+			}
+			for _, other := range index[column.ID] {
+				if len(inferred) < maxConstraints && !is[*expressions.IsNotNull](other) && !restates(other, equality) {
+					inferred = append(inferred, substitute(other, column, sides[1]))
+				}
+			}
+		}
+	}
+	return inferred
+}
+
+func isColumnOrItsCast(e expression) bool {
+	if cast, ok := e.(*expressions.Cast); ok {
+		e = cast.Child
+	}
+	return is[*attribute](e)
+}
+
+// restates reports whether e is the equality itself or its null-safe form.
+func restates(e expression, equality *expressions.EqualTo) bool {
+	if nullSafe, ok := e.(*expressions.EqualNullSafe); ok {
+		return samePair(nullSafe.Left, nullSafe.Right, equality.Left, equality.Right)
+	}
+	return e == expression(equality)
+}
+
+// samePair reports whether a and b are x and y, in either order.
+func samePair(a, b, x, y expression) bool {
+	same := expressions.SemanticEquals
+	return same(a, x) && same(b, y) || same(a, y) && same(b, x)
+}
+
+// predicateIndex lists, in order, the predicates that read each column.
+type predicateIndex expressions.AttributeMap[[]expression]
+
+func indexPredicates(list []expression) predicateIndex {
+	index := make(predicateIndex, len(list))
+	for _, e := range list {
+		index.add(e)
+	}
+	return index
+}
+
+func (index predicateIndex) add(e expression) {
+	for _, column := range expressions.References(e).Slice() {
+		index[column.ID] = append(index[column.ID], e)
+	}
+}
+
+// impliedNotNull returns isnotnull(c) for each column whose NULL would keep a known predicate from
+// being true, and for each column of the plan that is declared not nullable.
+func impliedNotNull(known *expressionSet, plan logicalPlan) []expression {
+	var implied []expression
+	var visit func(expression)
+	visit = func(e expression) {
+		if column, ok := e.(*attribute); ok {
+			implied = append(implied, notNull(column))
+		} else if expressions.NullIntolerant(e) {
+			for _, child := range treenode.Children(e) {
+				visit(child)
+			}
+		}
+	}
+	for _, e := range known.Slice() {
+		if test, ok := e.(*expressions.IsNotNull); !ok {
+			visit(e)
+		} else if !is[*attribute](test.Child) {
+			visit(test.Child)
+		}
+	}
+	for _, column := range plan.Output() {
+		if !column.IsNullable {
+			visit(column)
+		}
+	}
+	return implied
+}
+
+var notNullCache treenode.Lazy[expression]
+
+// notNull returns one node for each column, so that its hash and references are computed once.
+func notNull(column *attribute) expression {
+	return notNullCache.Get(column, func() expression { return expressions.NewIsNotNull(column) })
+}
+
+// throughAliases adds to what is known of a select list's input what that means for its new columns.
+func throughAliases(input *expressionSet, list []namedExpression) *expressionSet {
+	if !slices.ContainsFunc(list, func(e namedExpression) bool { return is[*expressions.Alias](e) }) {
+		return input
+	}
+	known, index := input.Union(), indexPredicates(input.Slice())
+	learn := func(e expression) {
+		if known.Add(e) {
+			index.add(e)
+		}
+	}
+	for _, item := range list {
+		alias, ok := item.(*expressions.Alias)
+		if !ok || !expressions.Deterministic(alias) {
+			continue
+		}
+		column := alias.ToAttribute()
+		if is[*expressions.Literal](alias.Child) {
+			learn(expressions.NewEqualNullSafe(column, alias.Child))
+			continue
+		}
+		candidates := known.Slice()
+		if read := expressions.References(alias.Child); !read.IsEmpty() {
+			candidates = index[read.Slice()[0].ID]
+		}
+		for _, e := range candidates {
+			if known.Len() >= maxConstraints {
+				break
+			}
+			learn(substitute(e, alias.Child, column))
+		}
+		learn(expressions.NewEqualNullSafe(alias.Child, column))
+	}
+	return known
+}
+
+// joinConstraints keeps what is known of each side that the join never pads with NULLs. The condition
+// holds only where every row has a match.
+func joinConstraints(j *plans.Join) *expressionSet {
+	switch {
+	case plans.IsInnerLike(j.JoinType):
+		return with(Constraints(j.Left), Constraints(j.Right).Slice(), conjuncts(j.Condition))
+	case j.JoinType == plans.LeftSemi:
+		return with(Constraints(j.Left), conjuncts(j.Condition))
+	case j.JoinType == plans.RightOuter:
+		return Constraints(j.Right)
+	case j.JoinType == plans.FullOuter:
+		return nil
+	}
+	return Constraints(j.Left)
+}
+
+// constraintsAs returns a plan's constraints over other columns, matched by position.
+func constraintsAs(plan logicalPlan, columns []*attribute) []expression {
+	return mapSlice(Constraints(plan).Slice(), byPosition(plan.Output(), columns))
+}
+
+func unionConstraints(u *plans.Union) *expressionSet {
+	columns := u.Children[0].Output()
+	known := expressions.NewExpressionSet(constraintsAs(u.Children[0], columns)...)
+	for _, branch := range u.Children[1:] {
+		if known.IsEmpty() {
+			break
+		}
+		known = eitherOf(known, expressions.NewExpressionSet(constraintsAs(branch, columns)...))
+	}
+	return known
+}
+
+// eitherOf returns what is true of a row that satisfies all of a or all of b: what they share, and for
+// each column of which both say something else, the disjunction of the two.
+func eitherOf(a, b *expressionSet) *expressionSet {
+	either := a.Intersect(b)
+	ownPredicates := func(set *expressionSet) []expression {
+		return filterSlice(set.Slice(), func(e expression) bool {
+			return expressions.References(e).Len() == 1 && !either.Contains(e)
+		})
+	}
+	onlyA := ownPredicates(a)
+	fromA, fromB := indexPredicates(onlyA), indexPredicates(ownPredicates(b))
+	for _, column := range expressions.References(onlyA...).Slice() {
+		if other, ok := fromB[column.ID]; ok {
+			either.Add(expressions.NewOr(expressions.AndAll(fromA[column.ID]), expressions.AndAll(other)))
+		}
+	}
+	return either
+}

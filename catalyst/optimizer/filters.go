@@ -1,0 +1,115 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/treenode"
+)
+
+// InferFiltersFromConstraints writes down what a condition implies, so that it can be pushed to
+// places that the condition itself cannot reach.
+//
+//	Join Inner, (a = x)          Join Inner, (a = x)
+//	:- Filter (a > 1)        =>  :- Filter (isnotnull(a) AND (a > 1))
+//	:  +- t                      :  +- t
+//	+- u                         +- Filter ((x > 1) AND isnotnull(x))
+//	                                +- u
+var InferFiltersFromConstraints = Rule{
+	Name: "InferFiltersFromConstraints",
+	Doc:  "Adds the filters that follow from a condition, such as a NULL check on each join key.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		if !conf.Of(run).ConstraintPropagation {
+			return plan, nil
+		}
+		return treenode.TransformDown(plan, inferFilters, containingEither[*plans.Filter, *plans.Join](), run.Option()), nil
+	},
+}
+
+func inferFilters(plan logicalPlan) logicalPlan {
+	switch p := plan.(type) {
+	case *plans.Filter:
+		stated := with(Constraints(p.Child), conjuncts(p.Condition))
+		if inferred := missingFrom(stated, Constraints(p).Slice()); len(inferred) > 0 {
+			return &plans.Filter{Condition: expressions.NewAnd(expressions.AndAll(inferred), p.Condition), Child: p.Child}
+		}
+	case *plans.Join:
+		return inferJoinFilters(p)
+	}
+	return plan
+}
+
+// inferJoinFilters filters each side whose rows without a match are of no use.
+func inferJoinFilters(j *plans.Join) logicalPlan {
+	if j.JoinType == plans.FullOuter || j.JoinType == plans.LeftSingle || is[plans.ExistenceJoin](j.JoinType) {
+		return j
+	}
+	known := with(Constraints(j.Left), Constraints(j.Right).Slice(), conjuncts(j.Condition))
+	known = with(known, followFromEqualities(known))
+	filtered := func(side logicalPlan) logicalPlan {
+		implied := visibleIn(side, known.Slice(), impliedNotNull(known, side))
+		return plans.Where(missingFrom(Constraints(side), implied.Slice()), side)
+	}
+	c := treenode.Copy(j)
+	if dropsUnmatchedLeft(j.JoinType) {
+		c.Left = filtered(j.Left)
+	}
+	if dropsUnmatchedRight(j.JoinType) {
+		c.Right = filtered(j.Right)
+	}
+	return c
+}
+
+func missingFrom(set *expressionSet, list []expression) []expression {
+	return slices.DeleteFunc(slices.Clone(list), set.Contains)
+}
+
+// PruneFilters drops the tests whose outcome is known.
+//
+//	Filter ((a > 1) AND (b > 2))      Filter (b > 2)
+//	+- Limit 5                    =>  +- Limit 5
+//	   +- Filter (a > 1)                 +- Filter (a > 1)
+//
+//	Filter false                  =>  LocalRelation <empty>
+var PruneFilters = Rule{
+	Name: "PruneFilters",
+	Doc:  "Removes conditions that every row meets, and empties a plan whose condition no row can meet.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		if conf.Of(run).ConstraintPropagation {
+			return pruneImpliedFilters(run, plan)
+		}
+		return pruneConstantFilters(run, plan)
+	},
+}
+
+var (
+	pruneConstantFilters = topDown(pruneConstantFilter)
+	pruneImpliedFilters  = topDown(pruneImpliedFilter)
+)
+
+func pruneConstantFilter(f *plans.Filter) logicalPlan {
+	switch {
+	case expressions.IsTrue(f.Condition):
+		return f.Child
+	case is[*expressions.Literal](f.Condition):
+		return emptyLike(f)
+	}
+	return f
+}
+
+func pruneImpliedFilter(f *plans.Filter) logicalPlan {
+	if is[*expressions.Literal](f.Condition) {
+		return pruneConstantFilter(f)
+	}
+	known := Constraints(f.Child)
+	if known.IsEmpty() {
+		return f
+	}
+	if tests := conjuncts(f.Condition); slices.ContainsFunc(tests, known.Contains) {
+		return plans.Where(missingFrom(known, tests), f.Child)
+	}
+	return f
+}

@@ -1,0 +1,315 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// ReorderJoin orders a chain of inner joins so that each has a condition, if it can. It knows no
+// sizes: it takes the tables as the query lists them, and lets one wait until something ties it to
+// those before.
+//
+//	Filter ((t.a = v.a) AND (u.x = v.z))      Join Inner, (u.x = v.z)
+//	+- Join Inner                             :- Join Inner, (t.a = v.a)
+//	   :- Join Inner                      =>  :  :- t
+//	   :  :- t                                :  +- v
+//	   :  +- u                                +- u
+//	   +- v
+var ReorderJoin = Rule{
+	Name:  "ReorderJoin",
+	Doc:   "Orders inner joins so that each has a condition, rather than being a product.",
+	Apply: topDown(reorderJoin, containing[*plans.Join]()),
+}
+
+func reorderJoin(plan logicalPlan) logicalPlan {
+	if top, ok := asInnerJoin(plan); !ok {
+		return plan
+	} else if _, ok := asInnerJoin(top.Left); !ok {
+		return plan
+	}
+	var chain joinChain
+	joined := chain.flatten(plan)
+	if len(chain.conditions) == 0 {
+		return plan
+	}
+	for len(chain.waiting) > 0 {
+		joined = chain.joinNext(joined)
+	}
+	joined = plans.Where(chain.conditions, joined)
+	if plans.SameOutput(plan, joined) {
+		return joined
+	}
+	return plans.NewProject(plan.Output(), joined)
+}
+
+// asInnerJoin returns an inner join that no hint holds in place, looking through one Filter.
+func asInnerJoin(plan logicalPlan) (*plans.Join, bool) {
+	if f, ok := plan.(*plans.Filter); ok {
+		plan = f.Child
+	}
+	j, ok := plan.(*plans.Join)
+	return j, ok && plans.IsInnerLike(j.JoinType) && j.Hint.IsZero()
+}
+
+// joinChain is a left-deep tree of inner joins, taken apart.
+type joinChain struct {
+	waiting    []*plans.Join // each stands for its right side and its type
+	conditions []expression
+}
+
+// flatten adds the joins of a plan to the chain, and returns its leftmost input.
+func (c *joinChain) flatten(plan logicalPlan) logicalPlan {
+	j, ok := asInnerJoin(plan)
+	if !ok {
+		return plan
+	}
+	first := c.flatten(j.Left)
+	c.waiting = append(c.waiting, j)
+	c.conditions = append(c.conditions, conjuncts(j.Condition)...)
+	if f, ok := plan.(*plans.Filter); ok {
+		c.conditions = append(c.conditions, conjuncts(f.Condition)...)
+	}
+	return first
+}
+
+// joinNext joins the first waiting input that a condition ties to left, or else the first of all.
+func (c *joinChain) joinNext(left logicalPlan) logicalPlan {
+	i := max(0, slices.IndexFunc(c.waiting, func(j *plans.Join) bool {
+		return slices.ContainsFunc(c.conditions, func(e expression) bool { return ties(e, left, j.Right) })
+	}))
+	next := c.waiting[i]
+	c.waiting = slices.Delete(c.waiting, i, i+1)
+	var own []expression
+	c.conditions = slices.DeleteFunc(c.conditions, func(e expression) bool {
+		ready := canEvaluateOnPair(e, left, next.Right) && canEvaluateWithinJoin(e)
+		if ready {
+			own = append(own, e)
+		}
+		return ready
+	})
+	if left == next.Left && isConjunctionOf(next.Condition, own) {
+		return next
+	}
+	return &plans.Join{Left: left, Right: next.Right, JoinType: next.JoinType, Condition: expressions.AndAll(own)}
+}
+
+// ties reports whether a condition can be tested on two plans, and is not a filter of just one.
+func ties(e expression, left, right logicalPlan) bool {
+	return !readsColumns(e) || canEvaluateOnPair(e, left, right) && !canEvaluate(e, left) && !canEvaluate(e, right)
+}
+
+// isConjunctionOf reports whether AndAll would build the condition from these very predicates.
+func isConjunctionOf(condition expression, list []expression) bool {
+	for i := len(list) - 1; i > 0; i-- {
+		and, ok := condition.(*expressions.And)
+		if !ok || and.Right != list[i] {
+			return false
+		}
+		condition = and.Left
+	}
+	return len(list) == 0 && condition == nil || len(list) > 0 && condition == list[0]
+}
+
+// EliminateOuterJoin stops padding with NULLs where a Filter drops the padded rows anyway, and removes
+// a join whose optional side is not read and changes nothing by its duplicates.
+//
+//	Filter (x > 1)                      Filter (x > 1)
+//	+- Join LeftOuter, (a = x)      =>  +- Join Inner, (a = x)
+//
+//	Aggregate [a], [a, max(b)]          Aggregate [a], [a, max(b)]
+//	+- Join LeftOuter, (a = x)      =>  +- t
+//	   :- t
+//	   +- u
+var EliminateOuterJoin = Rule{
+	Name: "EliminateOuterJoin",
+	Doc:  "Turns an outer join into an inner one, or removes it, where its padded rows make no difference.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return treenode.TransformDown(plan, func(plan logicalPlan) logicalPlan {
+			switch p := plan.(type) {
+			case *plans.Filter:
+				return strengthenJoin(run, p)
+			case *plans.Aggregate:
+				return removeJoinBelowAggregate(p)
+			case *plans.Project:
+				return removeJoinOnUniqueKey(p)
+			}
+			return plan
+		}, withOuterJoin, run.Option()), nil
+	},
+}
+
+var withOuterJoin = withNewRuleID([]treenode.TransformOption{containing[*plans.Join]()})
+
+func strengthenJoin(run *rules.Run, f *plans.Filter) logicalPlan {
+	j, ok := f.Child.(*plans.Join)
+	if !ok {
+		return f
+	}
+	padsLeft := j.JoinType == plans.RightOuter || j.JoinType == plans.FullOuter
+	padsRight := j.JoinType == plans.LeftOuter || j.JoinType == plans.FullOuter
+	if !padsLeft && !padsRight {
+		return f
+	}
+	tests := conjuncts(f.Condition)
+	if conf.Of(run).ConstraintPropagation {
+		tests = append(tests, Constraints(f).Slice()...)
+	}
+	survives := func(padded logicalPlan) bool {
+		return !slices.ContainsFunc(tests, func(e expression) bool {
+			return canEvaluate(e, padded) && rejectsNulls(e, expressions.EnvOf(run))
+		})
+	}
+	padsLeft, padsRight = padsLeft && survives(j.Left), padsRight && survives(j.Right)
+	c := treenode.Copy(j)
+	switch {
+	case padsLeft && padsRight:
+		return f
+	case padsLeft:
+		c.JoinType = plans.RightOuter
+	case padsRight:
+		c.JoinType = plans.LeftOuter
+	default:
+		c.JoinType = plans.Inner
+	}
+	return withChild(f, c)
+}
+
+// rejectsNulls reports whether a predicate is not true when every column it reads is NULL.
+func rejectsNulls(e expression, env expressions.Env) bool {
+	if !expressions.Deterministic(e) || plans.HasSubquery(e) {
+		return false
+	}
+	columns := expressions.References(e).Slice()
+	eval, err := expressions.Compile(e, columns, env)
+	if err != nil {
+		return false
+	}
+	result, err := eval(make(types.Row, len(columns)))
+	return err == nil && result != true
+}
+
+// preservedSide returns the side of a one-sided outer join that keeps all its rows, if the operator
+// above reads no other.
+func preservedSide(parent, join logicalPlan) (logicalPlan, bool) {
+	j, ok := join.(*plans.Join)
+	if !ok || j.JoinType != plans.LeftOuter && j.JoinType != plans.RightOuter {
+		return nil, false
+	}
+	side := j.Left
+	if j.JoinType == plans.RightOuter {
+		side = j.Right
+	}
+	return side, plans.References(parent).SubsetOf(plans.OutputSet(side))
+}
+
+func removeJoinBelowAggregate(a *plans.Aggregate) logicalPlan {
+	if side, ok := preservedSide(a, a.Child); ok && ignoresDuplicates(a) {
+		return withChild(a, side)
+	}
+	if p, ok := a.Child.(*plans.Project); ok {
+		if side, ok := preservedSide(p, p.Child); ok && expressions.AllDeterministic(p.ProjectList) && ignoresDuplicates(a) {
+			return withChild(a, withChild(p, side))
+		}
+	}
+	return a
+}
+
+func removeJoinOnUniqueKey(p *plans.Project) logicalPlan {
+	side, ok := preservedSide(p, p.Child)
+	if !ok {
+		return p
+	}
+	j := p.Child.(*plans.Join)
+	keys, ok := plans.ExtractEquiJoinKeys(j)
+	if ok && (j.JoinType == plans.LeftOuter && plans.UniqueOn(j.Right, keys.RightKeys) ||
+		j.JoinType == plans.RightOuter && plans.UniqueOn(j.Left, keys.LeftKeys)) {
+		return withChild(p, side)
+	}
+	return p
+}
+
+// OptimizeJoinCondition recognizes a null-safe equality that is spelled out, so that it can be a key.
+//
+//	Join Inner, ((a = x) OR (isnull(a) AND isnull(x)))  =>  Join Inner, (a <=> x)
+var OptimizeJoinCondition = Rule{
+	Name: "OptimizeJoinCondition",
+	Doc:  "Rewrites a = b OR (a IS NULL AND b IS NULL) in a join's condition as a <=> b.",
+	Apply: topDown(func(j *plans.Join) logicalPlan {
+		if j.Condition == nil {
+			return j
+		}
+		c := treenode.Copy(j)
+		c.Condition = nullSafeEqualities(j.Condition)
+		return c
+	}, containing[*expressions.IsNull]()),
+}
+
+// nullSafeEqualities enters only ANDs and ORs. Where one side is NULL the long form is NULL and the
+// short one false, which a NOT above would tell apart.
+func nullSafeEqualities(e expression) expression {
+	switch e := e.(type) {
+	case *expressions.Or:
+		for _, operands := range [][2]expression{{e.Left, e.Right}, {e.Right, e.Left}} {
+			if equality, ok := operands[0].(*expressions.EqualTo); ok && bothNull(operands[1], equality) {
+				return expressions.NewEqualNullSafe(equality.Left, equality.Right)
+			}
+		}
+	case *expressions.And:
+	default:
+		return e
+	}
+	return treenode.MapChildren(e, nullSafeEqualities)
+}
+
+func bothNull(e expression, equality *expressions.EqualTo) bool {
+	and, ok := e.(*expressions.And)
+	if !ok {
+		return false
+	}
+	first, firstOK := and.Left.(*expressions.IsNull)
+	second, secondOK := and.Right.(*expressions.IsNull)
+	return firstOK && secondOK && samePair(first.Child, second.Child, equality.Left, equality.Right)
+}
+
+// NormalizeFloatingNumbers gives floating-point keys one bit pattern for each value that SQL tells
+// apart, since joins and windows compare keys as bytes. The planner does the same for grouping keys.
+//
+//	Join Inner, (d = e)  =>  Join Inner, (knownfloatingpointnormalized(normalizenanandzero(d)) = ...)
+var NormalizeFloatingNumbers = Rule{
+	Name: "NormalizeFloatingNumbers",
+	Doc:  "Makes -0.0 match 0.0, and each NaN every other, in the keys of joins and windows.",
+	Apply: topDown(func(plan logicalPlan) logicalPlan {
+		switch p := plan.(type) {
+		case *plans.Window:
+			c := treenode.Copy(p)
+			c.PartitionSpec = mapSlice(p.PartitionSpec, expressions.NormalizeFloats)
+			return c
+		case *plans.Join:
+			return normalizeJoinKeys(p)
+		}
+		return plan
+	}, containingEither[*plans.Window, *plans.Join]()),
+}
+
+func normalizeJoinKeys(j *plans.Join) logicalPlan {
+	keys, ok := plans.ExtractEquiJoinKeys(j)
+	if !ok || every(keys.LeftKeys, func(key expression) bool { return expressions.NormalizeFloats(key) == key }) {
+		return j
+	}
+	var tests []expression
+	for i, left := range keys.LeftKeys {
+		tests = append(tests, expressions.NewEqualTo(expressions.NormalizeFloats(left), expressions.NormalizeFloats(keys.RightKeys[i])))
+	}
+	if keys.Residual != nil {
+		tests = append(tests, keys.Residual)
+	}
+	c := treenode.Copy(j)
+	c.Condition = expressions.AndAll(tests)
+	return c
+}

@@ -1,0 +1,243 @@
+package optimizer
+
+import (
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
+)
+
+// rowCount returns the value of a limit or an offset, which need not have been folded yet.
+func rowCount(e expression) (int64, bool) {
+	if !expressions.Foldable(e) {
+		return 0, false
+	}
+	folded, err := expressions.Fold(e, expressions.Env{})
+	if err != nil {
+		return 0, false
+	}
+	return plans.RowCount(folded)
+}
+
+// atMost reports whether a plan is known to give no more than n rows.
+func atMost(plan logicalPlan, n int64) bool {
+	rows, known := plans.MaxRows(plan)
+	return known && rows <= n
+}
+
+// PushProjectionThroughLimitAndOffset moves a Project below a limit, where it can meet another. The
+// planner's top-N also looks for it there.
+//
+//	Project [a]           Limit 5
+//	+- Limit 5        =>  +- Project [a]
+//	   +- t                  +- t
+var PushProjectionThroughLimitAndOffset = Rule{
+	Name: "PushProjectionThroughLimitAndOffset",
+	Doc:  "Moves a deterministic projection below a limit or an offset.",
+	Apply: topDown(func(p *plans.Project) logicalPlan {
+		switch child := p.Child.(type) {
+		case *plans.LocalLimit, *plans.Offset:
+			if expressions.AllDeterministic(p.ProjectList) {
+				return withChild(child, withChild(p, treenode.Children(child)[0]))
+			}
+		case *plans.GlobalLimit:
+			if local, ok := child.Child.(*plans.LocalLimit); ok && expressions.AllDeterministic(p.ProjectList) {
+				return withChild(child, withChild(local, withChild(p, local.Child)))
+			}
+		}
+		return p
+	}, containingEither[*plans.LocalLimit, *plans.Offset]()),
+}
+
+// LimitPushDown repeats a limit lower down, wherever each row from there makes at least one row of the
+// result.
+//
+//	LocalLimit 5              LocalLimit 5
+//	+- Join LeftOuter         +- Join LeftOuter
+//	   :- t               =>     :- LocalLimit 5
+//	   +- u                      :  +- t
+//	                             +- u
+var LimitPushDown = Rule{
+	Name: "LimitPushDown",
+	Doc:  "Copies a limit into the branches of a union and the sides of a join that keep all their rows.",
+	Apply: topDown(func(plan logicalPlan) logicalPlan {
+		switch p := plan.(type) {
+		case *plans.LocalLimit:
+			return pushLocalLimit(p)
+		case *plans.GlobalLimit:
+			return limitOneGroup(p)
+		case *plans.Join:
+			if plans.IsLeftSemiOrAnti(p.JoinType) && p.Condition == nil && !atMost(p.Right, 1) {
+				c := treenode.Copy(p)
+				c.Right = limited(expressions.Lit(1), p.Right)
+				return c
+			}
+		}
+		return plan
+	}, containingEither[*plans.LocalLimit, *plans.Join]()),
+}
+
+func pushLocalLimit(l *plans.LocalLimit) logicalPlan {
+	switch child := l.Child.(type) {
+	case *plans.Union:
+		return withChild(l, treenode.MapChildren(l.Child, func(branch logicalPlan) logicalPlan { return limited(l.Limit, branch) }))
+	case *plans.Join:
+		return withChild(l, limitSides(l.Limit, child))
+	case *plans.Project:
+		if j, ok := child.Child.(*plans.Join); ok {
+			return withChild(l, withChild(child, limitSides(l.Limit, j)))
+		}
+	case *plans.Offset:
+		return withChild(child, &plans.LocalLimit{Limit: expressions.NewAdd(l.Limit, child.Offset), Child: child.Child})
+	}
+	return l
+}
+
+func limitSides(limit expression, j *plans.Join) logicalPlan {
+	var left, right bool
+	switch j.JoinType {
+	case plans.LeftOuter:
+		left, right = true, j.Condition == nil
+	case plans.RightOuter:
+		left, right = j.Condition == nil, true
+	case plans.Inner, plans.Cross, plans.FullOuter:
+		left, right = j.Condition == nil, j.Condition == nil
+	case plans.LeftSemi, plans.LeftAnti:
+		left = j.Condition == nil
+	}
+	c := treenode.Copy(j)
+	if left {
+		c.Left = limited(limit, j.Left)
+	}
+	if right {
+		c.Right = limited(limit, j.Right)
+	}
+	return c
+}
+
+// limited returns the plan under a LocalLimit, unless its partitions are that small already.
+func limited(limit expression, plan logicalPlan) logicalPlan {
+	if rows, bounded := plans.MaxRowsPerPartition(plan); bounded {
+		if n, ok := plans.RowCount(limit); !ok || n >= rows {
+			return plan
+		}
+	}
+	if global, ok := plan.(*plans.GlobalLimit); ok {
+		plan = global.Child
+	}
+	return &plans.LocalLimit{Limit: limit, Child: plan}
+}
+
+// limitOneGroup answers SELECT DISTINCT ... LIMIT 1 with any one row, and no grouping.
+func limitOneGroup(global *plans.GlobalLimit) logicalPlan {
+	limit, child, ok := plans.AsLimit(global)
+	if !ok {
+		return global
+	}
+	if n, _ := plans.RowCount(limit); n != 1 {
+		return global
+	}
+	above := func(plan logicalPlan) logicalPlan { return plan }
+	if p, ok := child.(*plans.Project); ok {
+		child, above = p.Child, func(plan logicalPlan) logicalPlan { return withChild(p, plan) }
+	}
+	a, ok := child.(*plans.Aggregate)
+	if !ok || !onlyGroups(a) {
+		return global
+	}
+	input := withoutSorts(treenode.TransformUp(a.Child, eliminateSort), true)
+	return plans.NewLimit(limit, above(&plans.Project{
+		ProjectList: a.AggregateExpressions,
+		Child:       &plans.LocalLimit{Limit: limit, Child: input},
+	}))
+}
+
+// EliminateLimits removes a limit that its input cannot exceed, and merges adjacent ones.
+//
+//	GlobalLimit 10
+//	+- GlobalLimit 5                  =>  GlobalLimit 5
+//
+//	Limit 10
+//	+- Aggregate [count(1)]           =>  Aggregate [count(1)]
+var EliminateLimits = Rule{
+	Name: "EliminateLimits",
+	Doc:  "Removes a limit that cannot take effect, and merges adjacent limits.",
+	Apply: topDown(func(plan logicalPlan) logicalPlan {
+		switch p := plan.(type) {
+		case *plans.GlobalLimit:
+			return eliminateGlobalLimit(p)
+		case *plans.LocalLimit:
+			return eliminateLocalLimit(p)
+		}
+		return plan
+	}, containingEither[*plans.GlobalLimit, *plans.LocalLimit]()),
+}
+
+func eliminateGlobalLimit(l *plans.GlobalLimit) logicalPlan {
+	n, ok := rowCount(l.Limit)
+	if !ok {
+		return l
+	}
+	_, input, paired := plans.AsLimit(l)
+	switch {
+	case paired && atMost(input, n):
+		return input
+	case atMost(l.Child, n):
+		return l.Child
+	case n == 0 && is[*expressions.Literal](l.Limit):
+		return emptyLike(l)
+	}
+	if lower, ok := l.Child.(*plans.GlobalLimit); ok {
+		if smaller, ok := smallerLimit(n, lower.Limit); ok {
+			return &plans.GlobalLimit{Limit: smaller, Child: lower.Child}
+		}
+	}
+	if lower, lowerInput, ok := plans.AsLimit(input); ok {
+		if smaller, ok := smallerLimit(n, lower); ok {
+			return plans.NewLimit(smaller, lowerInput)
+		}
+	}
+	return l
+}
+
+func eliminateLocalLimit(l *plans.LocalLimit) logicalPlan {
+	n, ok := rowCount(l.Limit)
+	switch {
+	case !ok:
+		return l
+	case atMost(l.Child, n):
+		return l.Child
+	case n == 0 && is[*expressions.Literal](l.Limit):
+		return emptyLike(l)
+	}
+	if lower, ok := l.Child.(*plans.LocalLimit); ok {
+		if smaller, ok := smallerLimit(n, lower.Limit); ok {
+			return &plans.LocalLimit{Limit: smaller, Child: lower.Child}
+		}
+	}
+	return l
+}
+
+func smallerLimit(n int64, other expression) (expression, bool) {
+	m, ok := rowCount(other)
+	return expressions.Lit(int(min(n, m))), ok
+}
+
+// EliminateOffsets removes an offset that skips no row or every row, and merges adjacent ones.
+//
+//	Offset 2
+//	+- Offset 3       =>  Offset (2 + 3)
+var EliminateOffsets = Rule{
+	Name: "EliminateOffsets",
+	Doc:  "Removes an offset that skips no row or all of them, and merges adjacent offsets.",
+	Apply: topDown(func(o *plans.Offset) logicalPlan {
+		if n, ok := rowCount(o.Offset); ok && n == 0 {
+			return o.Child
+		} else if ok && atMost(o.Child, n) {
+			return emptyLike(o)
+		}
+		if lower, ok := o.Child.(*plans.Offset); ok {
+			return &plans.Offset{Offset: expressions.NewAdd(o.Offset, lower.Offset), Child: lower.Child}
+		}
+		return o
+	}),
+}

@@ -1,0 +1,102 @@
+package optimizer
+
+import (
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
+)
+
+// conjuncts returns the operands of a chain of ANDs. An absent condition has none.
+func conjuncts(condition expression) []expression {
+	if condition == nil {
+		return nil
+	}
+	return expressions.SplitConjuncts(condition)
+}
+
+// canEvaluate reports whether a plan gives every column that e reads.
+func canEvaluate(e expression, plan logicalPlan) bool {
+	return expressions.References(e).SubsetOf(plans.OutputSet(plan))
+}
+
+// canEvaluateOnPair reports whether two plans together give every column that e reads.
+func canEvaluateOnPair(e expression, a, b logicalPlan) bool {
+	first, second := plans.OutputSet(a), plans.OutputSet(b)
+	return every(expressions.References(e).Slice(), func(column *attribute) bool {
+		return first.Contains(column) || second.Contains(column)
+	})
+}
+
+func readsColumns(e expression) bool { return !expressions.References(e).IsEmpty() }
+
+// canEvaluateWithinJoin reports whether a predicate may become part of a join's condition. One that
+// still has to be turned into a join of its own must stay in a Filter.
+func canEvaluateWithinJoin(e expression) bool {
+	return expressions.Deterministic(e) && !plans.ContainsOuter(e) &&
+		!treenode.Exists(e, func(s plans.SubqueryExpression) bool {
+			return !is[*plans.ScalarSubquery](s) || s.Parts().IsCorrelated()
+		})
+}
+
+// clashesWithSubquery reports whether a subquery in e gives a column under an id that the plan gives
+// too. Placed directly on that plan, e could no longer tell the two apart.
+func clashesWithSubquery(e expression, plan logicalPlan) bool {
+	return treenode.Exists(e, func(s plans.SubqueryExpression) bool {
+		return plans.OutputSet(s.Parts().Plan).Intersects(plans.OutputSet(plan))
+	})
+}
+
+// groupingAliases indexes the aliases of an Aggregate that can be computed below it.
+func groupingAliases(a *plans.Aggregate) expressions.Aliases {
+	return expressions.AliasesOf(withoutAggregates(a.AggregateExpressions))
+}
+
+func withoutAggregates(list []namedExpression) []namedExpression {
+	return filterSlice(list, func(e namedExpression) bool { return !holds[*expressions.AggregateExpression](e) })
+}
+
+// unaliased returns what an item of a select list computes.
+func unaliased(e namedExpression) expression {
+	if alias, ok := e.(*expressions.Alias); ok {
+		return alias.Child
+	}
+	return e
+}
+
+// byPosition returns a function that rewrites an expression over the columns from as one over the
+// columns at the same positions of to, as from a union to one of its branches.
+func byPosition(from, to []*attribute) func(expression) expression {
+	positions := plans.NewPositions(from)
+	return func(e expression) expression {
+		return treenode.TransformUp(e, func(a *attribute) expression {
+			if i, ok := positions[a.ID]; ok {
+				return to[i]
+			}
+			return a
+		})
+	}
+}
+
+// substitute returns e with to in place of each part that is semantically equal to from.
+func substitute(e, from, to expression) expression {
+	if column, ok := from.(*attribute); ok {
+		return treenode.TransformUp(e, func(a *attribute) expression {
+			if a.ID == column.ID {
+				return to
+			}
+			return a
+		})
+	}
+	return replaceOutermost(e, func(part expression) (expression, bool) {
+		return to, expressions.SemanticEquals(part, from)
+	})
+}
+
+// replaceOutermost replaces the largest parts of e that lookup knows, and does not enter what it
+// puts in their place.
+func replaceOutermost(e expression, lookup func(expression) (expression, bool)) expression {
+	if replacement, ok := lookup(e); ok {
+		return replacement
+	}
+	return treenode.MapChildren(e, func(child expression) expression { return replaceOutermost(child, lookup) })
+}

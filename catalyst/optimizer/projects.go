@@ -1,0 +1,273 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// CollapseProject merges a Project into the Project or Aggregate below it, unless that would compute
+// something costly twice, or something nondeterministic elsewhere.
+//
+//	Project [(k * 2) AS n]
+//	+- Project [(a + 1) AS k]   =>  Project [((a + 1) * 2) AS n]
+//	   +- t                         +- t
+var CollapseProject = Rule{
+	Name:  "CollapseProject",
+	Doc:   "Merges a projection into the projection or aggregate below it.",
+	Apply: bottomUp(collapseProject),
+}
+
+func collapseProject(upper *plans.Project) logicalPlan {
+	switch lower := upper.Child.(type) {
+	case *plans.Project:
+		if list, ok := collapsed(upper.ProjectList, lower.ProjectList); ok {
+			return &plans.Project{ProjectList: list, Child: lower.Child}
+		}
+	case *plans.Aggregate:
+		if list, ok := collapsed(upper.ProjectList, lower.AggregateExpressions); ok && !hasCorrelatedSubquery(upper.ProjectList) {
+			c := treenode.Copy(lower)
+			c.AggregateExpressions = list
+			return c
+		}
+	case *plans.GlobalLimit:
+		if local, ok := lower.Child.(*plans.LocalLimit); ok {
+			if renamed, ok := renameBelowLimit(upper.ProjectList, local); ok {
+				return withChild(lower, renamed)
+			}
+		}
+	case *plans.LocalLimit:
+		if renamed, ok := renameBelowLimit(upper.ProjectList, lower); ok {
+			return renamed
+		}
+	}
+	return upper
+}
+
+// collapsed returns one select list that does the work of two, if that does no harm.
+func collapsed(upper, lower []namedExpression) ([]namedExpression, bool) {
+	aliases := expressions.AliasesOf(lower)
+	if len(aliases) == 0 {
+		return upper, true
+	}
+	if !aliases.CanInline(expressions.List(upper)) {
+		return nil, false
+	}
+	return mapSlice(upper, aliases.InlineNamed), true
+}
+
+func hasCorrelatedSubquery(list []namedExpression) bool {
+	return slices.ContainsFunc(list, func(e namedExpression) bool { return plans.HasCorrelatedSubquery(e) })
+}
+
+// renameBelowLimit merges a select list that only renames into the Project below a limit.
+func renameBelowLimit(list []namedExpression, limit *plans.LocalLimit) (logicalPlan, bool) {
+	lower, ok := limit.Child.(*plans.Project)
+	if !ok || !slices.EqualFunc(list, lower.ProjectList, isRenaming) {
+		return nil, false
+	}
+	merged := mapSlice(list, expressions.AliasesOf(lower.ProjectList).InlineNamed)
+	return withChild(limit, &plans.Project{ProjectList: merged, Child: lower.Child}), true
+}
+
+func isRenaming(upper, lower namedExpression) bool {
+	column, ok := unaliased(upper).(*attribute)
+	if is[*expressions.Alias](upper) {
+		return ok && column.ID == lower.ExprID() && column.Metadata == 0
+	}
+	return expressions.SemanticEquals(upper, lower)
+}
+
+// RemoveNoopOperators removes the operators that give their input as it is.
+//
+//	Project [a, b]
+//	+- t [a, b]       =>  t [a, b]
+var RemoveNoopOperators = Rule{
+	Name: "RemoveNoopOperators",
+	Doc:  "Removes a projection that changes no column, and a window that adds none.",
+	Apply: bottomUp(func(plan logicalPlan) logicalPlan {
+		switch p := plan.(type) {
+		case *plans.Project:
+			return removeNoopProject(p)
+		case *plans.Window:
+			if len(p.WindowExpressions) == 0 {
+				return p.Child
+			}
+		}
+		return plan
+	}, containingEither[*plans.Project, *plans.Window]()),
+}
+
+// removeNoopProject keeps the spelling of the names: SELECT A FROM t has a column A, not a.
+func removeNoopProject(p *plans.Project) logicalPlan {
+	if !plans.SameOutput(p, p.Child) {
+		return p
+	}
+	if slices.EqualFunc(p.Output(), p.Child.Output(), func(a, b *attribute) bool { return a.Name == b.Name }) {
+		return p.Child
+	}
+	switch child := p.Child.(type) {
+	case *plans.Project:
+		return &plans.Project{ProjectList: withNames(child.ProjectList, p.Output()), Child: child.Child}
+	case *plans.Aggregate:
+		c := treenode.Copy(child)
+		c.AggregateExpressions = withNames(child.AggregateExpressions, p.Output())
+		return c
+	}
+	return p
+}
+
+func withNames(list []namedExpression, names []*attribute) []namedExpression {
+	renamed := slices.Clone(list)
+	for i, e := range list {
+		switch e := e.(type) {
+		case *attribute:
+			renamed[i] = e.WithName(names[i].Name)
+		case *expressions.Alias:
+			renamed[i] = e.WithName(names[i].Name)
+		}
+	}
+	return renamed
+}
+
+// RemoveRedundantAliases removes the aliases that give a column a new id and nothing else, and makes
+// the operators above read the old id. It spares those that keep the two sides of a self-join apart,
+// and those that name the result of a union or a subquery.
+//
+//	Filter (a#2 > 1)                  Filter (a#1 > 1)
+//	+- Project [a#1 AS a#2]       =>  +- Project [a#1]
+var RemoveRedundantAliases = Rule{
+	Name: "RemoveRedundantAliases",
+	Doc:  "Removes an alias that gives a column the name it already has.",
+	Apply: func(_ *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return removeAliases(plan, func(expressions.ExprID) bool { return false }), nil
+	},
+}
+
+// idSet holds the ids that must neither appear nor disappear in a subtree's output.
+type idSet func(expressions.ExprID) bool
+
+func (s idSet) plus(columns attributeSet) idSet {
+	return func(id expressions.ExprID) bool { return columns.ContainsID(id) || s(id) }
+}
+
+func (s idSet) minus(columns attributeSet) idSet {
+	return func(id expressions.ExprID) bool { return !columns.ContainsID(id) && s(id) }
+}
+
+func removeAliases(plan logicalPlan, pinned idSet) logicalPlan {
+	if !hasSameNameAlias(plan) {
+		return plan
+	}
+	switch p := plan.(type) {
+	case *plans.SubqueryRoot:
+		return withChild(p, removeAliases(p.Child, pinned.plus(plans.OutputSet(p.Child))))
+	case *plans.Union:
+		return removeAliasesInBranches(p, pinned)
+	case *plans.Join:
+		c := treenode.Copy(p)
+		c.Left = removeAliases(p.Left, pinned.plus(plans.OutputSet(p.Right)))
+		c.Right = removeAliases(p.Right, pinned.plus(plans.OutputSet(c.Left)))
+		if c.Left == p.Left && c.Right == p.Right {
+			return p
+		}
+		return followNewIDs(p, c)
+	}
+	// The plan of a subquery has its own copies of the ids that it reads from here.
+	below := pinned
+	for _, e := range plans.Expressions(plan) {
+		for s := range treenode.All[plans.SubqueryExpression](e) {
+			below = below.plus(s.Parts().References())
+		}
+	}
+	plan = followNewIDs(plan, treenode.MapChildren(plan, func(child logicalPlan) logicalPlan { return removeAliases(child, below) }))
+	return queryplan.MapExpressions(plan, func(e expression) expression {
+		if column, ok := sameNameAlias(e); ok && !pinned(column.ID) && !pinned(e.(*expressions.Alias).ID) {
+			return column
+		}
+		return e
+	})
+}
+
+func removeAliasesInBranches(u *plans.Union, pinned idSet) logicalPlan {
+	result, first := plans.OutputSet(u.Children[0]), true
+	return treenode.MapChildren[logicalPlan](u, func(branch logicalPlan) logicalPlan {
+		switch {
+		case repeatsColumnUnderAlias(branch):
+			return branch
+		case first:
+			first = false
+			return removeAliases(branch, pinned.plus(plans.OutputSet(branch)))
+		}
+		return removeAliases(branch, pinned.minus(result))
+	})
+}
+
+// repeatsColumnUnderAlias reports whether an operator gives a column both as it is and renamed. In a
+// union's branch the two need different ids, since other branches have different values there.
+func repeatsColumnUnderAlias(plan logicalPlan) bool {
+	return slices.ContainsFunc(selectList(plan), func(e namedExpression) bool {
+		column, ok := unaliased(e).(*attribute)
+		return ok && is[*expressions.Alias](e) && plans.OutputSet(plan).Contains(column)
+	})
+}
+
+// selectList returns the expressions by which an operator makes its columns, if it has any.
+func selectList(plan logicalPlan) []namedExpression {
+	switch p := plan.(type) {
+	case *plans.Project:
+		return p.ProjectList
+	case *plans.Aggregate:
+		return p.AggregateExpressions
+	case *plans.Window:
+		return p.WindowExpressions
+	}
+	return nil
+}
+
+// followNewIDs makes an operator read the columns that its new inputs give in place of the old ones'.
+func followNewIDs(before, after logicalPlan) logicalPlan {
+	if before == after {
+		return after
+	}
+	renames := plans.Renames{}
+	now := plans.Input(after)
+	for i, old := range plans.Input(before) {
+		if old.ID != now[i].ID {
+			renames[old.ID] = now[i]
+		}
+	}
+	return queryplan.TransformExpressionsUp(after, func(a *attribute) expression {
+		if to, ok := renames[a.ID]; ok && is[*plans.Join](after) {
+			return to
+		} else if ok {
+			return to.WithName(a.Name)
+		}
+		return a
+	})
+}
+
+// sameNameAlias returns the column c of an alias c AS c that adds no note to it.
+func sameNameAlias(e expression) (*attribute, bool) {
+	alias, ok := e.(*expressions.Alias)
+	if !ok {
+		return nil, false
+	}
+	column, ok := alias.Child.(*attribute)
+	return column, ok && column.Name == alias.Name && alias.Metadata&^column.Metadata == 0
+}
+
+var sameNameAliasCache treenode.Lazy[bool]
+
+func hasSameNameAlias(plan logicalPlan) bool {
+	return treenode.Contains[*expressions.Alias](plan) && sameNameAliasCache.Get(plan, func() bool {
+		return slices.ContainsFunc(selectList(plan), func(e namedExpression) bool {
+			_, ok := sameNameAlias(e)
+			return ok
+		}) || slices.ContainsFunc(treenode.Children(plan), hasSameNameAlias)
+	})
+}

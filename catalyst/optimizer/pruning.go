@@ -1,0 +1,164 @@
+package optimizer
+
+import (
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/treenode"
+)
+
+// ColumnPruning drops each column as soon as no operator above needs it.
+//
+//	Project [b]                    Project [b]
+//	+- Join Inner, (a = x)         +- Join Inner, (a = x)
+//	   :- t [a, b, c]          =>     :- Project [a, b]
+//	   +- u [x, y]                    :  +- t [a, b, c]
+//	                                  +- Project [x]
+//	                                     +- u [x, y]
+var ColumnPruning = Rule{
+	Name: "ColumnPruning",
+	Doc:  "Drops the columns that no operator above reads.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		plan, err := pruneTopDown(run, plan)
+		if err != nil {
+			return plan, err
+		}
+		return liftProjectsOverFilters(run, plan)
+	},
+}
+
+var (
+	pruneTopDown            = topDown(pruneColumns)
+	liftProjectsOverFilters = bottomUp(removeProjectBelowFilter, containing[*plans.Filter]())
+)
+
+func pruneColumns(plan logicalPlan) logicalPlan {
+	switch p := plan.(type) {
+	case *plans.Project:
+		if child := prunedFor(plans.References(plan), p.Child); child != p.Child {
+			return withChild(p, child)
+		}
+	case *plans.Aggregate, *plans.Expand:
+		return pruneInputs(plan, attributeSet{})
+	case *plans.Join:
+		if plans.IsLeftExistence(p.JoinType) {
+			if right := narrowed(p.Right, plans.References(plan).Contains); right != p.Right {
+				c := treenode.Copy(p)
+				c.Right = right
+				return c
+			}
+		}
+	}
+	return plan
+}
+
+// prunedFor takes one step towards a plan that computes only the needed columns. An operator that
+// makes columns first makes fewer. Any other reads fewer.
+func prunedFor(needed attributeSet, plan logicalPlan) logicalPlan {
+	isNeeded := func(e namedExpression) bool { return needed.ContainsID(e.ExprID()) }
+	switch p := plan.(type) {
+	case *plans.Project:
+		if every(p.ProjectList, isNeeded) {
+			return p
+		}
+		return &plans.Project{ProjectList: filterSlice(p.ProjectList, isNeeded), Child: p.Child}
+	case *plans.Aggregate:
+		if !every(p.AggregateExpressions, isNeeded) {
+			c := treenode.Copy(p)
+			c.AggregateExpressions = filterSlice(p.AggregateExpressions, isNeeded)
+			return c
+		}
+	case *plans.Window:
+		if !every(p.WindowExpressions, isNeeded) {
+			c := treenode.Copy(p)
+			if c.WindowExpressions = filterSlice(p.WindowExpressions, isNeeded); len(c.WindowExpressions) == 0 {
+				return p.Child
+			}
+			return c
+		}
+	case *plans.Expand:
+		if !every(p.Attributes, needed.Contains) {
+			return &plans.Expand{
+				Projections: mapSlice(p.Projections, func(row []expression) []expression { return atNeeded(needed, p.Attributes, row) }),
+				Attributes:  filterSlice(p.Attributes, needed.Contains),
+				Child:       p.Child,
+			}
+		}
+	case *plans.Generate:
+		if !needed.SameAs(plans.OutputSet(p)) {
+			return prunedGenerate(needed, p)
+		}
+	case *plans.Union:
+		if every(p.Output(), needed.Contains) {
+			return p
+		}
+		return &plans.Union{Children: mapSlice(p.Children, func(branch logicalPlan) logicalPlan {
+			return plans.NewProject(atNeeded(needed, p.Output(), branch.Output()), branch)
+		})}
+	case *plans.WithCTE:
+		if main := narrowed(p.Plan, needed.Contains); main != p.Plan {
+			return &plans.WithCTE{CTEDefs: p.CTEDefs, Plan: main}
+		}
+		return p
+	case *plans.Distinct, *plans.Intersect, *plans.Except:
+		// They compare whole rows, so every column counts.
+		return p
+	}
+	return pruneInputs(plan, needed)
+}
+
+// atNeeded returns the values that stand at the positions of the needed columns.
+func atNeeded[V any](needed attributeSet, columns []*attribute, values []V) []V {
+	var kept []V
+	for i, column := range columns {
+		if needed.Contains(column) {
+			kept = append(kept, values[i])
+		}
+	}
+	return kept
+}
+
+// pruneInputs narrows an operator's inputs to the columns that it reads or has to pass on.
+func pruneInputs(plan logicalPlan, passedOn attributeSet) logicalPlan {
+	read := plans.References(plan)
+	return treenode.MapChildren(plan, func(input logicalPlan) logicalPlan {
+		return narrowed(input, func(a *attribute) bool { return passedOn.Contains(a) || read.Contains(a) })
+	})
+}
+
+// narrowed returns the plan under a Project of the needed columns, unless all are.
+func narrowed(plan logicalPlan, needed func(*attribute) bool) logicalPlan {
+	if every(plan.Output(), needed) {
+		return plan
+	}
+	return plans.NewProject(filterSlice(plan.Output(), needed), plan)
+}
+
+func prunedGenerate(needed attributeSet, g *plans.Generate) logicalPlan {
+	arguments := expressions.References(g.Generator)
+	required := needed.Minus(expressions.NewAttributeSet(g.GeneratorOutput...)).Union(arguments)
+	c := treenode.Copy(g)
+	c.Child, c.UnrequiredChildIndex = narrowed(g.Child, required.Contains), nil
+	for i, column := range c.Child.Output() {
+		if arguments.Contains(column) && !needed.Contains(column) {
+			c.UnrequiredChildIndex = append(c.UnrequiredChildIndex, i)
+		}
+	}
+	return c
+}
+
+// removeProjectBelowFilter takes back a Project that has carried the pruning through a Filter.
+// Predicate pushdown would swap the two, and pruning add another, for ever.
+func removeProjectBelowFilter(upper *plans.Project) logicalPlan {
+	if f, ok := upper.Child.(*plans.Filter); ok {
+		if lower, ok := f.Child.(*plans.Project); ok && onlySelects(lower) && !clashesWithSubquery(f.Condition, lower.Child) {
+			return withChild(upper, withChild(f, lower.Child))
+		}
+	}
+	return upper
+}
+
+// onlySelects reports whether a Project passes columns on and computes none.
+func onlySelects(p *plans.Project) bool {
+	return every(p.ProjectList, func(e namedExpression) bool { return is[*attribute](e) })
+}

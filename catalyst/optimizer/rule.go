@@ -1,0 +1,107 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/treenode"
+)
+
+// Rule rewrites a resolved plan into one that gives the same rows.
+type Rule = rules.Rule[plans.LogicalPlan]
+
+// Batch is a list of rules that run once, or until the plan stops changing.
+type Batch = rules.Batch[plans.LogicalPlan]
+
+// The names that nearly every rule uses.
+type (
+	logicalPlan     = plans.LogicalPlan
+	expression      = expressions.Expression
+	namedExpression = expressions.NamedExpression
+	attribute       = expressions.AttributeReference
+	attributeSet    = expressions.AttributeSet
+	expressionSet   = expressions.ExpressionSet
+)
+
+type applyFunc = func(*rules.Run, logicalPlan) (logicalPlan, error)
+
+// topDown makes the body of a Rule from the rewrite of one operator, which it applies to parents
+// before children. The rewrite must depend on its argument alone: a subtree in which it once changed
+// nothing is not visited again.
+func topDown[N any](rewrite func(N) logicalPlan, opts ...treenode.TransformOption) applyFunc {
+	own := withNewRuleID(opts)
+	return func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return treenode.TransformDown(plan, rewrite, own, run.Option()), nil
+	}
+}
+
+// bottomUp is topDown with children before parents.
+func bottomUp[N any](rewrite func(N) logicalPlan, opts ...treenode.TransformOption) applyFunc {
+	own := withNewRuleID(opts)
+	return func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return treenode.TransformUp(plan, rewrite, own, run.Option()), nil
+	}
+}
+
+func withNewRuleID(opts []treenode.TransformOption) treenode.TransformOption {
+	return treenode.Combine(treenode.Combine(opts...), treenode.WithRuleID(treenode.NewRuleID()))
+}
+
+// containing skips the subtrees that hold no operator or expression of type N.
+func containing[N any]() treenode.TransformOption {
+	return treenode.WithPruning(treenode.ContainsAny(treenode.PatternOf[N]()))
+}
+
+// containingEither skips the subtrees that hold neither an A nor a B.
+func containingEither[A, B any]() treenode.TransformOption {
+	return treenode.WithPruning(treenode.ContainsAny(treenode.PatternOf[A](), treenode.PatternOf[B]()))
+}
+
+// withChild returns an operator of one input over another input.
+func withChild(plan, child logicalPlan) logicalPlan {
+	return treenode.MapChildren(plan, func(logicalPlan) logicalPlan { return child })
+}
+
+// holds reports whether e has a node of type N, outside its subqueries.
+func holds[N any](e expression) bool {
+	return treenode.Exists(e, func(N) bool { return true })
+}
+
+func is[N any](node any) bool {
+	_, ok := node.(N)
+	return ok
+}
+
+func mapSlice[A, B any](list []A, f func(A) B) []B {
+	mapped := make([]B, len(list))
+	for i, a := range list {
+		mapped[i] = f(a)
+	}
+	return mapped
+}
+
+func filterSlice[A any](list []A, keep func(A) bool) []A {
+	return slices.DeleteFunc(slices.Clone(list), func(a A) bool { return !keep(a) })
+}
+
+func partition[A any](list []A, test func(A) bool) (yes, no []A) {
+	for _, a := range list {
+		if test(a) {
+			yes = append(yes, a)
+		} else {
+			no = append(no, a)
+		}
+	}
+	return yes, no
+}
+
+func every[A any](list []A, test func(A) bool) bool {
+	for _, a := range list {
+		if !test(a) {
+			return false
+		}
+	}
+	return true
+}
