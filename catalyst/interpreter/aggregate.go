@@ -1,0 +1,153 @@
+package interpreter
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+)
+
+// A group is one row: the values of the keys, and then the buffer of each call.
+
+// compiledCall is one aggregate function, and the place of its buffer in a group.
+type compiledCall struct {
+	expressions.Aggregator
+	start, end int
+	// absorb updates a buffer with one row of the input.
+	absorb      func(buffer, row Row) error
+	givesBuffer bool
+}
+
+func compileCall(c *compiler, call physical.AggregateCall, input plans.Positions, start int) compiledCall {
+	compiled := compiledCall{start: start, end: start + len(call.Buffer), givesBuffer: call.GivesBuffer()}
+	if !call.ReadsBuffer() {
+		compiled.Aggregator = call.Expression.Function.Aggregator(c)
+		wanted, update := predicate(c, call.Expression.Filter), compiled.Update
+		compiled.absorb = func(buffer, row Row) error {
+			if ok, err := wanted(row); !ok || err != nil {
+				return err
+			}
+			return update(buffer, row)
+		}
+		return compiled
+	}
+	// The arguments name columns that only an earlier step had. Merging never evaluates them.
+	arguments := expressions.References[expressions.Expression](call.Expression.Function).Slice()
+	compiled.Aggregator = call.Expression.Function.Aggregator(expressions.NewCompiler(arguments, c.Env))
+	from, ok := input[call.Buffer[0].ID]
+	if !ok {
+		c.Fail(sqlerr.Internal("the input has no buffer for %s", expressions.Quoted(call.Expression)))
+	}
+	merge := compiled.Merge
+	compiled.absorb = func(buffer, row Row) error { return merge(buffer, row[from:from+len(buffer)]) }
+	return compiled
+}
+
+// aggregation is the groups that one step holds.
+type aggregation struct {
+	key     *key
+	calls   []compiledCall
+	results []evaluator
+	width   int
+	account *Account
+	// groups are in the order of their first rows.
+	groups []Row
+	byKey  map[string]Row
+}
+
+func (x *Execution) aggregate(step *physical.Aggregate, input Dataset) (Dataset, error) {
+	return x.Compile(step, input.NumPartitions, func(c *compiler) Task {
+		a := &aggregation{
+			key: newKey(c.CompileAll(expressions.List(step.Grouping))), results: compileOver(c, step.GroupRow(), step.Results),
+			width: len(step.Grouping), account: x.NewAccount("an aggregate"),
+		}
+		positions := plans.NewPositions(step.Child.Output())
+		for _, call := range step.Calls {
+			a.calls = append(a.calls, compileCall(c, call, positions, a.width))
+			a.width += len(call.Buffer)
+		}
+		return func(partition int, emit Emit) error {
+			a.byKey = map[string]Row{}
+			defer a.reset()
+			if len(step.Grouping) == 0 {
+				// Without keys there is one group, even of no rows.
+				if _, err := a.newGroup(); err != nil {
+					return err
+				}
+			}
+			err := input.Read(partition, func(row Row) error {
+				return a.add(row, step.Algorithm == physical.SortAggregate, emit)
+			})
+			if err != nil {
+				return err
+			}
+			return a.flush(emit)
+		}
+	})
+}
+
+// add puts a row into its group. If rows come sorted, the start of one group is the end of the last.
+func (a *aggregation) add(row Row, sorted bool, emit Emit) error {
+	err := a.key.read(row)
+	if err != nil {
+		return err
+	}
+	group, ok := a.byKey[string(a.key.bytes)]
+	if !ok {
+		if sorted {
+			if err := a.flush(emit); err != nil {
+				return err
+			}
+		}
+		if group, err = a.newGroup(); err != nil {
+			return err
+		}
+	}
+	for i := range a.calls {
+		call := &a.calls[i]
+		if err := call.absorb(group[call.start:call.end], row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *aggregation) newGroup() (Row, error) {
+	group := make(Row, a.width)
+	copy(group, a.key.values)
+	for _, call := range a.calls {
+		call.Init(group[call.start:call.end])
+	}
+	a.groups, a.byKey[string(a.key.bytes)] = append(a.groups, group), group
+	return group, a.account.reserve(RowSize(group) + mapEntryBytes + int64(len(a.key.bytes)))
+}
+
+// flush emits the groups and forgets them.
+func (a *aggregation) flush(emit Emit) error {
+	defer a.reset()
+	var groupRow Row
+	return a.account.x.replay(a.groups, func(group Row) error {
+		groupRow = append(groupRow[:0], group[:len(a.key.values)]...)
+		for _, call := range a.calls {
+			buffer := slices.Clip(group[call.start:call.end])
+			if call.givesBuffer {
+				groupRow = append(groupRow, buffer...)
+				continue
+			}
+			result, err := call.Result(buffer)
+			if err != nil {
+				return err
+			}
+			groupRow = append(groupRow, result)
+		}
+		return emitComputed(a.results, groupRow, emit)
+	})
+}
+
+func (a *aggregation) reset() {
+	a.groups = nil
+	clear(a.byKey)
+	a.account.Release()
+}

@@ -1,0 +1,207 @@
+package interpreter
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+// Every join holds the rows of its build side, and streams those of the other past them. The five
+// differ in which build rows are at hand for a partition, and in how a streamed row finds its
+// candidates among them. What becomes of the matches is the same for all: see matcher.
+
+// heldRow is a row of the build side.
+type heldRow struct {
+	row     Row
+	matched bool
+}
+
+// index finds the build rows whose key equals that of a streamed row. It never sees a key with a NULL.
+type index interface {
+	add(k *key, row *heldRow)
+	candidates(k *key) []*heldRow
+}
+
+// hashIndex serves the nested loop joins too: without keys, every row is a candidate.
+type hashIndex map[string]*[]*heldRow
+
+func (h hashIndex) add(k *key, row *heldRow) {
+	if bucket, ok := h[string(k.bytes)]; ok {
+		*bucket = append(*bucket, row)
+	} else {
+		h[string(k.bytes)] = &[]*heldRow{row}
+	}
+}
+
+func (h hashIndex) candidates(k *key) []*heldRow {
+	if bucket, ok := h[string(k.bytes)]; ok {
+		return *bucket
+	}
+	return nil
+}
+
+// mergeIndex only moves forward, so it misses matches unless both sides come sorted.
+type mergeIndex struct{ runs []equalRun }
+
+type equalRun struct {
+	key  Row
+	rows []*heldRow
+}
+
+func compareKeys(a, b Row) int { return slices.CompareFunc(a, b, types.Compare) }
+
+func (m *mergeIndex) add(k *key, row *heldRow) {
+	if len(m.runs) == 0 || compareKeys(m.runs[len(m.runs)-1].key, k.values) != 0 {
+		m.runs = append(m.runs, equalRun{key: slices.Clone(k.values)})
+	}
+	last := &m.runs[len(m.runs)-1]
+	last.rows = append(last.rows, row)
+}
+
+func (m *mergeIndex) candidates(k *key) []*heldRow {
+	for ; len(m.runs) > 0; m.runs = m.runs[1:] {
+		if order := compareKeys(m.runs[0].key, k.values); order == 0 {
+			return m.runs[0].rows
+		} else if order > 0 {
+			break
+		}
+	}
+	return nil
+}
+
+// joinMethod is all that tells one join operator from another.
+type joinMethod struct {
+	side physical.BuildSide
+	// whole says that each partition meets all of the build side, not just the partition with its number.
+	whole     bool
+	merge     bool
+	nullAware bool
+}
+
+func methodOf(operator physical.JoinOperator) (joinMethod, error) {
+	switch j := operator.(type) {
+	case *physical.BroadcastHashJoin:
+		return joinMethod{side: j.BuildSide, whole: true, nullAware: j.NullAware}, checkBroadcast(j, j.BuildSide)
+	case *physical.BroadcastNestedLoopJoin:
+		return joinMethod{side: j.BuildSide, whole: true}, checkBroadcast(j, j.BuildSide)
+	case *physical.CartesianProduct:
+		return joinMethod{side: physical.BuildRight, whole: true}, nil
+	case *physical.ShuffledHashJoin:
+		return joinMethod{side: j.BuildSide}, nil
+	case *physical.SortMergeJoin:
+		return joinMethod{side: j.JoinType == plans.RightOuter, merge: true}, nil
+	}
+	return joinMethod{}, notRunnable(operator)
+}
+
+func checkBroadcast(operator physical.JoinOperator, side physical.BuildSide) error {
+	build, _ := physical.BuildAndStreamed(side, operator.Parts().Left, operator.Parts().Right)
+	if _, ok := physical.OutputPartitioning(build).(*physical.BroadcastPartitioning); !ok {
+		return sqlerr.Internal("the build side of a broadcast join is not broadcast; has the plan been prepared?")
+	}
+	return nil
+}
+
+func (x *Execution) join(operator physical.JoinOperator) (Dataset, error) {
+	parts := operator.Parts()
+	method, err := methodOf(operator)
+	if err != nil {
+		return Dataset{}, err
+	}
+	left, err := x.Execute(parts.Left)
+	if err != nil {
+		return Dataset{}, err
+	}
+	right, err := x.Execute(parts.Right)
+	if err != nil {
+		return Dataset{}, err
+	}
+	j := &join{x: x, joinMethod: method}
+	j.build, j.streamed = physical.BuildAndStreamed(method.side, left, right)
+	if !method.whole {
+		if err := samePartitions(left, right); err != nil {
+			return Dataset{}, err
+		}
+	} else if reportsBuildRows(parts.JoinType, method.side) {
+		// Which build rows have no match is known only after all partitions.
+		j.streamed = onePartition(j.streamed.ReadAll)
+	}
+	return x.Compile(operator, j.streamed.NumPartitions, func(c *compiler) Task {
+		leftKey := newKey(compileOver(c, parts.Left.Output(), parts.LeftKeys))
+		rightKey := newKey(compileOver(c, parts.Right.Output(), parts.RightKeys))
+		buildKey, streamedKey := physical.BuildAndStreamed(method.side, leftKey, rightKey)
+		m := x.newMatcher(c, parts, method.side)
+		return func(partition int, emit Emit) error { return j.read(partition, buildKey, streamedKey, m, emit) }
+	})
+}
+
+type join struct {
+	x *Execution
+	joinMethod
+	build, streamed Dataset
+	// table is kept from one partition to the next if it is whole.
+	table *buildTable
+}
+
+type buildTable struct {
+	index   index
+	rows    []*heldRow
+	hasNull bool
+}
+
+func (j *join) read(partition int, buildKey, streamedKey *key, m *matcher, emit Emit) error {
+	table := j.table
+	if table == nil {
+		account := j.x.NewAccount("a join")
+		var err error
+		if table, err = j.load(partition, buildKey, account); err != nil {
+			return err
+		}
+		if j.whole {
+			j.table = table
+		} else {
+			defer account.Release()
+		}
+	}
+	err := j.streamed.Read(partition, func(row Row) error {
+		if err := streamedKey.read(row); err != nil {
+			return err
+		}
+		var candidates []*heldRow
+		if j.nullAware && (table.hasNull || streamedKey.hasNull) {
+			candidates = table.rows
+		} else if !streamedKey.hasNull {
+			candidates = table.index.candidates(streamedKey)
+		}
+		return m.probe(row, candidates, emit)
+	})
+	if err != nil {
+		return err
+	}
+	return m.finish(table.rows, emit)
+}
+
+func (j *join) load(partition int, k *key, account *Account) (*buildTable, error) {
+	table := &buildTable{index: hashIndex{}}
+	if j.merge {
+		table.index = &mergeIndex{}
+	}
+	add := func(row Row) error {
+		if err := k.read(row); err != nil {
+			return err
+		}
+		held := &heldRow{row: row}
+		table.rows, table.hasNull = append(table.rows, held), table.hasNull || k.hasNull
+		if !k.hasNull {
+			table.index.add(k, held)
+		}
+		return account.reserve(RowSize(row) + mapEntryBytes + int64(len(k.bytes)))
+	}
+	if j.whole {
+		return table, j.build.ReadAll(add)
+	}
+	return table, j.build.Read(partition, add)
+}

@@ -1,0 +1,69 @@
+package interpreter
+
+import (
+	"math/bits"
+
+	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+)
+
+// fileScan leaves the DataFilters to the Filter above, which repeats them.
+func (x *Execution) fileScan(scan *physical.FileScan) Dataset {
+	return x.scan(scan.Table, connector.Scan{Columns: scan.Columns}, len(scan.Columns))
+}
+
+func (x *Execution) scan(table connector.Table, scan connector.Scan, width int) Dataset {
+	return onePartition(func(emit Emit) error {
+		for row, err := range table.Scan(x.ctx, scan) {
+			if err != nil {
+				return err
+			}
+			if len(row) != width {
+				return sqlerr.Internal("a %T gave a row of %d values where %d were asked for", table, len(row), width)
+			}
+			if err := x.send(row, emit); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// send emits a row, unless the query has been cancelled.
+func (x *Execution) send(row Row, emit Emit) error {
+	if err := x.tick(); err != nil {
+		return err
+	}
+	return emit(row)
+}
+
+func (x *Execution) replay(rows []Row, emit Emit) error {
+	for _, row := range rows {
+		if err := x.send(row, emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (x *Execution) constant(rows []Row) Dataset {
+	return onePartition(func(emit Emit) error { return x.replay(rows, emit) })
+}
+
+func (x *Execution) count(r *physical.Range) Dataset {
+	// first returns the position in the range at which a partition starts.
+	first := func(partition int) uint64 {
+		high, low := bits.Mul64(r.Range.NumElements(), uint64(partition))
+		position, _ := bits.Div64(high, low, uint64(r.NumSlices()))
+		return position
+	}
+	return Dataset{NumPartitions: r.NumSlices(), Read: func(partition int, emit Emit) error {
+		for i, end := first(partition), first(partition+1); i < end; i++ {
+			if err := x.send(Row{r.Range.Start + int64(i)*r.Range.Step}, emit); err != nil {
+				return err
+			}
+		}
+		return x.tick()
+	}}
+}

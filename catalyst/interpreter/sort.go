@@ -1,0 +1,126 @@
+package interpreter
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+)
+
+// sorter gathers rows beside their sort keys. Rows with equal keys keep the order in which they came.
+type sorter struct {
+	order   []*expressions.SortOrder
+	keys    []evaluator
+	account *Account
+	rows    []keyedRow
+	added   int
+}
+
+type keyedRow struct {
+	key, row Row
+	sequence int
+}
+
+func (x *Execution) newSorter(c *compiler, order []*expressions.SortOrder) *sorter {
+	return &sorter{order: order, keys: c.CompileAll(expressions.SortKeys(order)), account: x.NewAccount("a sort")}
+}
+
+func (s *sorter) add(row Row) error {
+	key, err := expressions.EvalAll(s.keys, row)
+	if err != nil {
+		return err
+	}
+	s.added++
+	return s.hold(keyedRow{key, row, s.added})
+}
+
+func (s *sorter) hold(r keyedRow) error {
+	s.rows = append(s.rows, r)
+	return s.account.reserve(RowSize(r.key) + RowSize(r.row))
+}
+
+func (s *sorter) compare(a, b Row) int { return expressions.CompareKeys(s.order, a, b) }
+
+// sort gives up soon after the query is cancelled, by calling all remaining rows equal.
+func (s *sorter) sort() (err error) {
+	slices.SortFunc(s.rows, func(a, b keyedRow) int {
+		if err == nil {
+			err = s.account.x.tick()
+		}
+		if err != nil {
+			return 0
+		}
+		return cmp.Or(s.compare(a.key, b.key), a.sequence-b.sequence)
+	})
+	return err
+}
+
+// keepFirst sorts the rows, and drops all but the first n.
+func (s *sorter) keepFirst(n int) error {
+	if err := s.sort(); err != nil {
+		return err
+	}
+	kept := s.rows[:min(n, len(s.rows))]
+	s.reset()
+	for _, r := range kept {
+		if err := s.hold(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sorter) emitFrom(offset int, emit Emit) error {
+	for _, r := range s.rows[min(offset, len(s.rows)):] {
+		if err := s.account.x.send(r.row, emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sorter) reset() {
+	s.rows = nil
+	s.account.Release()
+}
+
+func (x *Execution) sort(sort *physical.Sort, input Dataset) (Dataset, error) {
+	return x.Compile(sort, input.NumPartitions, func(c *compiler) Task {
+		s := x.newSorter(c, sort.Order)
+		return func(partition int, emit Emit) error {
+			defer s.reset()
+			if err := input.Read(partition, s.add); err != nil {
+				return err
+			}
+			if err := s.sort(); err != nil {
+				return err
+			}
+			return s.emitFrom(0, emit)
+		}
+	})
+}
+
+// topN lets the rows pile up to about twice the limit, and then drops the worse half.
+func (x *Execution) topN(top *physical.TakeOrderedAndProject, input Dataset) (Dataset, error) {
+	const slack = 64
+	return x.Compile(top, 1, func(c *compiler) Task {
+		s, list := x.newSorter(c, top.Order), c.CompileAll(expressions.List(top.ProjectList))
+		return func(_ int, emit Emit) error {
+			defer s.reset()
+			err := input.ReadAll(func(row Row) error {
+				if err := s.add(row); err != nil || len(s.rows) < 2*top.Limit+slack {
+					return err
+				}
+				return s.keepFirst(top.Limit)
+			})
+			if err != nil {
+				return err
+			}
+			if err := s.keepFirst(top.Limit); err != nil {
+				return err
+			}
+			return s.emitFrom(top.Offset, func(row Row) error { return emitComputed(list, row, emit) })
+		}
+	})
+}

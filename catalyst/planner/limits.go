@@ -1,0 +1,122 @@
+package planner
+
+import (
+	"math"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/rules"
+)
+
+// SpecialLimits plans the limits that need no exchange: one over a sort keeps only the best rows, and
+// one at the root reads partitions until it has enough.
+//
+//	GlobalLimit 3
+//	+- LocalLimit 3
+//	   +- Project [name]             =>  TakeOrderedAndProject(limit=3, orderBy=[id], output=[name])
+//	      +- Sort [id], true             +- t
+//	         +- t
+var SpecialLimits = Strategy{
+	Name: "SpecialLimits",
+	Doc:  "Plans ORDER BY with LIMIT as a top-N, and a limit at the root as an early stop.",
+	Apply: infallible(func(_ *rules.Run, plan logicalPlan) sparkPlan {
+		answer, isRoot := plan.(*ReturnAnswer)
+		if isRoot {
+			plan = answer.Child
+		}
+		rows, isLimit := asSlice(plan)
+		switch top := planTopN(rows); {
+		case top != nil:
+			return top
+		case isRoot && isLimit:
+			return &physical.CollectLimit{Limit: rows.limit, Offset: rows.offset, Child: PlanLater(rows.child)}
+		case isRoot:
+			return PlanLater(plan)
+		}
+		return nil
+	}),
+}
+
+// rowSlice is the first limit rows of child, less the first offset of those.
+type rowSlice struct {
+	limit, offset int
+	child         logicalPlan
+}
+
+// asSlice recognizes a limit, an offset, and the two together in either order.
+func asSlice(plan logicalPlan) (rowSlice, bool) {
+	switch p := plan.(type) {
+	case *plans.Offset:
+		offset, ok := count(p.Offset)
+		if limit, child, isLimit := plans.AsLimit(p.Child); isLimit {
+			if rows, isConstant := count(limit); isConstant {
+				return rowSlice{rows, offset, child}, ok
+			}
+		}
+		return rowSlice{physical.NoLimit, offset, p.Child}, ok
+	case *plans.GlobalLimit:
+		limit, ok := count(p.Limit)
+		if _, child, isLimit := plans.AsLimit(p); isLimit {
+			return rowSlice{limit, 0, child}, ok
+		}
+		// The optimizer has moved the local limit below the offset, and raised it by as much.
+		if offset, isOffset := p.Child.(*plans.Offset); isOffset {
+			if local, isLocal := offset.Child.(*plans.LocalLimit); isLocal {
+				skipped, _ := count(offset.Offset)
+				if total, _ := count(local.Limit); ok && total == limit+skipped {
+					return rowSlice{total, skipped, local.Child}, true
+				}
+			}
+		}
+	}
+	return rowSlice{}, false
+}
+
+func count(e expression) (int, bool) {
+	rows, ok := plans.RowCount(e)
+	return int(rows), ok
+}
+
+func planTopN(rows rowSlice) sparkPlan {
+	// Spark's default for spark.sql.execution.topKSortFallbackThreshold is the length of its longest array.
+	const tooMany = math.MaxInt32 - 15
+	input := rows.child
+	project, isProject := input.(*plans.Project)
+	if isProject {
+		input = project.Child
+	}
+	sort, ok := input.(*plans.Sort)
+	if !ok || !sort.Global || rows.limit == physical.NoLimit || rows.limit >= tooMany {
+		return nil
+	}
+	list := expressions.Named(sort.Output())
+	if isProject {
+		list = project.ProjectList
+	}
+	return &physical.TakeOrderedAndProject{
+		Limit: rows.limit, Offset: rows.offset, Order: sort.Order, ProjectList: list, Child: PlanLater(sort.Child),
+	}
+}
+
+// planLimit plans a limit or an offset in the middle of a query.
+func planLimit(plan logicalPlan) sparkPlan {
+	if rows, ok := asSlice(plan); ok {
+		child := PlanLater(rows.child)
+		if rows.limit != physical.NoLimit {
+			child = &physical.LocalLimit{Limit: rows.limit, Child: child}
+		}
+		return &physical.GlobalLimit{Limit: rows.limit, Offset: rows.offset, Child: child}
+	}
+	switch p := plan.(type) {
+	case *plans.GlobalLimit:
+		if limit, ok := count(p.Limit); ok {
+			return &physical.GlobalLimit{Limit: limit, Child: PlanLater(p.Child)}
+		}
+	case *plans.LocalLimit:
+		if limit, ok := count(p.Limit); ok {
+			return &physical.LocalLimit{Limit: limit, Child: PlanLater(p.Child)}
+		}
+	}
+	return nil
+}

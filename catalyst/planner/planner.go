@@ -1,0 +1,144 @@
+// Package planner turns an optimized logical plan into a physical one, in two steps.
+//
+// [Planner.Plan] asks a list of strategies, operator by operator, which algorithm to use. The result
+// is Spark's sparkPlan, in which each operator only states what it needs of its input.
+//
+// [Planner.Prepare] runs rules that meet those needs with exchanges and sorts, plan the subqueries,
+// number the codegen stages and share repeated work. The result is Spark's executedPlan.
+package planner
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/treenode"
+)
+
+// Phase is the planner's name in the change log.
+const Phase = "planning"
+
+// The names that nearly every file uses.
+type (
+	logicalPlan = plans.LogicalPlan
+	sparkPlan   = physical.SparkPlan
+	expression  = expressions.Expression
+	attribute   = expressions.AttributeReference
+	named       = expressions.NamedExpression
+)
+
+// Strategy knows how to compute some logical operators.
+type Strategy struct {
+	// Name is what errors call the strategy. Doc says in a sentence what it does.
+	Name, Doc string
+	// Apply returns the physical form of the top of a plan, with PlanLater for the parts that it leaves
+	// to other strategies. It returns nil to decline.
+	Apply func(run *rules.Run, plan plans.LogicalPlan) (physical.SparkPlan, error)
+}
+
+// Rule is a rewrite of a physical plan.
+type Rule = rules.Rule[physical.SparkPlan]
+
+// Planner plans queries. The zero value has Spark's strategies alone. It keeps no state, so
+// goroutines may share it.
+type Planner struct {
+	// Strategies are asked before Spark's.
+	Strategies []Strategy
+}
+
+// Strategies returns Spark's strategies, in the order in which they are asked.
+func Strategies() []Strategy {
+	return []Strategy{DataSourceV2Strategy, FileSourceStrategy, SpecialLimits, Aggregation, Window, JoinSelection, BasicOperators}
+}
+
+// Plan chooses an algorithm for each operator of an optimized plan. The result cannot run until it
+// has been through Prepare.
+func (p Planner) Plan(run *rules.Run, plan plans.LogicalPlan) (physical.SparkPlan, error) {
+	plan, err := pushdown.Execute(run, plan)
+	if err != nil {
+		return nil, err
+	}
+	return planning{run, slices.Concat(p.Strategies, Strategies())}.plan(&ReturnAnswer{Child: plan})
+}
+
+// ReturnAnswer stands on top of the plan that strategies are first offered, so that they can tell the
+// root of a query, whose rows go straight to the caller.
+type ReturnAnswer struct {
+	plans.Node
+	Child plans.LogicalPlan
+}
+
+// Output is the child's.
+func (r *ReturnAnswer) Output() []*expressions.AttributeReference { return r.Child.Output() }
+
+// PlanLater returns a placeholder, which the planner replaces with the physical form of plan.
+func PlanLater(plan plans.LogicalPlan) physical.SparkPlan { return &planLater{plan: plan} }
+
+type planLater struct {
+	physical.Node
+	plan logicalPlan `product:"-"`
+}
+
+func (p *planLater) Output() []*attribute { return p.plan.Output() }
+
+// logicalLink leads from a physical operator to the logical one for which a strategy made it.
+var logicalLink = treenode.NewTag[logicalPlan]("logicalPlan")
+
+type planning struct {
+	run        *rules.Run
+	strategies []Strategy
+}
+
+func (p planning) plan(plan logicalPlan) (sparkPlan, error) {
+	if err := p.run.Context().Err(); err != nil {
+		return nil, err
+	}
+	for _, strategy := range p.strategies {
+		candidate, err := strategy.Apply(p.run, plan)
+		if err != nil {
+			return nil, err
+		}
+		if candidate != nil {
+			return p.complete(candidate, plan, strategy)
+		}
+	}
+	return nil, sqlerr.Locate(sqlerr.Internal("no strategy can plan the operator %s", treenode.NodeName(plan)), plan)
+}
+
+// complete plans the placeholders in what a strategy made for source, and links the rest to source.
+func (p planning) complete(candidate sparkPlan, source logicalPlan, strategy Strategy) (sparkPlan, error) {
+	if later, ok := candidate.(*planLater); ok {
+		if later.plan == source {
+			return nil, sqlerr.Internal("the strategy %s leaves for later the very operator that it was given", strategy.Name)
+		}
+		return p.plan(later.plan)
+	}
+	candidate, err := treenode.TryMapChildren(candidate, func(child sparkPlan) (sparkPlan, error) {
+		return p.complete(child, source, strategy)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return treenode.WithTag(candidate, logicalLink, source), nil
+}
+
+// infallible makes a Strategy's Apply from a function that cannot fail.
+func infallible(plan func(*rules.Run, logicalPlan) sparkPlan) func(*rules.Run, logicalPlan) (sparkPlan, error) {
+	return func(run *rules.Run, logical logicalPlan) (sparkPlan, error) { return plan(run, logical), nil }
+}
+
+func mapSlice[A, B any](list []A, f func(A) B) []B {
+	mapped := make([]B, len(list))
+	for i, a := range list {
+		mapped[i] = f(a)
+	}
+	return mapped
+}
+
+func is[T any](value any) bool {
+	_, ok := value.(T)
+	return ok
+}

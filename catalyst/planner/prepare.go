@@ -1,0 +1,86 @@
+package planner
+
+import (
+	"fmt"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/queryplan"
+)
+
+// Prepare makes the result of Plan ready to run.
+func (p Planner) Prepare(run *rules.Run, plan physical.SparkPlan) (physical.SparkPlan, error) {
+	return prepare(plannerKey.With(run, p), plan, p.Batches())
+}
+
+// Batches returns the rules that Prepare runs, in Spark's order. A subquery goes through all but the
+// last, which shares work across the whole query.
+func (Planner) Batches() []rules.Batch[physical.SparkPlan] { return batches(true) }
+
+func batches(wholeQuery bool) []rules.Batch[sparkPlan] {
+	list := []Rule{
+		planSubqueries(),
+		RemoveRedundantProjects,
+		EnsureRequirements,
+		InsertSortForLimitAndOffset,
+		RemoveRedundantSorts,
+		RemoveRedundantWindowGroupLimits,
+		ApplyColumnarRulesAndInsertTransitions,
+		CollapseCodegenStages,
+	}
+	if wholeQuery {
+		list = append(list, ReuseExchangeAndSubquery)
+	}
+	return []rules.Batch[sparkPlan]{{Name: "Preparations", Rules: list, NotIdempotent: true}}
+}
+
+func prepare(run *rules.Run, plan sparkPlan, batches []rules.Batch[sparkPlan]) (sparkPlan, error) {
+	return rules.RuleExecutor[sparkPlan]{Phase: Phase, Batches: batches}.Execute(run, plan)
+}
+
+// plannerKey carries the planner, with its user's strategies, to the subqueries.
+var plannerKey rules.Key[Planner]
+
+// planSubqueries returns the rule that plans and prepares each scalar subquery as a query of its own.
+// It is a function because the rule runs the list that it stands in.
+//
+//	Filter (a > scalar-subquery#1 [])      Filter (a > Subquery scalar-subquery#1, [id=#2])
+//	:  +- Aggregate [max(b)]           =>  :  +- Subquery scalar-subquery#1, [id=#2]
+//	+- t                                   :     +- HashAggregate(keys=[], functions=[max(b)])
+func planSubqueries() Rule {
+	return Rule{
+		Name: "PlanSubqueries",
+		Doc:  "Plans each scalar subquery as a query of its own.",
+		Apply: func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
+			// A scan repeats the subqueries of the filter above it. They are planned once.
+			planned := map[logicalPlan]sparkPlan{}
+			return queryplan.TryTransformAllExpressions(plan, func(s plans.SubqueryExpression) (expressions.Expression, error) {
+				parts := s.Parts()
+				if !is[*plans.ScalarSubquery](s) || parts.IsCorrelated() {
+					return nil, sqlerr.Unsupported(s, "a subquery of this kind in this place")
+				}
+				if planned[parts.Plan] == nil {
+					child, err := planSubquery(run, parts.Plan)
+					if err != nil {
+						return nil, err
+					}
+					planned[parts.Plan] = child
+				}
+				name := fmt.Sprintf("scalar-subquery#%d", parts.ID)
+				root := &physical.Subquery{Name: name, Child: planned[parts.Plan], ID: physical.NewPlanID()}
+				return &physical.ScalarSubquery{Plan: root, ID: parts.ID}, nil
+			}, run.Option())
+		},
+	}
+}
+
+func planSubquery(run *rules.Run, plan logicalPlan) (sparkPlan, error) {
+	chosen, err := plannerKey.Of(run).Plan(run, plan)
+	if err != nil {
+		return nil, err
+	}
+	return prepare(run, chosen, batches(false))
+}

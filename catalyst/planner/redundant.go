@@ -1,0 +1,100 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/treenode"
+)
+
+// RemoveRedundantProjects removes a Project that only puts a scan's columns in another order, where
+// the operators above find them by id rather than by position.
+//
+//	HashAggregate(keys=[b], ...)           HashAggregate(keys=[b], ...)
+//	+- Project [b, a]                  =>  +- FileScan [a,b]
+//	   +- FileScan [a,b]
+var RemoveRedundantProjects = Rule{
+	Name:  "RemoveRedundantProjects",
+	Doc:   "Removes a projection that only reorders columns whose order does not matter.",
+	Apply: func(_ *rules.Run, plan sparkPlan) (sparkPlan, error) { return removeProjects(plan, true), nil },
+}
+
+// removeProjects is told whether the order of the plan's columns matters.
+func removeProjects(plan sparkPlan, ordered bool) sparkPlan {
+	if !treenode.Contains[*physical.Project](plan) {
+		return plan
+	}
+	switch p := plan.(type) {
+	case *physical.Project:
+		if plannedTogether(p, p.Child) && changesNothing(p, ordered) {
+			return removeProjects(p.Child, ordered)
+		}
+		ordered = false
+	case *physical.TakeOrderedAndProject:
+		ordered = false
+	case *physical.Aggregate:
+		ordered = slices.ContainsFunc(p.Calls, physical.AggregateCall.ReadsBuffer)
+	case *physical.Filter, physical.JoinOperator, *physical.Window, *physical.Expand:
+	default:
+		ordered = true
+	}
+	return treenode.MapChildren(plan, func(child sparkPlan) sparkPlan { return removeProjects(child, ordered) })
+}
+
+// plannedTogether reports whether one strategy made both operators. Spark keeps any other Project,
+// since a logical operator would be left without a physical one.
+func plannedTogether(a, b sparkPlan) bool {
+	first, _ := logicalLink.Get(a)
+	second, _ := logicalLink.Get(b)
+	return first == second
+}
+
+func changesNothing(project *physical.Project, ordered bool) bool {
+	output, input := project.Output(), project.Child.Output()
+	if len(output) != len(input) || plans.OutputSet(project).Len() != len(input) {
+		return false
+	}
+	positions := plans.NewPositions(input)
+	for i, column := range output {
+		from, ok := positions[column.ID]
+		if !ok || ordered && from != i || input[from].IsNullable && !column.IsNullable {
+			return false
+		}
+	}
+	return true
+}
+
+// RemoveRedundantSorts removes a sort of rows that are in order already.
+//
+//	Sort [a], false
+//	+- SortMergeJoin [a], [b]      =>  SortMergeJoin [a], [b]
+var RemoveRedundantSorts = Rule{
+	Name: "RemoveRedundantSorts",
+	Doc:  "Removes a sort whose input is in that order already.",
+	Apply: topDown(func(sort *physical.Sort) sparkPlan {
+		if expressions.OrderingSatisfies(physical.OutputOrdering(sort.Child), sort.Order) &&
+			(!sort.Global || physical.OutputPartitioning(sort.Child).Satisfies(physical.OrderedDistribution{Ordering: sort.Order})) {
+			return sort.Child
+		}
+		return sort
+	}),
+}
+
+// RemoveRedundantWindowGroupLimits removes the partial group limit where no exchange came between it
+// and the final one.
+//
+//	WindowGroupLimit [k], ..., Final
+//	+- WindowGroupLimit [k], ..., Partial      =>  WindowGroupLimit [k], ..., Final
+var RemoveRedundantWindowGroupLimits = Rule{
+	Name: "RemoveRedundantWindowGroupLimits",
+	Doc:  "Removes a partial group limit that stands directly below the final one.",
+	Apply: topDown(func(limit *physical.WindowGroupLimit) sparkPlan {
+		if partial, ok := limit.Child.(*physical.WindowGroupLimit); ok && limit.Final && !partial.Final {
+			return withChild(limit, partial.Child)
+		}
+		return limit
+	}),
+}

@@ -1,0 +1,257 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/plans/stats"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/treenode"
+)
+
+// EnsureRequirements gives each operator its input as it needs it. Where a child's rows are not in
+// the right partitions it adds an exchange, and where they are not in the right order a sort.
+//
+//	SortMergeJoin [a], [b]           SortMergeJoin [a], [b]
+//	:- t                             :- Sort [a]
+//	+- u, partitioned by b       =>  :  +- Exchange hashpartitioning(a, 200)
+//	                                 :     +- t
+//	                                 +- Sort [b]
+//	                                    +- u, partitioned by b
+var EnsureRequirements = Rule{
+	Name: "EnsureRequirements",
+	Doc:  "Adds the exchanges and sorts that give each operator its input as it needs it.",
+	Apply: func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
+		return treenode.TryTransformUp(plan, func(operator sparkPlan) (sparkPlan, error) {
+			if shuffle, ok := operator.(*physical.ShuffleExchange); ok && movesNothing(shuffle) {
+				return shuffle.Child, nil
+			}
+			return ensure(reorderJoinKeys(operator), conf.Of(run).ShufflePartitions)
+		}, run.Option())
+	},
+}
+
+// movesNothing reports whether the query asked for a partitioning that its rows already have.
+func movesNothing(shuffle *physical.ShuffleExchange) bool {
+	return is[*physical.HashPartitioning](shuffle.Target) &&
+		slices.ContainsFunc(physical.Alternatives(physical.OutputPartitioning(shuffle.Child)), func(p physical.Partitioning) bool {
+			return expressions.SemanticEquals(p, shuffle.Target)
+		})
+}
+
+func ensure(operator sparkPlan, partitions int) (sparkPlan, error) {
+	needs := physical.Requirements(operator)
+	if needs == nil {
+		return operator, nil
+	}
+	children := slices.Clone(treenode.Children(operator))
+	if len(needs) != len(children) {
+		return nil, sqlerr.Internal("%s has %d children but %d requirements", treenode.NodeName(operator), len(children), len(needs))
+	}
+	var clustered []clusteredChild
+	for i, need := range needs {
+		children[i] = distribute(children[i], need.Distribution, partitions)
+		if d, ok := need.Distribution.(physical.ClusteredDistribution); ok {
+			clustered = append(clustered, clusteredChild{&children[i], d})
+		}
+	}
+	if len(clustered) > 1 {
+		coPartition(clustered, partitions)
+	}
+	for i, need := range needs {
+		if len(need.Ordering) > 0 && !expressions.OrderingSatisfies(physical.OutputOrdering(children[i]), need.Ordering) {
+			children[i] = &physical.Sort{Order: need.Ordering, Child: children[i]}
+		}
+	}
+	return treenode.WithNewChildren(operator, children)
+}
+
+func distribute(child sparkPlan, need physical.Distribution, partitions int) sparkPlan {
+	if need == nil || physical.OutputPartitioning(child).Satisfies(need) {
+		return child
+	}
+	if broadcast, ok := need.(physical.BroadcastDistribution); ok {
+		return physical.NewBroadcastExchange(broadcast.Mode, child)
+	}
+	return physical.NewShuffleExchange(need.NewPartitioning(partitions), physical.EnsureRequirements, child)
+}
+
+// clusteredChild is one side of a join, whose rows are clustered as it needs.
+type clusteredChild struct {
+	plan *sparkPlan
+	need physical.ClusteredDistribution
+}
+
+// coPartition makes equal keys meet. That each side is clustered is not enough: both must be hashed on
+// the same keys into as many partitions. One side is taken as the model, and the others follow it.
+func coPartition(children []clusteredChild, partitions int) {
+	if !slices.ContainsFunc(children, func(c clusteredChild) bool { return !c.isSmallSinglePartition() }) {
+		return
+	}
+	if model, ok := chooseModel(children, partitions); ok {
+		partitions = model.numPartitions()
+	}
+	for _, c := range children {
+		if c.numPartitions() == partitions && slices.ContainsFunc(c.partitionings(), c.hashesAllKeys) {
+			continue
+		}
+		target := c.need.NewPartitioning(partitions)
+		if shuffle, ok := (*c.plan).(*physical.ShuffleExchange); ok {
+			*c.plan = physical.NewShuffleExchange(target, shuffle.Origin, shuffle.Child)
+		} else {
+			*c.plan = physical.NewShuffleExchange(target, physical.EnsureRequirements, *c.plan)
+		}
+	}
+}
+
+// chooseModel prefers a side that needs no shuffle, and then the one with most partitions. If all must
+// be shuffled anyway, a side with fewer partitions than the default is no model.
+func chooseModel(children []clusteredChild, partitions int) (clusteredChild, bool) {
+	candidates := slices.DeleteFunc(slices.Clone(children), func(c clusteredChild) bool {
+		return slices.ContainsFunc(c.partitionings(), func(p physical.Partitioning) bool { return !c.hashesAllKeys(p) })
+	})
+	if inPlace := slices.DeleteFunc(slices.Clone(candidates), clusteredChild.isShuffle); len(inPlace) > 0 {
+		candidates, partitions = inPlace, 0
+	}
+	if len(candidates) == 0 {
+		return clusteredChild{}, false
+	}
+	model := slices.MaxFunc(candidates, func(a, b clusteredChild) int { return a.numPartitions() - b.numPartitions() })
+	return model, model.numPartitions() >= partitions
+}
+
+func (c clusteredChild) isShuffle() bool { return is[*physical.ShuffleExchange](*c.plan) }
+
+func (c clusteredChild) numPartitions() int {
+	return physical.OutputPartitioning(*c.plan).NumPartitions()
+}
+
+// partitionings returns the descriptions of the side's partitioning that meet its need.
+func (c clusteredChild) partitionings() []physical.Partitioning {
+	all := slices.Clone(physical.Alternatives(physical.OutputPartitioning(*c.plan)))
+	return slices.DeleteFunc(all, func(p physical.Partitioning) bool { return !p.Satisfies(c.need) })
+}
+
+// hashesAllKeys is false for a hash of only some keys, which might spread the rows badly.
+func (c clusteredChild) hashesAllKeys(p physical.Partitioning) bool {
+	hash, ok := p.(*physical.HashPartitioning)
+	return ok && slices.EqualFunc(hash.Keys, c.need.Keys, expressions.SemanticEquals)
+}
+
+func (c clusteredChild) isSmallSinglePartition() bool {
+	const maxSinglePartitionBytes = 128 << 20
+	source, linked := logicalLink.Get(*c.plan)
+	return is[*physical.SinglePartition](physical.OutputPartitioning(*c.plan)) &&
+		(!linked || stats.SizeInBytes(source) <= maxSinglePartitionBytes)
+}
+
+// reorderJoinKeys lists a shuffled join's keys in the order in which a side is already hashed, which
+// spares that side its exchange.
+func reorderJoinKeys(operator sparkPlan) sparkPlan {
+	switch join := operator.(type) {
+	case *physical.SortMergeJoin:
+		return &physical.SortMergeJoin{Join: inHashOrder(join.Join)}
+	case *physical.ShuffledHashJoin:
+		return &physical.ShuffledHashJoin{Join: inHashOrder(join.Join), BuildSide: join.BuildSide}
+	}
+	return operator
+}
+
+func inHashOrder(join physical.Join) physical.Join {
+	type side struct {
+		keys         []expression
+		partitioning physical.Partitioning
+	}
+	order := []side{{join.LeftKeys, physical.OutputPartitioning(join.Left)}, {join.RightKeys, physical.OutputPartitioning(join.Right)}}
+	if is[*physical.PartitioningCollection](order[0].partitioning) && !is[*physical.PartitioningCollection](order[1].partitioning) {
+		slices.Reverse(order) // Spark tries a plain partitioning before a collection.
+	}
+	for _, s := range order {
+		for _, p := range physical.Alternatives(s.partitioning) {
+			hash, ok := p.(*physical.HashPartitioning)
+			if !ok {
+				continue
+			}
+			if positions, ok := permutation(s.keys, hash.Keys); ok {
+				left, right := join.LeftKeys, join.RightKeys
+				join.LeftKeys = mapSlice(positions, func(i int) expression { return left[i] })
+				join.RightKeys = mapSlice(positions, func(i int) expression { return right[i] })
+				return join
+			}
+		}
+	}
+	return join
+}
+
+// permutation returns where in keys each wanted key stands, if the lists differ only in order.
+func permutation(keys, wanted []expression) (positions []int, ok bool) {
+	unused := slices.Clone(keys)
+	for _, key := range wanted {
+		i := slices.IndexFunc(unused, func(e expression) bool { return e != nil && expressions.SemanticEquals(e, key) })
+		if i < 0 {
+			return nil, false
+		}
+		positions, unused[i] = append(positions, i), nil
+	}
+	return positions, len(positions) == len(keys)
+}
+
+// InsertSortForLimitAndOffset sorts again the rows that an exchange has gathered for a limit or an
+// offset, since Spark's shuffle may deliver sorted partitions in any order.
+//
+//	GlobalLimit -1, 2                     GlobalLimit -1, 2
+//	+- Exchange SinglePartition       =>  +- Sort [a], false
+//	   +- Sort [a], true                     +- Exchange SinglePartition
+//	                                            +- Sort [a], true
+var InsertSortForLimitAndOffset = Rule{
+	Name: "InsertSortForLimitAndOffset",
+	Doc:  "Restores the order of sorted rows that an exchange has gathered for a limit or an offset.",
+	Apply: topDown(func(limit *physical.GlobalLimit) sparkPlan {
+		shuffle, ok := limit.Child.(*physical.ShuffleExchange)
+		if !ok {
+			return limit
+		}
+		order, input := globalOrder(shuffle.Child)
+		if order == nil {
+			return limit
+		}
+		var sorted sparkPlan = &physical.Sort{Order: order, Child: withChild(shuffle, input)}
+		if len(sorted.Output()) > len(shuffle.Output()) {
+			sorted = &physical.Project{ProjectList: expressions.Named(shuffle.Output()), Child: sorted}
+		}
+		return withChild(limit, sorted)
+	}),
+}
+
+// globalOrder returns the order of a global sort whose rows a plan passes on, and the plan changed to
+// pass on the sort's keys too.
+func globalOrder(plan sparkPlan) ([]*expressions.SortOrder, sparkPlan) {
+	switch p := plan.(type) {
+	case *physical.Sort:
+		if p.Global {
+			return p.Order, p
+		}
+	case *physical.LocalLimit, *physical.Filter:
+		order, child := globalOrder(treenode.Children(plan)[0])
+		return order, withChild(p, child)
+	case *physical.Project:
+		order, child := globalOrder(p.Child)
+		missing := expressions.References(order...).Minus(expressions.NewAttributeSet(p.Output()...))
+		return order, &physical.Project{ProjectList: slices.Concat(p.ProjectList, expressions.Named(missing.Slice())), Child: child}
+	}
+	return nil, plan
+}
+
+func withChild(plan, child sparkPlan) sparkPlan {
+	return treenode.MapChildren(plan, func(sparkPlan) sparkPlan { return child })
+}
+
+// topDown makes a Rule's Apply from a rewrite of one type of operator, by which it is pruned.
+func topDown[N any](rewrite func(N) sparkPlan) func(*rules.Run, sparkPlan) (sparkPlan, error) {
+	return func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
+		return treenode.TransformDown(plan, rewrite, run.Option()), nil
+	}
+}

@@ -1,0 +1,91 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// ReuseExchangeAndSubquery computes once the exchanges and subqueries that have the same result,
+// anywhere in a query. The first keeps its place, and the others read from it.
+//
+//	SortMergeJoin [a#1], [a#2]                  SortMergeJoin [a#1], [a#2]
+//	:- Exchange hashpartitioning(a#1)           :- Exchange hashpartitioning(a#1), [plan_id=1]
+//	:  +- t                                 =>  :  +- t
+//	+- Exchange hashpartitioning(a#2)           +- ReusedExchange [a#2], ... [plan_id=1]
+//	   +- t
+var ReuseExchangeAndSubquery = Rule{
+	Name: "ReuseExchangeAndSubquery",
+	Doc:  "Makes exchanges and subqueries that have the same result share one computation.",
+	Apply: func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
+		return (&reuser{run: run, seen: map[uint64][]sparkPlan{}}).reuse(plan), nil
+	},
+}
+
+type reuser struct {
+	run *rules.Run
+	// seen holds the first plan with each result, by shape.
+	seen map[uint64][]sparkPlan
+}
+
+func (r *reuser) reuse(plan sparkPlan) sparkPlan {
+	shared := treenode.ContainsAny(treenode.PatternOf[physical.Exchange](), treenode.PatternOf[*physical.ScalarSubquery]())
+	return treenode.TransformUp(plan, func(operator sparkPlan) sparkPlan {
+		exchange, ok := operator.(physical.Exchange)
+		if !ok || !conf.Of(r.run).ExchangeReuse {
+			return queryplan.TransformExpressionsUp(operator, r.reuseSubquery, r.run.Option())
+		}
+		if first, ok := r.earlier(exchange); ok {
+			return &physical.ReusedExchange{Attributes: exchange.Output(), Exchange: first.(physical.Exchange)}
+		}
+		return exchange
+	}, treenode.WithPruning(shared), r.run.Option())
+}
+
+func (r *reuser) reuseSubquery(subquery *physical.ScalarSubquery) expression {
+	root := r.reuse(subquery.Plan)
+	if conf.Of(r.run).SubqueryReuse && is[*physical.Subquery](root) {
+		if first, ok := r.earlier(root); ok {
+			root = &physical.ReusedSubquery{Subquery: first.(*physical.Subquery)}
+		}
+	}
+	return &physical.ScalarSubquery{Plan: root, ID: subquery.ID}
+}
+
+// earlier returns a plan seen before that has the same result. If there is none, it remembers this one.
+func (r *reuser) earlier(plan sparkPlan) (sparkPlan, bool) {
+	shape := shapeOf(plan)
+	alike := r.seen[shape]
+	if i := slices.IndexFunc(alike, func(other sparkPlan) bool { return plans.SameResult(other, plan) }); i >= 0 {
+		return alike[i], true
+	}
+	r.seen[shape] = append(alike, plan)
+	return nil, false
+}
+
+var shapeCache treenode.Lazy[uint64]
+
+// shapeOf is a cheap hash that agrees with SameResult, so that most plans need no canonical form.
+func shapeOf(plan sparkPlan) uint64 {
+	const prime = 1099511628211
+	return shapeCache.Get(plan, func() uint64 {
+		shape := uint64(len(plan.Output()))
+		switch p := plan.(type) {
+		case *physical.ReusedExchange:
+			return shapeOf(p.Exchange)
+		case *physical.FileScan:
+			for _, column := range p.Columns {
+				shape = shape*prime + uint64(column)
+			}
+		}
+		for _, child := range treenode.Children(plan) {
+			shape = shape*prime + shapeOf(child) + 1
+		}
+		return shape
+	})
+}

@@ -1,0 +1,128 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/treenode"
+)
+
+// FileSourceStrategy plans a table of files together with the filters and projections on top of it.
+// The scan reads only the columns that they use, and is told the filters.
+//
+//	Project [name]                        Project [name]
+//	+- Filter (id > 1)                =>  +- Filter (id > 1)
+//	   +- Relation [id,name,price]           +- FileScan [id,name] PushedFilters: [GreaterThan(id,1)]
+var FileSourceStrategy = Strategy{
+	Name: "FileSourceStrategy",
+	Doc:  "Plans a scan of files that reads only the columns in use and is told the filters.",
+	Apply: infallible(func(run *rules.Run, plan logicalPlan) sparkPlan {
+		op, ok := asScanOperation(plan)
+		if !ok {
+			return nil
+		}
+		table, ok := op.relation.Table.(connector.FileTable)
+		if !ok {
+			return nil
+		}
+		pushable, conditions := op.splitFilters()
+		scan := &physical.FileScan{Name: op.relation.Name, Table: table}
+		scan.Columns, scan.Attributes = op.columns(op.filters)
+		scan.Batched = table.Format() == "parquet" && conf.Of(run).WholeStageCodegen && !hasTooManyFields(scan.Attributes)
+		for _, filter := range pushable {
+			if expressions.Deterministic(filter) {
+				scan.DataFilters = append(scan.DataFilters, op.respell(filter))
+			}
+		}
+		if len(pushable) > 0 {
+			conditions = slices.Insert(conditions, 0, expressions.AndAll(expressions.NewExpressionSet(pushable...).Slice()))
+		}
+		var result sparkPlan = scan
+		for _, condition := range conditions {
+			result = &physical.Filter{Condition: condition, Child: result}
+		}
+		if isIdentity(op.projects, result.Output()) {
+			return result
+		}
+		return &physical.Project{ProjectList: op.projects, Child: result}
+	}),
+}
+
+// isIdentity reports whether a select list would change nothing, not even the spelling of a name.
+func isIdentity(list []named, input []*attribute) bool {
+	return slices.EqualFunc(list, input, func(item named, column *attribute) bool {
+		a, ok := item.(*attribute)
+		return ok && a.ID == column.ID && a.Name == column.Name
+	})
+}
+
+// scanOperation is a stack of Projects and Filters on a relation, rewritten to read its columns directly.
+type scanOperation struct {
+	projects []named
+	// filters has the condition of each Filter, from the bottom up.
+	filters  []expression
+	relation *plans.Relation
+}
+
+func asScanOperation(plan logicalPlan) (op scanOperation, ok bool) {
+	switch p := plan.(type) {
+	case *plans.Relation:
+		return scanOperation{projects: expressions.Named(p.Attributes), relation: p}, true
+	case *plans.Project:
+		if op, ok = asScanOperation(p.Child); ok {
+			aliases := expressions.AliasesOf(op.projects)
+			if ok = aliases.CanInline(expressions.List(p.ProjectList)); ok {
+				op.projects = mapSlice(p.ProjectList, aliases.InlineNamed)
+			}
+		}
+	case *plans.Filter:
+		if op, ok = asScanOperation(p.Child); ok {
+			aliases := expressions.AliasesOf(op.projects)
+			if ok = aliases.CanInline([]expression{p.Condition}) && expressions.AllDeterministic(op.projects); ok {
+				op.filters = append(op.filters, aliases.Inline(p.Condition))
+			}
+		}
+	}
+	return op, ok
+}
+
+// splitFilters returns the conjuncts that may be applied together at the scan, and the conditions that
+// must follow one by one: which rows reach a nondeterministic filter must not change.
+func (op scanOperation) splitFilters() (pushable, above []expression) {
+	together := slices.IndexFunc(op.filters, func(e expression) bool { return !expressions.Deterministic(e) })
+	if together < 0 {
+		together = len(op.filters)
+	} else if together == 0 {
+		together = 1
+	}
+	for _, condition := range op.filters[:together] {
+		pushable = append(pushable, expressions.SplitConjuncts(condition)...)
+	}
+	return pushable, slices.Clone(op.filters[together:])
+}
+
+// columns returns the relation's columns that the projects and the given filters read, and their positions.
+func (op scanOperation) columns(filters []expression) (positions []int, columns []*attribute) {
+	used := expressions.References(slices.Concat(filters, expressions.List(op.projects))...)
+	for i, column := range op.relation.Attributes {
+		if used.Contains(column) {
+			positions, columns = append(positions, i), append(columns, column)
+		}
+	}
+	return positions, columns
+}
+
+// respell names columns as the table does, since a source may care about their case.
+func (op scanOperation) respell(e expression) expression {
+	return treenode.TransformUp(e, func(a *attribute) expression {
+		if i := slices.IndexFunc(op.relation.Attributes, func(column *attribute) bool { return column.ID == a.ID }); i >= 0 {
+			return a.WithName(op.relation.Attributes[i].Name)
+		}
+		return a
+	})
+}

@@ -1,0 +1,177 @@
+package physical
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
+)
+
+// Project computes a select list from each row.
+type Project struct {
+	Node
+	fused
+	ProjectList []expressions.NamedExpression
+	Child       SparkPlan
+}
+
+// Output has a column for each item of the list.
+func (p *Project) Output() []*attribute {
+	return cachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
+}
+
+// Partitioning is the child's, as far as the list keeps its keys.
+func (p *Project) Partitioning() Partitioning { return projectPartitioning(p.ProjectList, p.Child) }
+
+// Ordering is the child's, as far as the list keeps its keys.
+func (p *Project) Ordering() []*sortOrder {
+	return projectOrdering(p.ProjectList, OutputOrdering(p.Child))
+}
+
+// StringArgs is the list.
+func (p *Project) StringArgs() []any { return []any{p.ProjectList} }
+
+// Filter keeps the rows for which Condition is true.
+type Filter struct {
+	Preserving
+	fused
+	Condition expressions.Expression
+	Child     SparkPlan
+}
+
+// Output is the child's. A column that the condition tests with IS NOT NULL is no longer nullable.
+func (f *Filter) Output() []*attribute {
+	return cachedOutput(f, func() []*attribute {
+		var tested []expression
+		for _, conjunct := range expressions.SplitConjuncts(f.Condition) {
+			if test, ok := conjunct.(*expressions.IsNotNull); ok && isStrict(test.Child) {
+				tested = append(tested, test.Child)
+			}
+		}
+		notNull := expressions.References(tested...)
+		return mapSlice(f.Child.Output(), func(a *attribute) *attribute {
+			return a.WithNullability(a.IsNullable && !notNull.Contains(a))
+		})
+	})
+}
+
+// isStrict reports whether e is NULL whenever one of the columns in it is.
+func isStrict(e expression) bool {
+	return expressions.NullIntolerant(e) &&
+		!slices.ContainsFunc(treenode.Children(e), func(child expression) bool { return !isStrict(child) })
+}
+
+// StringArgs is the condition.
+func (f *Filter) StringArgs() []any { return []any{f.Condition} }
+
+// Sort orders each partition. If it is Global the partitions must be ranges, so that all rows end up in order.
+type Sort struct {
+	Preserving
+	fused
+	Order  []*expressions.SortOrder
+	Global bool
+	Child  SparkPlan
+}
+
+// Output is the child's.
+func (s *Sort) Output() []*attribute { return s.Child.Output() }
+
+// Ordering returns Order.
+func (s *Sort) Ordering() []*sortOrder { return s.Order }
+
+// Requirements asks for ranges if the sort is global.
+func (s *Sort) Requirements() []Requirement {
+	if !s.Global {
+		return nil
+	}
+	return []Requirement{{Distribution: OrderedDistribution{Ordering: s.Order}}}
+}
+
+// StringArgs ends with Spark's testSpillFrequency, which is always zero.
+func (s *Sort) StringArgs() []any { return []any{s.Order, s.Global, 0} }
+
+// Expand gives one row for each of the Projections from each row.
+type Expand struct {
+	Node
+	fused
+	Projections [][]expressions.Expression
+	Attributes  []*expressions.AttributeReference
+	Child       SparkPlan
+}
+
+// Output returns Attributes.
+func (e *Expand) Output() []*attribute { return e.Attributes }
+
+// References are those of the projections.
+func (e *Expand) References() expressions.AttributeSet {
+	return expressions.References(slices.Concat(e.Projections...)...)
+}
+
+// StringArgs are the projections and the columns.
+func (e *Expand) StringArgs() []any { return []any{e.Projections, e.Attributes} }
+
+// Generate joins each row with the rows that Generator makes from it.
+type Generate struct {
+	Node
+	Generator           expressions.Expression
+	RequiredChildOutput []*expressions.AttributeReference
+	// Outer keeps a row from which the generator makes nothing.
+	Outer           bool
+	GeneratorOutput []*expressions.AttributeReference
+	Child           SparkPlan
+}
+
+// Output is RequiredChildOutput, then the generator's columns.
+func (g *Generate) Output() []*attribute {
+	return cachedOutput(g, func() []*attribute { return slices.Concat(g.RequiredChildOutput, g.GeneratorOutput) })
+}
+
+// ProducedAttributes are the generator's.
+func (g *Generate) ProducedAttributes() expressions.AttributeSet {
+	return expressions.NewAttributeSet(g.GeneratorOutput...)
+}
+
+// Partitioning is the child's.
+func (g *Generate) Partitioning() Partitioning { return OutputPartitioning(g.Child) }
+
+// StringArgs are the fields but for the child.
+func (g *Generate) StringArgs() []any {
+	return []any{g.Generator, g.RequiredChildOutput, g.Outer, g.GeneratorOutput}
+}
+
+// Union gives the rows of all its children.
+type Union struct {
+	Node
+	Children []SparkPlan
+}
+
+// Output is as plans.UnionOutput says.
+func (u *Union) Output() []*attribute {
+	return cachedOutput(u, func() []*attribute { return plans.UnionOutput(u.Children) })
+}
+
+// Partitioning is that of the children if all have one partition, or all are hashed alike. Each of the
+// union's partitions is then made of the children's that have its number. Otherwise their partitions
+// stand one after another, and nothing is known.
+func (u *Union) Partitioning() Partitioning {
+	first := OutputPartitioning(u.Children[0])
+	switch first.(type) {
+	case *SinglePartition, *HashPartitioning:
+		differs := func(child SparkPlan) bool {
+			return !expressions.SemanticEquals(first, rename(OutputPartitioning(child), child.Output(), u.Output()))
+		}
+		if !slices.ContainsFunc(u.Children[1:], differs) {
+			return first
+		}
+	}
+	return &UnknownPartitioning{}
+}
+
+// Columnar reports whether every child is.
+func (u *Union) Columnar() bool {
+	return !slices.ContainsFunc(u.Children, func(child SparkPlan) bool { return !SupportsColumnar(child) })
+}
+
+// StringArgs is empty.
+func (*Union) StringArgs() []any { return nil }

@@ -1,0 +1,136 @@
+// Package physical holds the physical operators, which say how a query is computed: in which
+// partitions, in what order, with which algorithm. Spark's class names end in Exec, so its ProjectExec
+// is [Project] here, as it is in a printed plan.
+//
+// An operator is a pointer to a struct that embeds [Node]. It must say only which columns it gives.
+// Everything else has a default, which an operator changes by having a method:
+//
+//	Method                        Ask with            Default
+//	Partitioning() Partitioning   OutputPartitioning  unknown; the child's for a Preserving
+//	Ordering() []*SortOrder       OutputOrdering      none; the child's for a Preserving
+//	Requirements() []Requirement  Requirements        takes its input as it comes
+//	Codegen() bool                SupportsCodegen     false
+//	Columnar() bool               SupportsColumnar    false
+//
+// The methods for references, canonical forms and printing are those of package plans.
+package physical
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// The names of package expressions that nearly every operator uses.
+type (
+	expression = expressions.Expression
+	attribute  = expressions.AttributeReference
+	sortOrder  = expressions.SortOrder
+)
+
+// SparkPlan is the family of physical operators.
+type SparkPlan interface {
+	plans.QueryPlan
+	isSparkPlan()
+}
+
+// Node makes the struct that embeds it, and has an Output method, a SparkPlan.
+type Node struct {
+	queryplan.Base[SparkPlan, expressions.Expression]
+}
+
+func (*Node) isSparkPlan() {}
+
+// Preserving is the mixin of an operator that leaves the rows of its only child in their partitions
+// and in their order.
+type Preserving struct{ Node }
+
+func (*Preserving) preserves() {}
+
+type preserving interface{ preserves() }
+
+// Requirement is what an operator needs of one child. The zero value needs nothing.
+type Requirement struct {
+	// Distribution is nil if any will do.
+	Distribution Distribution
+	// Ordering is the order within each partition.
+	Ordering []*expressions.SortOrder
+}
+
+// Requirements returns what an operator needs of each child, or nil if it needs nothing of any.
+func Requirements(plan SparkPlan) []Requirement {
+	if own, ok := plan.(interface{ Requirements() []Requirement }); ok {
+		return own.Requirements()
+	}
+	return nil
+}
+
+var (
+	outputCache       treenode.Lazy[[]*attribute]
+	partitioningCache treenode.Lazy[Partitioning]
+	orderingCache     treenode.Lazy[[]*sortOrder]
+)
+
+func cachedOutput(plan SparkPlan, compute func() []*attribute) []*attribute {
+	return outputCache.Get(plan, func() []*attribute { return slices.Clip(compute()) })
+}
+
+// OutputPartitioning returns how the rows of a plan are spread over its partitions.
+func OutputPartitioning(plan SparkPlan) Partitioning {
+	return partitioningCache.Get(plan, func() Partitioning {
+		switch own := plan.(type) {
+		case interface{ Partitioning() Partitioning }:
+			return own.Partitioning()
+		case preserving:
+			return OutputPartitioning(treenode.Children(plan)[0])
+		}
+		return &UnknownPartitioning{}
+	})
+}
+
+// OutputOrdering returns the order of the rows within each partition of a plan.
+func OutputOrdering(plan SparkPlan) []*expressions.SortOrder {
+	return orderingCache.Get(plan, func() []*sortOrder {
+		switch own := plan.(type) {
+		case interface{ Ordering() []*sortOrder }:
+			return own.Ordering()
+		case preserving:
+			return OutputOrdering(treenode.Children(plan)[0])
+		}
+		return nil
+	})
+}
+
+// SupportsCodegen reports whether Spark can fuse an operator with its neighbours into one loop.
+func SupportsCodegen(plan SparkPlan) bool {
+	own, ok := plan.(interface{ Codegen() bool })
+	return ok && own.Codegen()
+}
+
+// SupportsColumnar reports whether an operator gives batches of columns rather than rows.
+func SupportsColumnar(plan SparkPlan) bool {
+	own, ok := plan.(interface{ Columnar() bool })
+	return ok && own.Columnar()
+}
+
+// fused is the mixin of an operator that always supports codegen.
+type fused struct{}
+
+// Codegen is true.
+func (fused) Codegen() bool { return true }
+
+// Ascending returns the order that sorts by each key in turn.
+func Ascending[E expressions.Expression](keys []E) []*expressions.SortOrder {
+	return mapSlice(keys, func(key E) *sortOrder { return expressions.Asc(key) })
+}
+
+func mapSlice[A, B any](list []A, f func(A) B) []B {
+	mapped := make([]B, len(list))
+	for i, a := range list {
+		mapped[i] = f(a)
+	}
+	return mapped
+}

@@ -1,0 +1,37 @@
+package physical
+
+// The operators here change no row. They mark where Spark changes its way of passing rows on.
+
+// WholeStageCodegen stands over operators that Spark compiles into one loop. A printed plan does not
+// show it, but starts the line of each of those operators with *(Stage).
+type WholeStageCodegen struct {
+	Preserving
+	Child SparkPlan
+	Stage int `product:"-"`
+}
+
+// Output is the child's.
+func (w *WholeStageCodegen) Output() []*attribute { return w.Child.Output() }
+
+// InputAdapter is the lower edge of a WholeStageCodegen: its child runs on its own. A printed plan
+// does not show it.
+type InputAdapter struct {
+	Preserving
+	Child SparkPlan
+}
+
+// Output is the child's.
+func (a *InputAdapter) Output() []*attribute { return a.Child.Output() }
+
+// ColumnarToRow turns its child's batches of columns into rows.
+type ColumnarToRow struct {
+	Preserving
+	fused
+	Child SparkPlan
+}
+
+// Output is the child's.
+func (c *ColumnarToRow) Output() []*attribute { return c.Child.Output() }
+
+// StringArgs is empty.
+func (*ColumnarToRow) StringArgs() []any { return nil }
