@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 // Span is the rows of a partition from Start up to, but not including, End.
@@ -166,4 +167,19 @@ func (c *Compiler) compileEdge(spec *WindowSpecDefinition, bound Expression) fra
 }
 
 // shiftedKey returns key + offset, for the types that isOffsetOf allows.
-func shiftedKey(key, offset Expression) Expression { return NewAdd(key, offset) }
+func shiftedKey(key, offset Expression) Expression {
+	months := types.AnyYearMonthInterval.Accepts(offset.DataType())
+	switch t := key.DataType(); {
+	case t == types.Date && months:
+		return NewDateAddYMInterval(key, offset)
+	case t == types.Date && offset.DataType() == types.Integer:
+		return NewDateAdd(key, offset)
+	case t == types.Date:
+		return NewDateAdd(key, NewExtractANSIIntervalDays(offset))
+	case t == types.Timestamp && months:
+		return NewTimestampAddYMInterval(key, offset)
+	case t == types.Timestamp:
+		return NewTimestampAddInterval(key, offset)
+	}
+	return NewAdd(key, offset)
+}
