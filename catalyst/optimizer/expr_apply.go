@@ -1,0 +1,43 @@
+package optimizer
+
+import (
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// expressionsDown makes a rule's Apply of a rewrite for the expressions of every operator, parents before
+// children. The rewrite must depend on nothing but the expression that it is given.
+func expressionsDown[N any](rewrite func(N) expression, opts ...treenode.TransformOption) applyFunc {
+	options := withNewRuleID(opts)
+	infallible := func(n N) (expression, error) { return rewrite(n), nil }
+	return func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return queryplan.TryTransformAllExpressions(plan, infallible, options, run.Option())
+	}
+}
+
+// expressionsUp is expressionsDown, children before parents.
+func expressionsUp[N any](rewrite func(N) expression, opts ...treenode.TransformOption) applyFunc {
+	return expressionsDown(rewrite, append(opts, treenode.BottomUp())...)
+}
+
+// The patterns by which expression rules prune.
+var (
+	literalPattern    = treenode.PatternOf[*expressions.Literal]()
+	comparisonPattern = treenode.PatternOf[expressions.BinaryComparison]()
+	ifPattern         = treenode.PatternOf[*expressions.If]()
+	casePattern       = treenode.PatternOf[*expressions.CaseWhen]()
+	isNullPattern     = treenode.PatternOf[*expressions.IsNull]()
+	isNotNullPattern  = treenode.PatternOf[*expressions.IsNotNull]()
+)
+
+func withAny(patterns ...treenode.Pattern) treenode.TransformOption {
+	return treenode.WithPruning(treenode.ContainsAny(patterns...))
+}
+
+func withAll(patterns ...treenode.Pattern) treenode.TransformOption {
+	return treenode.WithPruning(treenode.ContainsAll(patterns...))
+}
+
+func isLiteral(e expression) bool { return is[*expressions.Literal](e) }

@@ -1,0 +1,236 @@
+package optimizer
+
+import (
+	"math"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+var castPattern = treenode.PatternOf[*expressions.Cast]()
+
+// SimplifyCasts removes the casts that change nothing.
+//
+//	Project [cast(a as int), cast(cast(a as bigint) as double)]  =>  Project [a, cast(a as double)]
+var SimplifyCasts = Rule{
+	Name: "SimplifyCasts",
+	Doc:  "Removes a cast to the type that a value has, and a widening cast under another or under IS NOT NULL.",
+	Apply: expressionsDown(func(e expression) expression {
+		switch e := e.(type) {
+		case *expressions.Cast:
+			if types.Equal(e.Child.DataType(), e.To) {
+				return e.Child
+			}
+			if inner, ok := e.Child.(*expressions.Cast); ok && widensNumber(inner) && widensNumber(e) {
+				direct := treenode.Copy(e)
+				direct.Child = inner.Child
+				return direct
+			}
+		case *expressions.IsNotNull:
+			if cast, ok := e.Child.(*expressions.Cast); ok && widensNumber(cast) {
+				return expressions.NewIsNotNull(cast.Child)
+			}
+		}
+		return e
+	}, withAny(castPattern)),
+}
+
+func widensNumber(cast *expressions.Cast) bool {
+	from := cast.Child.DataType()
+	return types.IsNumeric(from) && types.IsNumeric(cast.To) && expressions.CanUpCast(from, cast.To)
+}
+
+var unwrapCastOptions = treenode.Combine(treenode.BottomUp(), withAny(castPattern), treenode.WithRuleID(treenode.NewRuleID()))
+
+// UnwrapCastInBinaryComparison moves a cast from a column to a literal, so that a scan can take the
+// comparison over.
+//
+//	Filter (cast(a as double) >= 2.5)  =>  Filter (a > 2)
+var UnwrapCastInBinaryComparison = Rule{
+	Name: "UnwrapCastInBinaryComparison",
+	Doc:  "Compares a column in its own type, rather than casting it to the type of a literal.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		u := unwrapper{expressions.EnvOf(run)}
+		return queryplan.TryTransformAllExpressions(plan, func(e expression) (expression, error) {
+			switch e := e.(type) {
+			case expressions.BinaryComparison:
+				return u.comparison(e), nil
+			case *expressions.In:
+				return u.in(e), nil
+			case *expressions.InSet:
+				return u.inSet(e), nil
+			}
+			return e, nil
+		}, unwrapCastOptions, run.Option())
+	},
+}
+
+type unwrapper struct{ env expressions.Env }
+
+func (u unwrapper) comparison(comparison expressions.BinaryComparison) expression {
+	left, right := comparison.Operands()
+	if isLiteral(left) && is[*expressions.Cast](right) {
+		unwrapped := u.comparison(comparison.Mirrored())
+		if mirrored, ok := unwrapped.(expressions.BinaryComparison); ok {
+			return mirrored.Mirrored()
+		}
+		return unwrapped
+	}
+	cast, isCast := left.(*expressions.Cast)
+	literal, isLiteral := right.(*expressions.Literal)
+	if !isCast || !isLiteral || literal.Value == nil {
+		return comparison
+	}
+	switch from := cast.Child.DataType(); {
+	case keepsNumbersApart(cast), from == types.Date && cast.To == types.Timestamp:
+		return u.narrowLiteral(comparison, cast, literal)
+	case from == types.Timestamp && cast.To == types.Date:
+		return compareWithWholeDay(comparison, cast, literal)
+	}
+	return comparison
+}
+
+// narrowLiteral compares the cast's input with the value of its own type that is nearest to the literal.
+func (u unwrapper) narrowLiteral(comparison expressions.BinaryComparison, cast *expressions.Cast, literal *expressions.Literal) expression {
+	input := cast.Child
+	lowest, highest := rangeOf(input.DataType())
+	var bound any
+	switch {
+	case highest != nil && u.order(highest, cast, literal.Value) <= 0:
+		bound = highest
+	case lowest != nil && u.order(lowest, cast, literal.Value) >= 0:
+		bound = lowest
+	default:
+		if bound = u.convert(literal.Value, cast.To, input.DataType()); bound == nil {
+			return comparison
+		}
+	}
+	order, narrowed := u.order(bound, cast, literal.Value), expressions.NewLiteral(bound, input.DataType())
+	if is[*expressions.EqualNullSafe](comparison) {
+		switch {
+		case order == 0:
+			return expressions.NewEqualNullSafe(input, narrowed)
+		case expressions.Deterministic(input):
+			return expressions.Lit(false)
+		}
+		return comparison
+	}
+	below, at, above := holdsAt(comparison, -1), holdsAt(comparison, order), holdsAt(comparison, 1)
+	// No value lies beyond the end of the range, so the answer there is free. It is chosen so as to
+	// give a constant or an equality.
+	switch {
+	case highest != nil && types.Compare(bound, highest) == 0 && order <= 0:
+		above = below
+	case lowest != nil && types.Compare(bound, lowest) == 0 && order >= 0:
+		below = above
+	}
+	return compareSo(input, narrowed, below, at, above)
+}
+
+// compareWithWholeDay compares a timestamp with the midnights on either side of a date.
+func compareWithWholeDay(comparison expressions.BinaryComparison, cast *expressions.Cast, date *expressions.Literal) expression {
+	input := cast.Child
+	start := expressions.NewCast(date, types.Timestamp)
+	end := expressions.NewCast(expressions.NewDateAdd(date, expressions.Lit(1)), types.Timestamp)
+	switch comparison.(type) {
+	case *expressions.LessThan:
+		return expressions.NewLessThan(input, start)
+	case *expressions.LessThanOrEqual:
+		return expressions.NewLessThan(input, end)
+	case *expressions.GreaterThanOrEqual:
+		return expressions.NewGreaterThanOrEqual(input, start)
+	case *expressions.GreaterThan:
+		return expressions.NewGreaterThanOrEqual(input, end)
+	case *expressions.EqualNullSafe:
+		if expressions.Nullable(cast) {
+			return comparison
+		}
+	}
+	return expressions.NewAnd(expressions.NewGreaterThanOrEqual(input, start), expressions.NewLessThan(input, end))
+}
+
+func (u unwrapper) in(in *expressions.In) expression {
+	cast, ok := in.Value.(*expressions.Cast)
+	if !ok || !keepsNumbersApart(cast) || len(in.List) == 0 || !every(in.List, isLiteral) {
+		return in
+	}
+	values := u.narrowValues(cast, mapSlice(in.List, literalValue))
+	if len(values) == 0 {
+		return falseUnlessNull(cast.Child)
+	}
+	return expressions.NewIn(cast.Child, mapSlice(values, func(v any) expression {
+		return expressions.NewLiteral(v, cast.Child.DataType())
+	})...)
+}
+
+func (u unwrapper) inSet(in *expressions.InSet) expression {
+	cast, ok := in.Child.(*expressions.Cast)
+	if !ok || !keepsNumbersApart(cast) || len(in.Values) == 0 {
+		return in
+	}
+	values := u.narrowValues(cast, in.Values)
+	if len(values) == 0 {
+		return falseUnlessNull(cast.Child)
+	}
+	return expressions.NewInSet(cast.Child, values)
+}
+
+// narrowValues returns the NULLs of a list, and then the values that the cast's input can have.
+func (u unwrapper) narrowValues(cast *expressions.Cast, values []any) []any {
+	narrowed, others := partition(values, func(v any) bool { return v == nil })
+	for _, value := range others {
+		if v := u.convert(value, cast.To, cast.Child.DataType()); v != nil && u.order(v, cast, value) == 0 {
+			narrowed = append(narrowed, v)
+		}
+	}
+	return narrowed
+}
+
+// order compares what the cast makes of an input with a value of the cast's type.
+func (u unwrapper) order(input any, cast *expressions.Cast, value any) int {
+	return types.Compare(u.convert(input, cast.Child.DataType(), cast.To), value)
+}
+
+// convert casts a value, and gives nil where it cannot.
+func (u unwrapper) convert(value any, from, to types.DataType) any {
+	converted, _ := expressions.Eval(expressions.NewCast(expressions.NewLiteral(value, from), to), u.env)
+	return converted
+}
+
+// keepsNumbersApart reports whether a cast gives each input a number of its own, in the same order.
+func keepsNumbersApart(cast *expressions.Cast) bool {
+	switch from := cast.Child.DataType(); {
+	case expressions.Foldable(cast.Child):
+		return false
+	case from == types.Boolean:
+		to, isDecimal := cast.To.(types.DecimalType)
+		return types.IsNumeric(cast.To) && (!isDecimal || to.IntegerDigits() > 0)
+	case from == types.Integer && cast.To == types.Float, from == types.Long && types.IsFloating(cast.To):
+		return false
+	}
+	return widensNumber(cast)
+}
+
+// rangeOf returns the lowest and highest value of a type, or nils. NaN sorts above infinity.
+func rangeOf(t types.DataType) (lowest, highest any) {
+	switch t {
+	case types.Boolean:
+		return false, true
+	case types.Byte:
+		return int8(math.MinInt8), int8(math.MaxInt8)
+	case types.Short:
+		return int16(math.MinInt16), int16(math.MaxInt16)
+	case types.Integer:
+		return int32(math.MinInt32), int32(math.MaxInt32)
+	case types.Long:
+		return int64(math.MinInt64), int64(math.MaxInt64)
+	case types.Float:
+		return float32(math.Inf(-1)), float32(math.NaN())
+	case types.Double:
+		return math.Inf(-1), math.NaN()
+	}
+	return nil, nil
+}

@@ -1,0 +1,133 @@
+package optimizer
+
+import (
+	"maps"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// FoldablePropagation lets the operators above a constant column see that it is one.
+//
+//	Sort [k, a]                     Sort [5, a]
+//	+- Project [a, 5 AS k]    =>    +- Project [a, 5 AS k]
+var FoldablePropagation = Rule{
+	Name: "FoldablePropagation",
+	Doc:  "Replaces each use of a column that is defined as a constant with that constant.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		plan, _ = propagateFoldables(plan)
+		return dropInnerAliases(run, plan)
+	},
+}
+
+// constantColumns maps columns to the aliases that define them as constants.
+type constantColumns = expressions.AttributeMap[*expressions.Alias]
+
+// propagateFoldables rewrites a plan, and returns the constant columns of its output.
+func propagateFoldables(plan logicalPlan) (logicalPlan, constantColumns) {
+	var constants constantColumns
+	plan = treenode.MapChildren(plan, func(child logicalPlan) logicalPlan {
+		child, found := propagateFoldables(child)
+		if constants == nil {
+			constants = found
+		} else {
+			maps.Copy(constants, found)
+		}
+		return child
+	})
+	switch operator := plan.(type) {
+	case *plans.Project:
+		project := substituteConstants(operator, constants)
+		return project, constantsOf(project.ProjectList)
+	case *plans.Aggregate:
+		aggregate := substituteConstants(operator, constants)
+		return aggregate, constantsOf(aggregate.AggregateExpressions)
+	case *plans.Expand:
+		// Its list of output columns must stay a list of columns.
+		return substituteInProjections(operator, constants), constants
+	case *plans.Join:
+		join := substituteConstants(operator, constants)
+		// An outer join fills the columns of a missing row with NULLs.
+		if join.JoinType == plans.RightOuter || join.JoinType == plans.FullOuter {
+			forgetColumns(constants, join.Left)
+		}
+		if join.JoinType == plans.LeftOuter || join.JoinType == plans.FullOuter {
+			forgetColumns(constants, join.Right)
+		}
+		return join, constants
+	case *plans.Filter, *plans.Window, *plans.Sort, *plans.Distinct, *plans.Generate, *plans.SubqueryAlias,
+		*plans.GlobalLimit, *plans.LocalLimit, *plans.Offset, *plans.RepartitionByExpression:
+		return substituteConstants(plan, constants), constants
+	}
+	return plan, nil
+}
+
+func constantsOf(list []namedExpression) (constants constantColumns) {
+	for _, e := range list {
+		if alias, ok := e.(*expressions.Alias); ok && expressions.Foldable(alias.Child) {
+			if constants == nil {
+				constants = constantColumns{}
+			}
+			constants[alias.ID] = alias
+		}
+	}
+	return constants
+}
+
+func forgetColumns(constants constantColumns, side logicalPlan) {
+	if len(constants) > 0 {
+		for _, column := range side.Output() {
+			delete(constants, column.ID)
+		}
+	}
+}
+
+// substituteConstants puts in the aliases themselves, so that a select list keeps its names and ids.
+func substituteConstants[P logicalPlan](operator P, constants constantColumns) P {
+	if len(constants) == 0 {
+		return operator
+	}
+	return queryplan.TransformExpressionsUp[logicalPlan](operator, definitionIn(constants)).(P)
+}
+
+func substituteInProjections(expand *plans.Expand, constants constantColumns) logicalPlan {
+	if len(constants) == 0 {
+		return expand
+	}
+	changed := treenode.Copy(expand)
+	changed.Projections = mapSlice(expand.Projections, func(projection []expression) []expression {
+		return mapSlice(projection, func(e expression) expression { return treenode.TransformUp(e, definitionIn(constants)) })
+	})
+	return changed
+}
+
+func definitionIn(constants constantColumns) func(*attribute) expression {
+	return func(column *attribute) expression {
+		if alias, ok := constants[column.ID]; ok {
+			return alias.WithName(column.Name)
+		}
+		return column
+	}
+}
+
+// dropInnerAliases removes every alias but those that name an item of a select list.
+var dropInnerAliases = bottomUp(func(operator logicalPlan) logicalPlan {
+	keysTrimmed := operator
+	switch operator := operator.(type) {
+	case *plans.Project:
+	case *plans.Aggregate:
+		aggregate := treenode.Copy(operator)
+		aggregate.GroupingExpressions = mapSlice(operator.GroupingExpressions, expressions.TrimAliases)
+		keysTrimmed = aggregate
+	case *plans.Window:
+		window := treenode.Copy(operator)
+		window.PartitionSpec = mapSlice(operator.PartitionSpec, expressions.TrimAliases)
+		keysTrimmed = window
+	default:
+		return queryplan.MapExpressions(operator, expressions.TrimAliases)
+	}
+	return queryplan.MapExpressions(keysTrimmed, expressions.TrimNonTopLevelAliases)
+}, containing[*expressions.Alias]())

@@ -1,0 +1,96 @@
+package optimizer
+
+import (
+	"strings"
+	"time"
+
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// ReplaceExpressions puts the definition of each function that has one in its place.
+//
+//	Project [nvl(a, 0), left(c, 2)]  =>  Project [coalesce(a, 0), substring(c, 1, 2)]
+var ReplaceExpressions = Rule{
+	Name: "ReplaceExpressions",
+	Doc:  "Replaces each function that is defined by other expressions with those expressions.",
+	Apply: topDown(func(operator logicalPlan) logicalPlan {
+		return queryplan.MapExpressions(operator, replaceFunctions)
+	}, containing[expressions.RuntimeReplaceable]()),
+}
+
+// replaceFunctions is no transform, which would hand a call's alias on to the function that replaces it.
+func replaceFunctions(e expression) expression {
+	if call, ok := e.(expressions.RuntimeReplaceable); ok {
+		return replaceFunctions(call.Replacement())
+	}
+	if !treenode.Contains[expressions.RuntimeReplaceable](e) {
+		return e
+	}
+	return treenode.MapChildren(e, replaceFunctions)
+}
+
+// ComputeCurrentTime reads the clock once for a query and all its subqueries.
+//
+//	Project [current_date(Some(UTC))]  =>  Project [2024-05-06]
+var ComputeCurrentTime = Rule{
+	Name: "ComputeCurrentTime",
+	Doc:  "Replaces current_date and current_timestamp with literals of one instant.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		now, zone := time.Now(), conf.Of(run).TimeZone
+		return treenode.TryTransformDown(plan, func(operator logicalPlan) (logicalPlan, error) {
+			return queryplan.TransformExpressionsDown(operator, func(call *expressions.CurrentTime) expression {
+				return call.At(now, zone)
+			}, run.Option()), nil
+		}, containing[*expressions.CurrentTime](), queryplan.WithSubqueries[expression](), run.Option())
+	},
+}
+
+// SpecialDatetimeValues reads the words that name a time. A cast cannot, as its result must not depend
+// on when it runs.
+//
+//	Project [cast(epoch as date)]  =>  Project [1970-01-01]
+var SpecialDatetimeValues = Rule{
+	Name: "SpecialDatetimeValues",
+	Doc:  "Replaces a cast of 'epoch', 'now', 'today', 'yesterday' or 'tomorrow' with a date or a timestamp.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		env := expressions.EnvOf(run)
+		return queryplan.TryTransformAllExpressions(plan, func(cast *expressions.Cast) (expression, error) {
+			if !types.IsDatetime(cast.To) || cast.Child.DataType() != types.String || !expressions.Foldable(cast.Child) {
+				return cast, nil
+			}
+			value, _ := expressions.Eval(cast.Child, env) // a failure is for ConstantFolding to report
+			word, _ := value.(string)
+			if named, ok := timeNamed(word, cast.To, env.Zone); ok {
+				return expressions.Fold(expressions.NewCast(named, cast.To), env)
+			}
+			return cast, nil
+		}, run.Option())
+	},
+}
+
+func timeNamed(word string, to types.DataType, zone *time.Location) (expression, bool) {
+	now := time.Now().In(zone)
+	day := types.DateOf(now)
+	switch strings.ToLower(strings.TrimSpace(word)) {
+	case "epoch":
+		if to == types.Timestamp {
+			return expressions.NewLiteral(int64(0), to), true
+		}
+		day = 0
+	case "now":
+		return expressions.NewLiteral(types.TimestampOf(now), types.Timestamp), true
+	case "today":
+	case "yesterday":
+		day--
+	case "tomorrow":
+		day++
+	default:
+		return nil, false
+	}
+	return expressions.NewLiteral(day, types.Date), true
+}
