@@ -12,10 +12,18 @@ import (
 
 	. "github.com/treekit/treekit/fixtures/arith"
 	"github.com/treekit/treekit/fixtures/zoo"
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 )
 
 const deep = 100_000
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("builds huge trees")
+	}
+}
 
 // operations runs each operation that takes a whole tree, given a rule that changes its leaves.
 func operations[T, N any](rule func(N) T) map[string]func(T) {
@@ -66,6 +74,7 @@ func inRows(n zoo.Node) zoo.Node { return &zoo.Lists{Rows: [][]zoo.Node{{n}}} }
 func inBare(n zoo.Node) zoo.Node { return &zoo.Bare{Child: n} }
 
 func TestEveryOperationWorksOnDeepTrees(t *testing.T) {
+	skipIfShort(t)
 	tree := nested(deep, inRows)
 	for name, operation := range operations(upper) {
 		require.NoError(t, panicOf(func() { operation(tree) }), name)
@@ -75,6 +84,7 @@ func TestEveryOperationWorksOnDeepTrees(t *testing.T) {
 }
 
 func TestEveryOperationRefusesATreePastTheLimit(t *testing.T) {
+	skipIfShort(t)
 	tree := nested(treenode.MaxDepth+100, inPair)
 	for name, operation := range operations(upper) {
 		want := &treenode.DepthError{Parent: reflect.TypeFor[zoo.Pair](), Field: "Left"}
@@ -83,21 +93,34 @@ func TestEveryOperationRefusesATreePastTheLimit(t *testing.T) {
 }
 
 // onion has so many containers at each level that they, and not its nodes, would fill the stack.
-type onion struct {
-	Layers [1][1][1][1][1][1][1][1][1][1][]*onion
-}
+type onion struct{ Layers [][][][][][]*onion }
 
 func TestContainersCountTowardsTheLimit(t *testing.T) {
+	skipIfShort(t)
 	var tree *onion
 	for range deep {
-		outer := &onion{}
-		outer.Layers[0][0][0][0][0][0][0][0][0][0] = []*onion{tree}
-		tree = outer
+		tree = &onion{[][][][][][]*onion{{{{{{tree}}}}}}}
 	}
 	assert.ErrorContains(t, panicOf(func() { treenode.Height(tree) }), "levels deep at treenode_test.onion.Layers")
 }
 
+func TestTheHeaviestTreeWithinTheLimitsFitsTheStack(t *testing.T) {
+	skipIfShort(t)
+	level := 0
+	tree := nested(treenode.MaxDepth+100, func(n zoo.Node) zoo.Node {
+		if level++; level%4 == 0 {
+			return &zoo.Maps{ByName: map[string]zoo.Node{"": n}}
+		}
+		return &zoo.Maps{Groups: zoo.Groups{0: {n}}}
+	})
+	for _, name := range []string{"checked", "Rewrite", "PatternsOf"} {
+		errorAs[*treenode.DepthError](t, panicOf(func() { operations(upper)[name](tree) }))
+	}
+	assert.Equal(t, product.Hash(tree), product.Hash(treenode.Copy(tree.(*zoo.Maps))))
+}
+
 func TestEveryOperationRefusesACycle(t *testing.T) {
+	skipIfShort(t)
 	pair, bare, dict, cell := &zoo.Pair{}, &zoo.Bare{}, zoo.Dict{}, &zoo.Cell{}
 	pair.Right = zoo.NewPrivate(nil, pair)
 	bare.Child, dict["self"], cell.Tail = bare, dict, &zoo.Cell{Tail: cell}
@@ -156,6 +179,7 @@ func TestACycleInPayloadIsHarmless(t *testing.T) {
 }
 
 func TestATopDownRuleThatWrapsItsMatchIsStopped(t *testing.T) {
+	skipIfShort(t)
 	err := panicOf(func() { treenode.TransformDown(Num(1), func(l *Lit) Expr { return Minus(l) }) })
 	assert.Equal(t, "Operand", errorAs[*treenode.DepthError](t, err).Field)
 	require.ErrorContains(t, err, "apply a rule that wraps its own match bottom-up")
@@ -168,6 +192,7 @@ func TestATopDownRuleThatWrapsItsMatchIsStopped(t *testing.T) {
 
 // These would take minutes if they took quadratic time.
 func TestLongChainsTakeLinearTime(t *testing.T) {
+	skipIfShort(t)
 	dropZero := func(a *Add) Expr { return a.Left }
 	zeros := Name("x")
 	for range deep {
@@ -185,6 +210,7 @@ func TestLongChainsTakeLinearTime(t *testing.T) {
 }
 
 func TestAMillionChildren(t *testing.T) {
+	skipIfShort(t)
 	terms := make([]Expr, 1_000_000)
 	for i := range terms {
 		terms[i] = Num(1)
@@ -203,6 +229,7 @@ func TestSharedSubtreesAreSummarizedOnce(t *testing.T) {
 }
 
 func TestPayloadIsNeverScanned(t *testing.T) {
+	skipIfShort(t)
 	type rows struct {
 		Lit
 		Rows [][]any

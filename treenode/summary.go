@@ -133,8 +133,17 @@ func (s *summarizer) known(n any, t *nodeType) *layout.Set {
 }
 
 func (s *summarizer) compute(n any, t *nodeType, places []layout.Place) *layout.Set {
-	var buffer [8]uint64
-	bits := layout.Bits(buffer[:1]).With(t.bit)
+	var buffer [6]uint64
+	bits := t.ownBits(n, buffer[:1])
+	s.Map(t.Type, n, places, func(part any, slot *layout.Place) any {
+		partType := nodeTypeOf(part)
+		bits = t.addPart(bits, slot, partType, s.of(part, partType, slot.Family))
+		return part
+	})
+	return layout.NewSet(t.Type, bits)
+}
+
+func (t *nodeType) ownBits(n any, bits layout.Bits) layout.Bits {
 	if t.Family != nil && !t.MetaOf(n).HasOrigin() {
 		bits = bits.With(bitNoOrigin)
 	}
@@ -143,17 +152,16 @@ func (s *summarizer) compute(n any, t *nodeType, places []layout.Place) *layout.
 			bits = bits.With(p.p.bit)
 		}
 	}
-	s.Map(t.Type, n, places, func(part any, slot *layout.Place) any {
-		partType := nodeTypeOf(part)
-		bits = bits.Union(s.of(part, partType, slot.Family).Bits)
-		switch {
-		case slot.Role == layout.Inner:
-			bits = bits.With(bitInner)
-		case partType.Family != slot.Family || slot.Role == layout.Child && partType.Held != t.Held:
-			// Its Base summarizes other slots than those that a traversal from here would follow.
-			bits = bits.With(bitOpen)
-		}
-		return part
-	})
-	return layout.NewSet(t.Type, bits)
+	return bits.With(t.bit)
+}
+
+func (t *nodeType) addPart(bits layout.Bits, slot *layout.Place, part *nodeType, set *layout.Set) layout.Bits {
+	switch {
+	case slot.Role == layout.Inner:
+		bits = bits.With(bitInner)
+	case part.Family != slot.Family || slot.Role == layout.Child && part.Held != t.Held:
+		// Its Base summarizes other slots than those that a traversal from here would follow.
+		bits = bits.With(bitOpen)
+	}
+	return bits.Union(set.Bits)
 }

@@ -17,7 +17,8 @@ type Splice []any
 func (w *Walk) Map(t *Type, node any, places []Place, visit Visitor) any {
 	d := t.Draft(node)
 	w.Enter(IdentityOf(node))
-	w.Leave(IdentityOf(node), w.mapPlaces(&d, 0, places, visit))
+	w.mapPlaces(IdentityOf(node), &d, 0, places, visit)
+	w.Depth--
 	if d.Changed() {
 		return t.Finish(&d)
 	}
@@ -46,30 +47,22 @@ func (w *Walk) MapPlace(t *Type, original, current Identity, p *Place, visit Vis
 	return current
 }
 
-// mapPlaces returns the last place that it was in.
-func (w *Walk) mapPlaces(d *Draft, offset uintptr, places []Place, visit Visitor) (last *Place) {
+// mapPlaces maps the places of node, or of one element of a container if node is zero.
+func (w *Walk) mapPlaces(node Identity, d *Draft, offset uintptr, places []Place, visit Visitor) {
 	for i := 0; i < len(places) && !w.Halted; i++ {
-		last = &places[i]
-		w.mapPlace(d, offset, last, visit)
-	}
-	return last
-}
-
-// mapElement maps the places in one element of the container p.
-func (w *Walk) mapElement(d *Draft, offset uintptr, p *Place, visit Visitor) {
-	if last := w.mapPlaces(d, offset, p.contents.places, visit); w.Halted {
-		w.unwind(Identity{}, last)
+		if w.mapPlace(d, offset, &places[i], visit); w.Halted {
+			w.unwind(node, &places[i])
+		}
 	}
 }
 
 func (w *Walk) mapPlace(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	if w.Trail != nil {
-		*w.Trail = append(*w.Trail, Step{Place: p, Index: -1})
+		w.pushStep(p)
 	}
-	at := unsafe.Add(d.from, offset+p.offset)
 	if p.contents != nil {
 		w.mapContainer(d, offset+p.offset, p, visit)
-	} else if node := p.load(at); node != nil {
+	} else if node := p.load(unsafe.Add(d.from, offset+p.offset)); node != nil {
 		if result := visit(node, p); !Same(result, node) {
 			w.storeAt(d, offset, p, result)
 		}
@@ -85,44 +78,42 @@ func (w *Walk) mapContainer(d *Draft, offset uintptr, p *Place, visit Visitor) {
 		return
 	}
 	if w.nesting++; w.nesting > maxNesting {
-		w.Halted, w.runaway = true, &runaway{}
+		w.haltAt(Identity{})
 	}
-	if p.contents.recursive && t.Nilable() {
-		var last *Place
-		id := Identity{t.word, pointerAt(at)}
-		if w.Enter(id); !w.Halted {
-			last = p
-			w.mapContents(d, offset, p, visit)
+	watched, last := p.contents.recursive && t.Nilable(), p
+	if watched {
+		if w.Enter(Identity{t.word, pointerAt(at)}); w.Halted {
+			last = nil
 		}
-		w.Leave(id, last)
-	} else {
-		w.mapContents(d, offset, p, visit)
 	}
-	w.nesting--
-}
-
-func (w *Walk) mapContents(d *Draft, offset uintptr, p *Place, visit Visitor) {
-	switch at, t := unsafe.Add(d.from, offset), p.Type; t.Kind {
+	switch places := p.contents.places; t.Kind {
 	case reflect.Slice:
 		w.mapSlice(d, offset, p, visit)
 	case reflect.Map:
 		w.mapMap(d, offset, p, visit)
 	case reflect.Pointer:
 		target := Draft{from: pointerAt(at), body: t.Elem}
-		if w.mapElement(&target, 0, p, visit); target.Changed() {
+		if w.mapPlaces(Identity{}, &target, 0, places, visit); target.Changed() {
 			*(*unsafe.Pointer)(unsafe.Add(d.writable(), offset)) = target.to
 		}
 	case reflect.Array:
 		for i := range t.Reflect.Len() {
 			w.atIndex(i)
-			w.mapElement(d, offset+uintptr(i)*t.Elem.size, p, visit)
+			w.mapPlaces(Identity{}, d, offset+uintptr(i)*t.Elem.size, places, visit)
 		}
 	default:
 		if *(*Present)(unsafe.Add(at, t.Elements[1].Offset)) {
-			w.mapElement(d, offset, p, visit)
+			w.mapPlaces(Identity{}, d, offset, places, visit)
 		}
 	}
+	if watched {
+		w.Leave(Identity{t.word, pointerAt(at)}, last)
+	}
+	w.nesting--
 }
+
+//go:noinline
+func (w *Walk) pushStep(p *Place) { *w.Trail = append(*w.Trail, Step{Place: p, Index: -1}) }
 
 func (w *Walk) atIndex(i int) {
 	if w.Trail != nil {
@@ -146,7 +137,7 @@ func (w *Walk) mapSlice(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	for i := 0; i < slice.len && !w.Halted; i++ {
 		w.atIndex(i)
 		if slot == nil {
-			w.mapElement(&elements, uintptr(i)*size, p, visit)
+			w.mapPlaces(Identity{}, &elements, uintptr(i)*size, p.contents.places, visit)
 		} else if node := slot.load(unsafe.Add(slice.data, uintptr(i)*size)); node != nil {
 			result := visit(node, slot)
 			if splice, ok := result.(Splice); ok {
@@ -193,7 +184,7 @@ func (w *Walk) mapMap(d *Draft, offset uintptr, p *Place, visit Visitor) {
 			(*w.Trail)[len(*w.Trail)-1].Key = entries[i].Key.Interface()
 		}
 		value := Draft{from: entries[i].Value.Addr().UnsafePointer(), body: p.Type.Elem}
-		if w.mapElement(&value, 0, p, visit); value.Changed() {
+		if w.mapPlaces(Identity{}, &value, 0, p.contents.places, visit); value.Changed() {
 			entries[i].Value, changed = value.Edit(), true
 		}
 	}

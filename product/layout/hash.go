@@ -11,7 +11,7 @@ import (
 
 // Hash implements product.Hash.
 func Hash(v any) uint64 {
-	h := hasher{limit: 2 * MaxDepth}
+	h := hasher{limit: MaxDepth}
 	if sum := h.dynamic(v); !h.endless {
 		return sum
 	}

@@ -7,12 +7,13 @@ import (
 )
 
 // MaxDepth is the deepest level of nodes that a Walk enters.
-const MaxDepth = 150_000
+const MaxDepth = 120_000
 
+// Rare paths in this package are marked noinline to keep the frames of the recursion small.
 const (
-	// maxNesting bounds the containers on a path as MaxDepth bounds its nodes. Together they keep
-	// a goroutine's stack under the runtime's limit, on 32-bit targets too.
-	maxNesting = 4 * MaxDepth
+	// maxNesting bounds the containers on a path as MaxDepth bounds its nodes: 315,000, or 210,000
+	// on 32-bit targets. Together they keep a goroutine's stack under the runtime's limit.
+	maxNesting = 105_000 * (1 + int(wordSize)/4)
 	// watchEvery is the number of levels between two looks for a cycle.
 	watchEvery = 16
 )
@@ -74,9 +75,12 @@ func (w *Walk) watch(id Identity) {
 	case lap&(lap-1) == 0:
 		*landmark = id.data
 	case *landmark == id.data || w.Depth > MaxDepth:
-		w.Halted, w.runaway = true, &runaway{node: id}
+		w.haltAt(id)
 	}
 }
+
+//go:noinline
+func (w *Walk) haltAt(node Identity) { w.Halted, w.runaway = true, &runaway{node: node} }
 
 // Leave undoes Enter. last is the place of node that the walk was in last, or nil.
 func (w *Walk) Leave(node Identity, last *Place) {
