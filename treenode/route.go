@@ -136,7 +136,7 @@ func (r *route) compile(n any, isRoot bool) kind {
 	case r.pace == observed:
 		k.move = useGate
 		for i := range k.places {
-			k.places[i].Direct = false
+			k.places[i].Form = layout.General
 		}
 	case leaf && !matches && !k.twin:
 		k.move = pass

@@ -159,15 +159,18 @@ func (w *walker) visit(h *hooks, n ref, k *kind) ref {
 		var p *layout.Place
 		w.Enter(n)
 		for i := 0; i < len(k.places) && !w.Halted; i++ {
-			if p = &k.places[i]; !p.Direct {
-				result = w.visitPlace(h, k, n, result, p)
+			if p = &k.places[i]; p.Form != layout.Direct {
+				result = w.visitContainer(h, k, n, result, p)
+				continue
+			}
+			child, surely := n.Load(p)
+			if !surely && p.Absent(child) {
 				continue
 			}
 			// The rest is step, less the calls that most children do not need.
 			var after ref
-			child, surely := n.Load(p)
 			switch ck := w.route.kinds.Lookup(child); {
-			case ck == nil || !surely:
+			case ck == nil:
 				after = w.step(h, child)
 			case ck.move == apply:
 				if after = h.rule(child, ck.word); after == child {
@@ -204,8 +207,23 @@ func (w *walker) replace(h *hooks, old, replacement ref, k *kind) ref {
 	return w.visit(h, layout.IdentityOf(n), w.route.kindOf(n).ruled)
 }
 
-// visitPlace visits the nodes in any one place of parent. current is parent or its copy.
-func (w *walker) visitPlace(h *hooks, k *kind, parent, current ref, p *layout.Place) ref {
+// visitContainer visits the nodes in any one place of parent. current is parent or its copy.
+func (w *walker) visitContainer(h *hooks, k *kind, parent, current ref, p *layout.Place) ref {
+	if p.Form == layout.General {
+		return w.visitGeneral(h, k, parent, current, p)
+	}
+	list := parent.Elements(p)
+	for i := 0; i < list.Len() && !w.Halted; i++ {
+		if child, surely := list.Load(i); surely || !p.Absent(child) {
+			if after := w.step(h, child); after != child {
+				w.StoreElement(&list, i, after)
+			}
+		}
+	}
+	return k.typ.StoreElements(parent, current, p, &list)
+}
+
+func (w *walker) visitGeneral(h *hooks, k *kind, parent, current ref, p *layout.Place) ref {
 	if w.cursor != nil {
 		w.cursor.top().node = parent.Value()
 	}
@@ -214,19 +232,21 @@ func (w *walker) visitPlace(h *hooks, k *kind, parent, current ref, p *layout.Pl
 	})
 }
 
-// step moves on to a child, which may be nil.
+// step moves on to a child.
 func (w *walker) step(h *hooks, child ref) ref {
-	if child == (ref{}) {
-		return child
-	}
 	k := w.route.kinds.Lookup(child)
 	if k == nil {
 		k = w.route.addKind(child.Value())
 	}
-	switch {
-	case k.move == pass || k.typ.IsNil(child.Value()):
+	switch k.move {
+	case pass:
 		return child
-	case k.move == apply || k.move == enter:
+	case apply:
+		if after := h.rule(child, k.word); after != child {
+			return w.replace(h, child, after, k)
+		}
+		return child
+	case enter:
 		return w.visit(h, child, k)
 	default:
 		return w.gate(h, child, k)
@@ -242,7 +262,7 @@ func (w *walker) settle(old, replacement any, k *kind) any {
 	if w.mode == verbatim {
 		return replacement
 	}
-	if layout.SameType(old, replacement) && !k.typ.IsNil(replacement) && k.typ.Indistinguishable(old, replacement, &w.unequal) {
+	if layout.SameType(old, replacement) && !layout.IsNil(replacement) && k.typ.Indistinguishable(old, replacement, &w.unequal) {
 		return old
 	}
 	if w.audit != nil {

@@ -5,6 +5,9 @@ import (
 	"unsafe"
 )
 
+// smallStruct is the size up to which copying word by word beats reflect.
+const smallStruct = 32 * wordSize
+
 // span is a run of whole words in a struct: all pointers, or none.
 type span struct {
 	start, end uintptr

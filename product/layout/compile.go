@@ -72,7 +72,7 @@ func (t *Type) fill() {
 	if body := t.Body().Reflect; body.Kind() == reflect.Struct {
 		t.findBase(body, 0)
 	}
-	if t.Kind == reflect.Struct && t.Family != nil {
+	if t.Kind == reflect.Struct && (t.Family != nil || t.size <= smallStruct && r.Align() == int(wordSize)) {
 		t.copyPlan = appendSpans(nil, r, 0)
 	}
 	t.fillEquality()

@@ -121,14 +121,6 @@ func (w *Walk) atIndex(i int) {
 	}
 }
 
-// listSlot returns the slot that each element of the slice p is, or nil if they are more than a slot.
-func (p *Place) listSlot() *Place {
-	if first := &p.contents.places[0]; first.contents == nil && first.Path == "" && first.Type.size == p.Type.Elem.size {
-		return first
-	}
-	return nil
-}
-
 func (w *Walk) mapSlice(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	slice := *(*sliceHeader)(unsafe.Add(d.from, offset))
 	elements := Draft{from: slice.data, body: p.Type, length: slice.len}
@@ -154,7 +146,7 @@ func (w *Walk) mapSlice(d *Draft, offset uintptr, p *Place, visit Visitor) {
 		elements = w.splice(&elements, slot, splices)
 	}
 	if elements.Changed() {
-		*(*sliceHeader)(unsafe.Add(d.writable(), offset)) = sliceHeader{elements.to, elements.length, elements.length}
+		*(*sliceHeader)(unsafe.Add(d.writable(), offset)) = elements.header()
 	}
 }
 
@@ -170,7 +162,7 @@ func (w *Walk) splice(elements *Draft, slot *Place, splices map[int]Splice) Draf
 		}
 		for _, node := range nodes {
 			element := reflect.New(elem)
-			w.storeIn(element.UnsafePointer(), slot, node)
+			w.storeIn(element.UnsafePointer(), slot, IdentityOf(node))
 			list = reflect.Append(list, element.Elem())
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // with a copy.
 func DeepCopy[P any](p *P) error {
 	original := *p
-	c := copier{copies: map[reference]unsafe.Pointer{}}
+	c := copier{copies: map[unsafe.Pointer]reference{}}
 	c.detach(TypeFor[P](), unsafe.Pointer(p))
 	for len(c.pending) > 0 && c.err == nil {
 		last := len(c.pending) - 1
@@ -30,7 +30,8 @@ func DeepCopy[P any](p *P) error {
 
 // copier works from a list and not by recursion, so that depth has no limit.
 type copier struct {
-	copies  map[reference]unsafe.Pointer
+	copies  map[unsafe.Pointer]reference // by the original's address, which hashes fastest
+	overlap map[reference]unsafe.Pointer // of things that start where another does
 	pending []shallowCopy
 	err     error
 }
@@ -84,22 +85,37 @@ func (c *copier) detachEach(elem *Type, p unsafe.Pointer, n int) {
 
 // copyOf returns the one copy of r, which may not be filled in yet.
 func (c *copier) copyOf(r reference) unsafe.Pointer {
-	at, known := c.copies[r]
-	if known {
-		return at
+	first, taken := c.copies[r.at]
+	if first.typ == r.typ && first.length == r.length {
+		return first.at
 	}
+	if !taken {
+		copied := c.newCopy(r)
+		c.copies[r.at] = copied
+		return copied.at
+	}
+	if c.overlap == nil {
+		c.overlap = map[reference]unsafe.Pointer{}
+	}
+	if c.overlap[r] == nil {
+		c.overlap[r] = c.newCopy(r).at
+	}
+	return c.overlap[r]
+}
+
+func (c *copier) newCopy(r reference) reference {
+	source := r.at
 	switch {
 	case r.length == mapLength && isPlainData(r.typ, 0):
-		c.copies[r] = IdentityOf(c.copyPayload(r.typ, mapAt(r.typ, r.at).Interface())).data
-		return c.copies[r]
+		r.at = IdentityOf(c.copyPayload(r.typ, mapAt(r.typ, source).Interface())).data
+		return r
 	case r.length == mapLength:
-		at = reflect.MakeMapWithSize(r.typ.Reflect, mapAt(r.typ, r.at).Len()).UnsafePointer()
+		r.at = reflect.MakeMapWithSize(r.typ.Reflect, mapAt(r.typ, source).Len()).UnsafePointer()
 	default:
-		at = (&Draft{from: r.at, body: r.typ, length: r.length}).writable()
+		r.at = (&Draft{from: source, body: r.typ, length: r.length}).writable()
 	}
-	c.copies[r] = at
-	c.pending = append(c.pending, shallowCopy{reference{r.typ, at, r.length}, r.at})
-	return at
+	c.pending = append(c.pending, shallowCopy{r, source})
+	return r
 }
 
 func (c *copier) fill(r reference, source unsafe.Pointer) {

@@ -8,8 +8,8 @@ import (
 // Place is a slot, or a container with slots in it, at a fixed offset. Structs are flattened away.
 type Place struct {
 	offset uintptr
-	// Direct marks a slot whose type is an interface with methods, which [Draft.Load] can read.
-	Direct bool
+	word   unsafe.Pointer // the type word of a Direct slot that holds a pointer
+	Form   Form
 	Role   Role
 	// Type is the type of the slot or container.
 	Type *Type
@@ -24,6 +24,16 @@ type Place struct {
 	contents *contents // nil for a slot
 	filtered bool      // the slot can hold values outside Family, which are payload
 }
+
+// Form tells the two kinds of place that nearly all trees are made of from the rest.
+type Form uint8
+
+// The forms of places.
+const (
+	General Form = iota // only a Visitor can reach its nodes
+	Direct              // a slot that holds an interface with methods, or a pointer
+	List                // a slice of Direct slots
+)
 
 // contents are the places in each element of a container.
 type contents struct {
@@ -51,6 +61,9 @@ func (t *Type) Places(q Query) []Place {
 	if !t.Opaque && (q.Role != Held || q.Target != nil) {
 		c := placeCompiler{q, map[contentsKey]*contents{}}
 		places = c.add(nil, position{typ: t.Body(), embedded: true}, Place{Owner: t.Body()})
+	}
+	if t.direct && t.Kind != reflect.Pointer && len(places) > 0 {
+		places[0].Form = General // the node is its own only slot, and has no memory to point into
 	}
 	t.places.Store(&placeCache{q, places, t.places.Load()})
 	return places
@@ -88,6 +101,9 @@ func (c placeCompiler) add(places []Place, p position, at Place) []Place {
 		return places
 	default:
 		at.contents = c.contentsOf(p.elem(), at)
+		if slot := at.listSlot(); slot != nil && slot.Form == Direct {
+			at.Form = List
+		}
 		return append(places, at)
 	}
 }
@@ -101,11 +117,24 @@ func (c placeCompiler) slot(at Place) Place {
 		at.Family = t
 	}
 	at.filtered = !t.AssignableTo(at.Family)
-	at.Direct = t.hasMethods && !at.filtered
 	if at.Family.Kind != reflect.Interface && !at.filtered {
 		at.Type = at.Family // a slot of a named pointer type yields nodes of the family's own type
 	}
+	if !at.filtered && (t.hasMethods || t.Kind == reflect.Pointer) {
+		at.Form, at.word = Direct, at.Type.word
+	}
 	return at
+}
+
+// listSlot returns the slot that each element of p is, or nil if p is not a slice of slots.
+func (p *Place) listSlot() *Place {
+	if p.Type.Kind != reflect.Slice || p.contents == nil || len(p.contents.places) != 1 {
+		return nil
+	}
+	if first := &p.contents.places[0]; first.contents == nil && first.Path == "" && first.Type.size == p.Type.Elem.size {
+		return first
+	}
+	return nil
 }
 
 func (c placeCompiler) contentsOf(elem position, at Place) *contents {
@@ -141,25 +170,4 @@ func (p *Place) Name() string {
 		return p.Owner.String()
 	}
 	return p.Owner.String() + "." + p.Field
-}
-
-// Load returns the content of one of the node's Direct slots, and whether that is surely a node.
-// If not, it is nil, a nil pointer, or a node that is no bigger than one.
-func (id Identity) Load(p *Place) (Identity, bool) {
-	slot := (*Identity)(unsafe.Add(id.data, p.offset))
-	return IdentityOf(*(*methodful)(unsafe.Pointer(slot))), slot.data != nil
-}
-
-// load returns the node in the slot at the given address, or nil.
-func (p *Place) load(at unsafe.Pointer) any {
-	node := p.Type.load(at)
-	if IsNil(node) {
-		return nil
-	}
-	if p.filtered {
-		if _, ok := p.Family.Accepts(node); !ok {
-			return nil
-		}
-	}
-	return node
 }

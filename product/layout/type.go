@@ -31,7 +31,7 @@ type Type struct {
 	hasMethods bool           // an interface with methods
 	baseOffset uintptr
 	others     []Field // fields tagged product:"-"
-	copyPlan   []span  // every word of a struct with a Base, but for the caches
+	copyPlan   []span  // every word of a struct that is small or has a Base, but for the caches
 
 	equality
 
@@ -112,11 +112,16 @@ func (t *Type) Nilable() bool {
 	}
 }
 
-// IsNil reports whether v, a value of t, is a nil pointer.
-func (t *Type) IsNil(v any) bool { return IdentityOf(v).data == nil && t.Kind == reflect.Pointer }
-
 // IsNil reports whether v is nil or a nil pointer: the two ways for a node to be absent.
-func IsNil(v any) bool { return IdentityOf(v).data == nil && (v == nil || TypeOf(v).IsNil(v)) }
+func IsNil(v any) bool {
+	id := *(*Identity)(unsafe.Pointer(&v))
+	return id.data == nil && isNilPointer(id)
+}
+
+// isNilPointer tells, of a value whose data word is nil, whether it is absent.
+func isNilPointer(id Identity) bool {
+	return id.typ == nil || TypeOf(id.Value()).Kind == reflect.Pointer
+}
 
 type acceptance struct {
 	word Word

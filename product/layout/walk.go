@@ -2,7 +2,6 @@ package layout
 
 import (
 	"math/bits"
-	"reflect"
 	"unsafe"
 )
 
@@ -41,9 +40,7 @@ type Step struct {
 }
 
 // InList reports whether the step leads straight to a node in a slice, where a [Splice] fits.
-func (s Step) InList() bool {
-	return s.Place.contents != nil && s.Place.Type.Kind == reflect.Slice && s.Place.listSlot() != nil
-}
+func (s Step) InList() bool { return s.Place.listSlot() != nil }
 
 // Fail halts the walk with err, unless it has failed already.
 func (w *Walk) Fail(err error) {
@@ -94,30 +91,5 @@ func (w *Walk) unwind(node Identity, last *Place) {
 	if r := w.runaway; r != nil && !r.closed && last != nil {
 		r.places = append(r.places, last)
 		r.closed = node != Identity{} && node == r.node
-	}
-}
-
-// Store puts child in the Direct slot p of a node of type t, or fails the walk when it does not
-// fit. current is the original node or the copy that an earlier call returned.
-func (w *Walk) Store(t *Type, original, current Identity, p *Place, child Identity) Identity {
-	if current.data == original.data {
-		current.data = t.Body().clone(original.data)
-	}
-	at := unsafe.Add(current.data, p.offset)
-	if a := p.Type.accepted.Lookup(child); a != nil && a.ok {
-		*(*Identity)(at) = Identity{a.word.p, child.data}
-	} else {
-		w.storeIn(at, p, child.Value())
-	}
-	return current
-}
-
-func (w *Walk) storeAt(d *Draft, offset uintptr, p *Place, node any) {
-	w.storeIn(unsafe.Add(d.writable(), offset+p.offset), p, node)
-}
-
-func (w *Walk) storeIn(at unsafe.Pointer, p *Place, node any) {
-	if !p.Type.store(at, node) {
-		w.Fail(Misfit(p, node))
 	}
 }
