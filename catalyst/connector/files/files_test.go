@@ -1,0 +1,195 @@
+package files_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/connector/files"
+	"github.com/treekit/treekit/catalyst/parser"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+type options = map[string]string
+
+// folder writes files, by their relative paths, into a new folder.
+func folder(t *testing.T, contents map[string]string) string {
+	dir := t.TempDir()
+	for name, content := range contents {
+		path := filepath.Join(dir, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
+	}
+	return dir
+}
+
+// dump returns the schema and then each row, on a line with bars between its values.
+func dump(t *testing.T, format, path, columns string, opts options) (string, error) {
+	source := files.Source{Format: format, Path: path, Options: opts, Zone: time.UTC}
+	if columns != "" {
+		var err error
+		source.Schema, err = parser.ParseSchema(columns)
+		require.NoError(t, err)
+	}
+	table, err := files.Open(t.Context(), source)
+	if err != nil {
+		return "", err
+	}
+	lines := []string{table.Schema().String()}
+	for row, err := range table.Scan(t.Context(), connector.AllColumns(table)) {
+		if err != nil {
+			return "", err
+		}
+		cells := make([]string, len(row))
+		for i, value := range row {
+			cells[i] = types.FormatResult(value, table.Schema().Fields[i].Type, time.UTC)
+		}
+		lines = append(lines, strings.Join(cells, "|"))
+	}
+	return strings.Join(lines, "\n"), nil
+}
+
+// A textCase is one file, and either its dump or a part of its error.
+type textCase struct {
+	content, columns string
+	opts             options
+	want, wantErr    string
+}
+
+func checkTexts(t *testing.T, format string, cases map[string]textCase) {
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			got, err := dump(t, format, folder(t, map[string]string{"data": c.content}), c.columns, c.opts)
+			if c.wantErr != "" {
+				require.ErrorContains(t, err, c.wantErr)
+				return
+			}
+			require.NoError(t, err)
+			assert.Equal(t, c.want, got)
+		})
+	}
+}
+
+// The files in testdata are one table, written by Spark 4.1.2 in each format.
+const (
+	kindsColumns = `id int, flag boolean, tiny tinyint, small smallint, num int, big bigint, flt float, dbl double,
+		amount decimal(10,3), txt string, dt date, ts timestamp, ym interval year to month, ds interval day to second,
+		narrow decimal(7,3), wide decimal(30,5)`
+	kindsFourthRow = "4|false|127|32767|2147483647|9223372036854775807|1.0E10|1.0E15|9999999.999|Straße 日本🙂|1999-12-31|" +
+		"1969-12-31 23:59:59|10-0|100 00:00:00.000000000|-1.500|-9223372036854775807.00000"
+)
+
+func TestReadsWhatSparkWrites(t *testing.T) {
+	want, err := dump(t, files.Parquet, "testdata/kinds.snappy.parquet", "", nil)
+	require.NoError(t, err)
+	schema, err := parser.ParseSchema(kindsColumns)
+	require.NoError(t, err)
+	lines := strings.Split(want, "\n")
+	require.Len(t, lines, 7)
+	assert.Equal(t, schema.String(), lines[0])
+	assert.Equal(t, kindsFourthRow, lines[4])
+	assert.Equal(t, "6"+strings.Repeat("|NULL", 15), lines[6])
+
+	got, err := dump(t, files.Parquet, "testdata/kinds_legacy.zstd.parquet", "", nil)
+	require.NoError(t, err)
+	assert.Equal(t, want, got, "decimals as bytes, timestamps in microseconds")
+
+	want = strings.Replace(want, "59.123456", "59.123", 1) // Spark writes text to the millisecond.
+	got, err = dump(t, files.JSON, "testdata/kinds.json", kindsColumns, nil)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+
+	want = strings.NewReplacer("  padded  ", "padded", "||", "|NULL|").Replace(want) // Its CSV loses both.
+	got, err = dump(t, files.CSV, "testdata/kinds.csv", kindsColumns, options{"header": "true"})
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
+func TestFindsFiles(t *testing.T) {
+	var zipped bytes.Buffer
+	writer := gzip.NewWriter(&zipped)
+	_, _ = writer.Write([]byte("3\n"))
+	require.NoError(t, writer.Close())
+	dir := folder(t, map[string]string{
+		"b.csv": "2\n", "a.csv": "1\n", "c.csv.gz": zipped.String(), "empty.csv": "", "_SUCCESS": "x", ".a.crc": "x", "sub/d.csv": "4\n",
+	})
+	for name, c := range map[string]struct {
+		path string
+		opts options
+		want string
+	}{
+		"a folder, in order and without markers": {dir, nil, "1 2 3"},
+		"a file":                                 {"file://" + dir + "/b.csv", nil, "2"},
+		"a glob":                                 {dir + "/*.csv", nil, "1 2"},
+		"a filter, through subfolders":           {dir, options{"recursiveFileLookup": "true", "PATHGLOBFILTER": "*.csv"}, "1 2 4"},
+	} {
+		got, err := dump(t, files.CSV, c.path, "n int", c.opts)
+		require.NoError(t, err, name)
+		assert.Equal(t, c.want, strings.Join(strings.Split(got, "\n")[1:], " "), name)
+	}
+}
+
+func TestRefusesSources(t *testing.T) {
+	dir := folder(t, map[string]string{"a.csv": "1\n", "parts/year=2024/a.csv": "1\n", "none/_SUCCESS": ""})
+	for _, c := range []struct {
+		format, path string
+		opts         options
+		class        string
+	}{
+		{"csv", dir + "/missing", nil, "PATH_NOT_FOUND"},
+		{"csv", "", nil, "PATH_NOT_FOUND"},
+		{"csv", dir + "/none", nil, "UNABLE_TO_INFER_SCHEMA"},
+		{"csv", dir + "/parts", nil, "UNSUPPORTED_FEATURE"},
+		{"csv", "s3://bucket/a", nil, "UNSUPPORTED_FEATURE"},
+		{"orc", dir, nil, "UNSUPPORTED_FEATURE"},
+		{"cvs", dir, nil, "DATA_SOURCE_NOT_FOUND"},
+		{"csv", dir, options{"heder": "true"}, "UNSUPPORTED_FEATURE"},
+		{"csv", dir, options{"header": "yes"}, "INVALID_OPTIONS"},
+		{"csv", dir, options{"sep": "||"}, "INVALID_OPTIONS"},
+		{"csv", dir, options{"sep": "#", "comment": "#"}, "FAILED_READ_FILE.NO_HINT"},
+		{"csv", dir, options{"mode": "PERMISSIVE"}, "INVALID_OPTIONS"},
+		{"json", dir, options{"encoding": "runes"}, "INVALID_OPTIONS"},
+		{"parquet", dir + "/a.csv", nil, "FAILED_READ_FILE.NO_HINT"},
+	} {
+		_, err := dump(t, c.format, c.path, "", c.opts)
+		assert.Equal(t, c.class, sqlerr.ClassOf(err), "%v: %v", c, err)
+	}
+}
+
+func TestAbsentFilesCanBePlannedButNotRead(t *testing.T) {
+	schema := types.Struct(types.StructField{Name: "a", Type: types.Integer})
+	table, err := files.Open(t.Context(), files.Source{Format: files.Parquet, Path: "missing", Schema: schema})
+	require.NoError(t, err)
+	assert.EqualValues(t, connector.UnknownSize, table.SizeInBytes())
+
+	_, err = dump(t, files.Parquet, "missing", "a int", nil)
+	assert.Equal(t, "PATH_NOT_FOUND", sqlerr.ClassOf(err))
+}
+
+func TestScanStops(t *testing.T) {
+	table, err := files.Open(t.Context(), files.Source{Format: files.Parquet, Path: "testdata/kinds.snappy.parquet"})
+	require.NoError(t, err)
+	for row := range table.Scan(t.Context(), connector.Scan{Columns: []int{9, 0}}) {
+		assert.Equal(t, types.Row{"Hello World", int32(1)}, row)
+		break
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var errs []error
+	for _, err := range table.Scan(ctx, connector.Scan{}) {
+		errs = append(errs, err)
+		cancel()
+	}
+	assert.Equal(t, []error{nil, context.Canceled}, errs)
+}

@@ -1,0 +1,28 @@
+package files_test
+
+import (
+	"testing"
+
+	"github.com/treekit/treekit/catalyst/connector/files"
+)
+
+func TestJSON(t *testing.T) {
+	const clean = "struct<a:bigint>\n1\n2"
+	checkTexts(t, files.JSON, map[string]textCase{
+		"inferred as by Spark": {
+			content: `{"z":1,"b":2.5,"n":null,"m":1,"h":123456789012345678901234}` + "\n" + `{"z":2,"b":2,"m":"\u00e9","t":true}`,
+			want:    "struct<b:double,h:decimal(24,0),m:string,n:string,t:boolean,z:bigint>\n2.5|123456789012345678901234|1|NULL|NULL|1\n2.0|NULL|é|NULL|true|2",
+		},
+		"BOM, CRLF and blank lines": {content: "\ufeff{\"a\":1}\r\n\r\n{\"a\":2}\r\n", want: clean},
+		"an indented array":         {content: "[\n  {\n    \"a\": 1\n  },\n  {\"a\": 2}\n]\n", want: clean},
+		"a key in another case":     {content: `{"A":1} {"A":9,"a":2}`, columns: "a bigint", want: clean},
+		"seconds as a timestamp":    {content: `{"a":-60}`, columns: "a timestamp", want: "struct<a:timestamp>\n1969-12-31 23:59:00"},
+		"nested, as text":           {content: `{"a": {"b": [1, 2]}}`, columns: "a string", want: "struct<a:string>\n" + `{"b":[1,2]}`},
+		"nested, inferred":          {content: "{}\n" + `{"a":[1]}`, wantErr: "line 2: inferring the type of the nested value `a`"},
+		"a string for a number":     {content: "{\"a\":1}\n\n{\"a\":\"2\"}", columns: "a int", wantErr: "line 3: column `a`: \"2\" is not a valid int"},
+		"a bad value in an array":   {content: "[{\n\"a\":1},\n{\"a\":true}]", columns: "a int", wantErr: "line 3: column `a`"},
+		"a broken record":           {content: "{\"a\":1}\n\n{\"a\":\n{\"a\":3}\n", wantErr: "line 3: the record that begins here is not JSON"},
+		"not an object":             {content: "{\"a\":1}\nnull\n", wantErr: "line 2: a record must be a JSON object"},
+		"not UTF-8":                 {content: "{\"a\":\"caf\xe9\"}", wantErr: "line 1: the text is not UTF-8"},
+	})
+}

@@ -1,0 +1,182 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+// batchRows is how many rows are decoded at a time, a column after another.
+const batchRows = 1024
+
+type parquetFormat struct{ mergeSchema bool }
+
+func newParquet(opts *options) format {
+	return parquetFormat{mergeSchema: opts.flag(false, "mergeSchema")}
+}
+
+// withParquet calls use with an open file and its top-level columns.
+func withParquet(path string, use func(*parquet.File, []parquetColumn) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return unreadable(path, err)
+	}
+	defer file.Close()
+	var (
+		opened  *parquet.File
+		columns []parquetColumn
+	)
+	err = guarded(path, func() error {
+		info, err := file.Stat()
+		if err != nil {
+			return err
+		}
+		if opened, err = parquet.OpenFile(file, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
+			return fmt.Errorf("it is not a whole Parquet file: %w", err)
+		}
+		columns = columnsOf(opened)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return use(opened, columns)
+}
+
+// guarded runs code that decodes a file. The library panics on some kinds of damage.
+func guarded(path string, decode func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = unreadable(path, fmt.Errorf("the file is damaged: %v", cause))
+		}
+	}()
+	if err := decode(); err != nil {
+		return unreadable(path, err)
+	}
+	return nil
+}
+
+// infer takes the first file's columns or, under mergeSchema, those of all.
+func (f parquetFormat) infer(ctx context.Context, paths []string) ([]types.StructField, error) {
+	if !f.mergeSchema {
+		paths = paths[:min(1, len(paths))]
+	}
+	var fields []types.StructField
+	seen := map[string]bool{}
+	for _, path := range paths {
+		err := withParquet(path, func(_ *parquet.File, columns []parquetColumn) error {
+			for _, column := range columns {
+				if column.unlike != "" {
+					err := sqlerr.Unsupported(nil, "%s: the column %s, which holds %s,", path, types.Quote(column.name), column.unlike)
+					err.Message += "; list the table's columns, " + column.advice()
+					return err
+				}
+				if name := strings.ToLower(column.name); !seen[name] {
+					seen[name] = true
+					fields = append(fields, inferredField(column.name, column.sqlType))
+				}
+			}
+			return ctx.Err()
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
+}
+
+// read finds columns by name. One that the file lacks is NULL, as in Spark.
+func (parquetFormat) read(path string, fields []types.StructField, columns []int, emit func(types.Row) error) error {
+	return withParquet(path, func(file *parquet.File, stored []parquetColumn) error {
+		var readers []*columnReader
+		for position, column := range columns {
+			field := fields[column]
+			i := slices.IndexFunc(stored, func(c parquetColumn) bool { return strings.EqualFold(c.name, field.Name) })
+			if i < 0 {
+				continue
+			}
+			decode, ok := stored[i].decoderTo(field.Type)
+			if !ok {
+				return sqlerr.New("FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH", "%s: the column %s holds %s, which cannot be read as %s",
+					path, types.Quote(field.Name), stored[i].holds(), field.Type)
+			}
+			readers = append(readers, &columnReader{position: position, leaf: stored[i].leaf, decode: decode})
+		}
+		for _, group := range file.RowGroups() {
+			if err := readRowGroup(path, group, readers, len(columns), emit); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// A columnReader fills one position of each row from one column of the file.
+type columnReader struct {
+	position, leaf int
+	decode         decoder
+	values         parquet.ColumnChunkValueReader
+}
+
+func readRowGroup(path string, group parquet.RowGroup, readers []*columnReader, width int, emit func(types.Row) error) error {
+	defer func() {
+		for _, r := range readers {
+			r.close()
+		}
+	}()
+	buffer := make([]parquet.Value, batchRows)
+	for left := group.NumRows(); left > 0; left -= batchRows {
+		count := int(min(left, batchRows))
+		cells := make([]any, count*width)
+		for _, r := range readers {
+			if err := guarded(path, func() error { return r.fill(group, buffer[:count], cells, width) }); err != nil {
+				return err
+			}
+		}
+		for i := range count {
+			if err := emit(cells[i*width : (i+1)*width : (i+1)*width]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// fill decodes the next len(buffer) values into cells, which holds rows of the given width end to end.
+func (r *columnReader) fill(group parquet.RowGroup, buffer []parquet.Value, cells []any, width int) error {
+	if r.values == nil {
+		r.values = parquet.NewColumnChunkValueReader(group.ColumnChunks()[r.leaf])
+	}
+	for row := 0; row < len(buffer); {
+		// Values point into the current page, so they are decoded before the next read.
+		n, err := r.values.ReadValues(buffer[row:])
+		for _, value := range buffer[row : row+n] {
+			if !value.IsNull() {
+				cells[row*width+r.position] = r.decode(value)
+			}
+			row++
+		}
+		if errors.Is(err, io.EOF) && row < len(buffer) {
+			return io.ErrUnexpectedEOF
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *columnReader) close() {
+	if r.values != nil {
+		_ = r.values.Close() // It only returns buffers to their pool.
+		r.values = nil
+	}
+}
