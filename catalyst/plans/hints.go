@@ -69,7 +69,7 @@ func (h JoinHint) String() string {
 
 // UnresolvedHint is /*+ Name(Parameters) */ as the query wrote it.
 type UnresolvedHint struct {
-	Unresolved
+	Node
 	Name string
 	// Parameters name relations rather than columns, so rules over expressions pass them by.
 	Parameters []expressions.Expression `tree:"-"`

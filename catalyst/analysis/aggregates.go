@@ -1,0 +1,191 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// GlobalAggregates makes an aggregation of a select list that holds an aggregate but has no GROUP BY.
+//
+//	Project [count(1) AS n#1]   =>   Aggregate [count(1) AS n#1]
+var GlobalAggregates = Rule{
+	Name: "GlobalAggregates",
+	Doc:  "Turns a projection that holds aggregates into an aggregation over all rows.",
+	Apply: operatorsDown(func(_ resolver, project *plans.Project) (logicalPlan, error) {
+		if !slices.ContainsFunc(project.ProjectList, func(item namedExpression) bool { return aggregatesGroup(item) }) {
+			return project, nil
+		}
+		return &plans.Aggregate{AggregateExpressions: project.ProjectList, Child: project.Child}, nil
+	}, containing[*expressions.AggregateExpression]()),
+}
+
+// aggregatesGroup reports whether e holds an aggregate other than the function of a window.
+func aggregatesGroup(e expression) bool {
+	if !treenode.Contains[*expressions.AggregateExpression](e) {
+		return false
+	}
+	if window, ok := e.(*expressions.WindowExpression); ok {
+		return aggregatesGroup(window.Spec) || slices.ContainsFunc(treenode.Children(window.Function), aggregatesGroup)
+	}
+	return is[*expressions.AggregateExpression](e) || slices.ContainsFunc(treenode.Children(e), aggregatesGroup)
+}
+
+// ResolveAggregateFunctions makes the aggregation compute the aggregates and keys that HAVING and
+// ORDER BY read, unless its select list has them already.
+//
+//	'UnresolvedHaving (count(1) > 1)        Project [dept#1]
+//	+- Aggregate [dept#1], [dept#1]    =>   +- Filter (count(1)#2 > 1)
+//	                                           +- Aggregate [dept#1], [dept#1, count(1) AS count(1)#2]
+var ResolveAggregateFunctions = Rule{
+	Name: "ResolveAggregateFunctions",
+	Doc:  "Moves the aggregates of HAVING and ORDER BY into the aggregation below.",
+	Apply: operatorsUp(func(_ resolver, plan logicalPlan) (logicalPlan, error) {
+		aggregate := aggregateBelow(plan)
+		if aggregate == nil || !plans.ChildrenResolved(plan) {
+			return plan, nil
+		}
+		list := plans.Expressions(plan)
+		if !expressions.AllResolved(list) {
+			return plan, nil
+		}
+		results := newAggregateResults(aggregate)
+		resolved := withExpressions(plan, mapSlice(list, results.read))
+		if len(results.extra.list) > 0 {
+			resolved = replaceAggregate(resolved, appendColumns(aggregate, results.extra.list))
+		}
+		return keepingOutput(plan, havingAsFilter(resolved)), nil
+	}, containing[*plans.Aggregate]()),
+}
+
+// aggregateBelow returns the aggregation whose aggregates the operator may read, or nil.
+func aggregateBelow(plan logicalPlan) *plans.Aggregate {
+	var below logicalPlan
+	switch p := plan.(type) {
+	case *plans.UnresolvedHaving:
+		below = p.Child
+	case *plans.Filter:
+		below = p.Child
+	case *plans.Sort:
+		if below = p.Child; is[*plans.Filter](below) {
+			return aggregateBelow(below)
+		}
+	}
+	aggregate, _ := below.(*plans.Aggregate)
+	return aggregate
+}
+
+// replaceAggregate replaces what aggregateBelow found.
+func replaceAggregate(plan, aggregate logicalPlan) logicalPlan {
+	if is[*plans.Aggregate](plan) {
+		return aggregate
+	}
+	return treenode.MapChildren(plan, func(child logicalPlan) logicalPlan { return replaceAggregate(child, aggregate) })
+}
+
+// havingAsFilter turns HAVING into a plain filter once it has no names left to look up.
+func havingAsFilter(plan logicalPlan) logicalPlan {
+	if having, ok := plan.(*plans.UnresolvedHaving); ok && expressions.Resolved(having.Condition) {
+		return &plans.Filter{Condition: having.Condition, Child: having.Child}
+	}
+	return plan
+}
+
+// aggregateResults rewrites expressions over an aggregation's input into ones over its output.
+type aggregateResults struct {
+	selected expressions.ExpressionMap[*attribute]
+	keys     *expressions.ExpressionSet
+	// extra holds what the select list lacks.
+	extra extractedColumns
+}
+
+func newAggregateResults(aggregate *plans.Aggregate) *aggregateResults {
+	results := &aggregateResults{keys: expressions.NewExpressionSet(aggregate.GroupingExpressions...)}
+	// A column that is selected as it is goes before an alias of it.
+	for _, item := range aggregate.AggregateExpressions {
+		if column, ok := item.(*attribute); ok {
+			results.selected.Add(column, column)
+		}
+	}
+	for _, item := range aggregate.AggregateExpressions {
+		results.selected.Add(expressions.TrimAliases(item), item.ToAttribute())
+	}
+	return results
+}
+
+func (a *aggregateResults) read(e expression) expression {
+	if column, ok := a.selected.Get(e); ok {
+		return column
+	}
+	if is[*expressions.AggregateExpression](e) || a.keys.Contains(e) {
+		return a.extra.add(withoutTempColumns(e), expressions.PrettySQL)
+	}
+	if temp, ok := e.(*tempResolvedColumn); ok {
+		temp = treenode.Copy(temp)
+		temp.HasTried = true
+		return temp
+	}
+	return treenode.MapChildren(e, a.read)
+}
+
+// tempResolvedColumn is a name in HAVING or ORDER BY that was found in the input of the aggregation
+// below. That is right only within an aggregate or a key, which is not known until the functions
+// around it are resolved.
+type tempResolvedColumn struct {
+	expressions.Node
+	Child     expression
+	NameParts []string
+	// HasTried is set once it is known to be in neither, so that the name is looked up elsewhere.
+	HasTried bool
+}
+
+func (t *tempResolvedColumn) DataType() types.DataType { return t.Child.DataType() }
+func (t *tempResolvedColumn) Resolved() bool           { return !t.HasTried }
+func (t *tempResolvedColumn) Canonical() expression    { return expressions.Canonicalize(t.Child) }
+
+// References is empty, since the operator's child need not give the column.
+func (*tempResolvedColumn) References() (none expressions.AttributeSet) { return none }
+
+func (t *tempResolvedColumn) Print(p *expressions.Printer) {
+	if p.IsPlan() {
+		p.Printf("tempresolvedcolumn(%v, %v, %v)", t.Child, strings.Join(t.NameParts, ", "), t.HasTried)
+	} else {
+		p.Print(t.Child)
+	}
+}
+
+func withoutTempColumns(e expression) expression {
+	return treenode.TransformUp(e, func(temp *tempResolvedColumn) expression { return at(temp, temp.Child) })
+}
+
+// resolveInAggregateInput binds the new names of e to the input of the plan, if that is an aggregation.
+func (r resolver) resolveInAggregateInput(e expression, plan logicalPlan) expression {
+	aggregate, ok := plan.(*plans.Aggregate)
+	if !ok {
+		return e
+	}
+	input := r.outputOf(aggregate.Child)
+	return treenode.TransformUp(e, func(name *expressions.UnresolvedAttribute) expression {
+		if column, _ := input.column(name.NameParts); column != nil {
+			return &tempResolvedColumn{Child: column, NameParts: name.NameParts}
+		}
+		return name
+	})
+}
+
+// RemoveTempResolvedColumn undoes the guesses that are left in a plan that could not be resolved, so
+// that the error speaks of what the query wrote.
+var RemoveTempResolvedColumn = Rule{
+	Name: "RemoveTempResolvedColumn",
+	Doc:  "Turns each column that was only guessed back into a name, or else accepts it.",
+	Apply: expressionsUp(func(_ resolver, temp *tempResolvedColumn) (expression, error) {
+		if temp.HasTried {
+			return expressions.NewUnresolvedAttribute(temp.NameParts...), nil
+		}
+		return temp.Child, nil
+	}),
+}

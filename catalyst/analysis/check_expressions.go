@@ -1,0 +1,110 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/catalog"
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// checkExpressions checks each expression of an operator after its arguments.
+func checkExpressions(scope catalog.Scope, operator logicalPlan, list []expression) error {
+	for _, root := range list {
+		for e := range treenode.All[expression](root, treenode.BottomUp()) {
+			if err := checkExpression(scope, operator, e); err != nil {
+				return err
+			}
+		}
+	}
+	// A grouping function is also left over when some other fault kept its aggregation unresolved.
+	for _, root := range list {
+		isGroupingFunction := func(e expression) bool { return is[*expressions.Grouping](e) || is[*expressions.GroupingID](e) }
+		if call, ok := treenode.Find(root, isGroupingFunction, containingGroupingFunction); ok {
+			return sqlerr.At(call, "UNSUPPORTED_GROUPING_EXPRESSION", "%s needs ROLLUP, CUBE or GROUPING SETS", expressions.Quoted(call))
+		}
+	}
+	return nil
+}
+
+func checkExpression(scope catalog.Scope, operator logicalPlan, e expression) error {
+	switch e := e.(type) {
+	case *attribute, *expressions.Literal:
+		return nil
+	case *expressions.UnresolvedAttribute:
+		return unresolvedColumn(operator, e)
+	case *expressions.UnresolvedStar:
+		return sqlerr.At(e, "INVALID_USAGE_OF_STAR_OR_REGEX", "a star may only be an item of a select list or an argument of a function")
+	case *expressions.UnresolvedWindowExpression:
+		return sqlerr.At(e, "MISSING_WINDOW_SPECIFICATION", "no WINDOW clause defines %s", types.Quote(e.Name))
+	case *expressions.WindowExpression:
+		return checkWindow(e)
+	case plans.SubqueryExpression:
+		if err := CheckAnalysis(scope, e.Parts().Plan); err != nil {
+			return err
+		}
+		return checkSubquery(operator, e)
+	}
+	if !expressions.Resolved(e) {
+		return expressions.CheckInputTypes(e)
+	}
+	return checkOverClause(e)
+}
+
+func unresolvedColumn(operator logicalPlan, column *expressions.UnresolvedAttribute) error {
+	name, input := types.QuoteParts(column.NameParts), plans.Input(operator)
+	if aggregate, ok := operator.(*plans.Aggregate); ok && isAll(aggregate.GroupingExpressions) && aggregate.GroupingExpressions[0] == column {
+		return sqlerr.At(operator, "UNRESOLVED_ALL_IN_GROUP_BY", "GROUP BY ALL finds no item without an aggregate: list the keys")
+	}
+	if slices.Contains([]string{"current_user", "session_user", "user", "current_time"}, strings.ToLower(name)) {
+		return sqlerr.Unsupported(column, "the function %s", name)
+	}
+	if len(input) == 0 {
+		return sqlerr.At(column, "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "there is no column %s", name)
+	}
+	return sqlerr.At(column, "UNRESOLVED_COLUMN.WITH_SUGGESTION", "there is no column %s here%s",
+		name, sqlerr.DidYouMean(name, suggestedNames(input, len(column.NameParts) > 1)))
+}
+
+// suggestedNames qualifies a name only if the query did, or if it would be ambiguous otherwise.
+func suggestedNames(input []*attribute, qualify bool) []string {
+	byName := indexByName(conf.Default(), input)
+	return mapSlice(input, func(column *attribute) string {
+		if qualify || len(byName[conf.Default().FoldName(column.Name)]) > 1 {
+			return qualifiedName(column)
+		}
+		return types.QuoteIfNeeded(column.Name)
+	})
+}
+
+// checkOverClause refuses a window function among the arguments of e, which is no window.
+func checkOverClause(e expression) error {
+	if !treenode.Contains[expressions.WindowFunction](e) {
+		return nil
+	}
+	return checkEach(treenode.Children(e), func(child expression) error {
+		if is[expressions.WindowFunction](child) {
+			return sqlerr.At(e, "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "%s needs an OVER clause", expressions.Quoted(child))
+		}
+		return nil
+	})
+}
+
+func checkWindow(window *expressions.WindowExpression) error {
+	switch function := window.Function.(type) {
+	case *expressions.AggregateExpression:
+		if function.Distinct {
+			return sqlerr.At(window, "DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "an aggregate over a window takes no DISTINCT")
+		}
+	case expressions.WindowFunction:
+	default:
+		return sqlerr.At(function, "UNSUPPORTED_EXPR_FOR_WINDOW",
+			"%s is neither an aggregate nor a window function, so it takes no OVER", expressions.Quoted(function))
+	}
+	return expressions.CheckInputTypes(window)
+}

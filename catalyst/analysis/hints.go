@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// ResolveJoinStrategyHints moves a hint down to the relations that it names. It looks no deeper than
+// an alias, and a name that matches nothing is ignored.
+//
+//	UnresolvedHint BROADCAST, [d]        Join
+//	+- Join                              :- SubqueryAlias e
+//	   :- SubqueryAlias e           =>   +- ResolvedHint (strategy=broadcast)
+//	   +- SubqueryAlias d                   +- SubqueryAlias d
+var ResolveJoinStrategyHints = Rule{
+	Name: "ResolveJoinStrategyHints",
+	Doc:  "Moves each join hint to the relations that it names.",
+	Apply: operatorsUp(func(r resolver, hint *plans.UnresolvedHint) (logicalPlan, error) {
+		info := plans.HintInfo{Strategy: plans.JoinStrategyOf(hint.Name)}
+		switch {
+		case info.IsZero():
+			return hint, nil
+		case len(hint.Parameters) == 0:
+			return &plans.ResolvedHint{Child: hint.Child, Hints: info}, nil
+		}
+		names, err := hintedNames(hint)
+		if err != nil {
+			return nil, err
+		}
+		return r.applyHint(hint.Child, names, info)
+	}),
+}
+
+func hintedNames(hint *plans.UnresolvedHint) (names [][]string, err error) {
+	for _, parameter := range hint.Parameters {
+		if name, ok := parameter.(*expressions.UnresolvedAttribute); ok {
+			names = append(names, name.NameParts)
+		} else if text, ok := parameter.(*expressions.Literal); ok && text.Type == types.String {
+			names = append(names, strings.Split(text.Value.(string), "."))
+		} else {
+			return nil, sqlerr.At(parameter, "_LEGACY_ERROR_TEMP_1046",
+				"the hint %s takes names of relations, and %s is none", hint.Name, expressions.Quoted(parameter))
+		}
+	}
+	return names, nil
+}
+
+func (r resolver) applyHint(plan logicalPlan, names [][]string, info plans.HintInfo) (logicalPlan, error) {
+	return treenode.Rewrite(plan, func(cursor *treenode.Cursor[logicalPlan], plan logicalPlan) (logicalPlan, error) {
+		relation := plan
+		if earlier, ok := plan.(*plans.ResolvedHint); ok {
+			cursor.SkipChildren()
+			relation = earlier.Child
+		}
+		var written []string
+		switch relation := relation.(type) {
+		case *plans.UnresolvedRelation:
+			written = relation.NameParts
+		case *plans.SubqueryAlias:
+			written = relation.NameParts()
+		default:
+			return plan, nil
+		}
+		cursor.SkipChildren()
+		if slices.ContainsFunc(names, func(name []string) bool { return endsWith(r.settings(), written, name) }) {
+			return &plans.ResolvedHint{Child: relation, Hints: info}, nil
+		}
+		return plan, nil
+	}, r.run.Option())
+}
+
+// RemoveAllHints drops the hints that no rule knows. Those of Spark's that change how rows are
+// partitioned are refused instead.
+var RemoveAllHints = Rule{
+	Name: "RemoveAllHints",
+	Doc:  "Drops the hints that no rule has resolved.",
+	Apply: operatorsUp(func(_ resolver, hint *plans.UnresolvedHint) (logicalPlan, error) {
+		switch name := strings.ToUpper(hint.Name); name {
+		case "COALESCE", "REPARTITION", "REPARTITION_BY_RANGE", "REBALANCE":
+			return nil, sqlerr.Unsupported(hint, "the hint %s", name)
+		}
+		return hint.Child, nil
+	}),
+}

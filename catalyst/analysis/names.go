@@ -1,0 +1,190 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// lookup finds what a name in an expression means. It returns nil for a name that it does not know.
+type lookup func(name []string) (expression, error)
+
+// quietly treats a name that is ambiguous or misused as unknown, so that it may be found elsewhere.
+func (find lookup) quietly() lookup {
+	return func(name []string) (expression, error) {
+		found, _ := find(name)
+		return found, nil
+	}
+}
+
+var namePatterns = treenode.ContainsAny(
+	treenode.PatternOf[*expressions.UnresolvedAttribute](), treenode.PatternOf[*tempResolvedColumn]())
+
+// resolve replaces each name in root that it knows.
+func (find lookup) resolve(root expression) (expression, error) {
+	return treenode.TryTransformDown(root, func(e expression) (expression, error) {
+		name := unresolvedName(e)
+		if name == nil {
+			return e, nil
+		}
+		found, err := find(name)
+		if found == nil {
+			return e, sqlerr.Locate(err, e)
+		}
+		// Only the root may be an item of a select list, and so need a name.
+		if alias, ok := found.(*expressions.Alias); ok && e != root {
+			found = alias.Child
+		}
+		return at(e, found), nil
+	}, treenode.WithPruning(namePatterns))
+}
+
+// unresolvedName returns the name if e is one that waits to be looked up, and else nil.
+func unresolvedName(e expression) []string {
+	switch e := e.(type) {
+	case *expressions.UnresolvedAttribute:
+		return e.NameParts
+	case *tempResolvedColumn:
+		if e.HasTried {
+			return e.NameParts
+		}
+	}
+	return nil
+}
+
+func hasUnresolvedName(e expression) bool {
+	return treenode.Exists(e, func(e expression) bool { return unresolvedName(e) != nil }, treenode.WithPruning(namePatterns))
+}
+
+// scansBeforeIndex is the number of names that are looked up by a scan before an index pays.
+const scansBeforeIndex = 48
+
+// columns finds names in the output of some operators.
+type columns struct {
+	resolver
+	sources []logicalPlan
+	scans   int
+	index   map[string][]*attribute
+}
+
+func (r resolver) outputOf(sources ...logicalPlan) *columns {
+	return &columns{resolver: r, sources: sources}
+}
+
+func (r resolver) inputOf(plan logicalPlan) *columns { return r.outputOf(treenode.Children(plan)...) }
+
+// column is a lookup of the columns alone. The result is spelled as the name is.
+func (c *columns) column(name []string) (expression, error) {
+	last := len(name) - 1
+	matches := c.matching(name)
+	if len(matches) == 0 && last > 0 {
+		matches = c.appendMatches(nil, c.hidden(), name)
+	}
+	switch len(matches) {
+	case 0:
+		return nil, c.checkNoFieldAccess(name)
+	case 1:
+		return matches[0].WithName(name[last]), nil
+	}
+	return nil, sqlerr.New("AMBIGUOUS_REFERENCE", "%s could mean %s", types.QuoteParts(name),
+		strings.Join(mapSlice(matches[:min(len(matches), 5)], qualifiedName), " or "))
+}
+
+// columnOrFunction also knows the functions that are called without parentheses.
+func (c *columns) columnOrFunction(name []string) (expression, error) {
+	if found, err := c.column(name); found != nil || err != nil || len(name) > 1 {
+		return found, err
+	}
+	switch word := strings.ToLower(name[0]); word {
+	case "grouping__id":
+		return expressions.NewAlias(&expressions.GroupingID{}, word), nil
+	case "current_date", "current_timestamp":
+		call, err := c.functions.Resolve(expressions.NewUnresolvedFunction(word), c.env())
+		if err != nil {
+			return nil, err
+		}
+		return expressions.NewAlias(call, expressions.PrettySQL(call)), nil
+	}
+	return nil, nil
+}
+
+func (c *columns) matching(name []string) (matches []*attribute) {
+	if c.scans++; c.scans <= scansBeforeIndex {
+		for _, source := range c.sources {
+			matches = c.appendMatches(matches, source.Output(), name)
+		}
+		return matches
+	}
+	if c.index == nil {
+		c.index = indexByName(c.settings(), c.visible())
+	}
+	return c.appendMatches(nil, c.index[c.settings().FoldName(name[len(name)-1])], name)
+}
+
+// appendMatches adds the candidates that the name may mean. A column that stands twice counts once.
+func (c *columns) appendMatches(matches, candidates []*attribute, name []string) []*attribute {
+	settings, last := c.settings(), len(name)-1
+	for _, candidate := range candidates {
+		if !settings.SameName(candidate.Name, name[last]) || !endsWith(settings, candidate.Qualifier, name[:last]) {
+			continue
+		}
+		repeated := len(matches) > 0 && candidate.Metadata&expressions.Duplicate != 0 ||
+			slices.ContainsFunc(matches, func(match *attribute) bool { return match.ID == candidate.ID })
+		if !repeated {
+			matches = append(matches, candidate)
+		}
+	}
+	return matches
+}
+
+// checkNoFieldAccess refuses column.field, since no column has fields.
+func (c *columns) checkNoFieldAccess(name []string) error {
+	for length := len(name) - 1; length > 0; length-- {
+		if matches := c.matching(name[:length]); len(matches) > 0 {
+			return sqlerr.New("INVALID_EXTRACT_BASE_FIELD_TYPE", "column %s is of type %s, which has no field %s",
+				types.QuoteParts(name[:length]), matches[0].DataType().SQL(), types.Quote(name[length]))
+		}
+	}
+	return nil
+}
+
+func (c *columns) visible() []*attribute {
+	return slices.Concat(mapSlice(c.sources, logicalPlan.Output)...)
+}
+
+// hidden returns the keys that USING joins have dropped, which only a qualified name finds.
+func (c *columns) hidden() []*attribute {
+	if !c.hidesColumns {
+		return nil
+	}
+	return slices.Concat(mapSlice(c.sources, hiddenOutput)...)
+}
+
+func indexByName(settings *conf.Conf, list []*attribute) map[string][]*attribute {
+	index := make(map[string][]*attribute, len(list))
+	for _, column := range list {
+		key := settings.FoldName(column.Name)
+		index[key] = append(index[key], column)
+	}
+	return index
+}
+
+// endsWith reports whether a name such as db.t is the end of one such as catalog.db.t.
+func endsWith(settings *conf.Conf, name, end []string) bool {
+	return len(end) <= len(name) && slices.EqualFunc(name[len(name)-len(end):], end, settings.SameName)
+}
+
+// qualifiedName returns t.id, which is how a message names a column.
+func qualifiedName(column *attribute) string {
+	name := types.QuoteIfNeeded(column.Name)
+	if n := len(column.Qualifier); n > 0 && column.Qualifier[n-1] != plans.AutoGeneratedAlias {
+		return types.QuoteIfNeeded(column.Qualifier[n-1]) + "." + name
+	}
+	return name
+}

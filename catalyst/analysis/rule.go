@@ -1,0 +1,124 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// Rule is a rewrite of a logical plan.
+type Rule = rules.Rule[plans.LogicalPlan]
+
+// The names that nearly every rule uses.
+type (
+	logicalPlan     = plans.LogicalPlan
+	expression      = expressions.Expression
+	namedExpression = expressions.NamedExpression
+	attribute       = expressions.AttributeReference
+)
+
+type applyFunc = func(*rules.Run, logicalPlan) (logicalPlan, error)
+
+// operatorsUp makes a rule of a rewrite of the operators of type N, children first. Like the
+// functions below, it skips what is analyzed already and what holds no N.
+func operatorsUp[N any](rewrite func(resolver, N) (logicalPlan, error), opts ...treenode.TransformOption) applyFunc {
+	return applying(queryplan.TryResolveOperatorsUp[logicalPlan, N], rewrite, opts)
+}
+
+// operatorsDown is operatorsUp with parents first.
+func operatorsDown[N any](rewrite func(resolver, N) (logicalPlan, error), opts ...treenode.TransformOption) applyFunc {
+	return applying(queryplan.TryResolveOperatorsDown[logicalPlan, N], rewrite, opts)
+}
+
+// expressionsUp makes a rule of a rewrite of the expressions of type N in all operators, children first.
+func expressionsUp[N any](rewrite func(resolver, N) (expression, error), opts ...treenode.TransformOption) applyFunc {
+	return applying(queryplan.TryResolveExpressions[logicalPlan, expression, N], rewrite, append(opts, treenode.BottomUp()))
+}
+
+// expressionsDown is expressionsUp with parents first.
+func expressionsDown[N any](rewrite func(resolver, N) (expression, error), opts ...treenode.TransformOption) applyFunc {
+	return applying(queryplan.TryResolveExpressions[logicalPlan, expression, N], rewrite, opts)
+}
+
+func applying[N, R any](
+	traverse func(logicalPlan, func(N) (R, error), ...treenode.TransformOption) (logicalPlan, error),
+	rewrite func(resolver, N) (R, error),
+	opts []treenode.TransformOption,
+) applyFunc {
+	option := treenode.Combine(opts...)
+	return func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return traverse(plan, func(n N) (R, error) { return rewrite(resolverOf(run), n) }, option, run.Option())
+	}
+}
+
+// containing prunes a traversal to the subtrees that hold an N.
+func containing[N any]() treenode.TransformOption { return containingAny(treenode.PatternOf[N]()) }
+
+func containingAny(patterns ...treenode.Pattern) treenode.TransformOption {
+	return treenode.WithPruning(treenode.ContainsAny(patterns...))
+}
+
+// has reports whether a node of type N is in e, outside its subqueries.
+func has[N any](e expression) bool {
+	return treenode.Contains[N](e) && treenode.Exists(e, func(N) bool { return true })
+}
+
+// anyHas is has for a list.
+func anyHas[N any, E expression](list []E) bool {
+	return slices.ContainsFunc(list, func(e E) bool { return has[N](e) })
+}
+
+func is[N any](node any) bool {
+	_, ok := node.(N)
+	return ok
+}
+
+// withExpressions returns the operator with the list in place of its plans.Expressions.
+func withExpressions(plan logicalPlan, list []expression) logicalPlan {
+	next := 0
+	return queryplan.MapExpressions(plan, func(expression) expression {
+		next++
+		return list[next-1]
+	})
+}
+
+// withChild returns an operator that has one child over another.
+func withChild(plan, child logicalPlan) logicalPlan {
+	return treenode.MapChildren(plan, func(logicalPlan) logicalPlan { return child })
+}
+
+// keepingOutput returns changed under a projection that drops the columns that original lacks.
+func keepingOutput(original, changed logicalPlan) logicalPlan {
+	if len(changed.Output()) == len(original.Output()) {
+		return changed
+	}
+	return plans.NewProject(original.Output(), changed)
+}
+
+// at returns a copy of a new node with the origin of the one that it stands for.
+func at[N any](place any, node N) N { return treenode.WithOrigin(node, treenode.OriginOf(place)) }
+
+func mapSlice[A, B any](list []A, f func(A) B) []B {
+	mapped := make([]B, len(list))
+	for i, a := range list {
+		mapped[i] = f(a)
+	}
+	return mapped
+}
+
+// mapList rewrites each expression of a list into one of the same static type.
+func mapList[E expression](list []E, rewrite func(expression) (expression, error)) ([]E, error) {
+	mapped := make([]E, len(list))
+	for i, e := range list {
+		rewritten, err := rewrite(e)
+		if err != nil {
+			return nil, err
+		}
+		mapped[i] = rewritten.(E)
+	}
+	return mapped, nil
+}

@@ -1,0 +1,108 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// expandStars writes out * and t.*, as items of a select list and as arguments of a call. It returns
+// the operator itself if it has none to expand.
+func (r resolver) expandStars(plan logicalPlan) (logicalPlan, error) {
+	if !treenode.Contains[*expressions.UnresolvedStar](plan) {
+		return plan, nil
+	}
+	input := r.inputOf(plan)
+	expanded, err := queryplan.TryTransformExpressionsUp(plan, func(call *expressions.UnresolvedFunction) (expression, error) {
+		return input.expandArguments(call)
+	}, containing[*expressions.UnresolvedStar]())
+	if err != nil {
+		return nil, err
+	}
+	switch p := expanded.(type) {
+	case *plans.Project:
+		if hasStarItem(p.ProjectList) {
+			list, err := expandList(input, p.ProjectList)
+			return &plans.Project{ProjectList: list, Child: p.Child}, err
+		}
+	case *plans.Aggregate:
+		if hasStarItem(p.AggregateExpressions) {
+			if anyHas[*expressions.UnresolvedOrdinal](p.GroupingExpressions) {
+				return nil, sqlerr.At(p, "STAR_GROUP_BY_POS", "GROUP BY cannot count positions in a select list that has a star")
+			}
+			list, err := expandList(input, p.AggregateExpressions)
+			return &plans.Aggregate{GroupingExpressions: p.GroupingExpressions, AggregateExpressions: list, Child: p.Child}, err
+		}
+	}
+	return expanded, nil
+}
+
+func hasStarItem[E expression](list []E) bool {
+	return slices.ContainsFunc(list, func(e E) bool { return is[*expressions.UnresolvedStar](e) })
+}
+
+func (c *columns) expandArguments(call *expressions.UnresolvedFunction) (_ expression, err error) {
+	if !hasStarItem(call.Args) {
+		return call, nil
+	}
+	if len(call.Args) == 1 && !call.Distinct && strings.EqualFold(types.QuoteParts(call.NameParts), "count") {
+		return nil, sqlerr.At(call, "_LEGACY_ERROR_TEMP_1021",
+			"count(%s) is unclear: write count(*) to count rows, or list the columns", expressions.SQL(call.Args[0]))
+	}
+	expanded := treenode.Copy(call)
+	expanded.Args, err = expandList(c, call.Args)
+	return expanded, err
+}
+
+func expandList[E expression](input *columns, list []E) (expanded []E, err error) {
+	for _, item := range list {
+		star, ok := expression(item).(*expressions.UnresolvedStar)
+		if !ok {
+			expanded = append(expanded, item)
+			continue
+		}
+		columns, err := input.expand(star)
+		if err != nil {
+			return nil, err
+		}
+		for _, column := range columns {
+			expanded = append(expanded, column.(E))
+		}
+	}
+	return expanded, nil
+}
+
+func (c *columns) expand(star *expressions.UnresolvedStar) ([]expression, error) {
+	if len(star.Target) == 0 {
+		return expressions.List(c.visible()), nil
+	}
+	if own := c.ofRelation(star.Target); len(own) > 0 {
+		return expressions.List(own), nil
+	}
+	if c.outer != nil {
+		if outer := c.inputOf(c.outer).ofRelation(star.Target); len(outer) > 0 {
+			return mapSlice(outer, func(column *attribute) expression { return &expressions.OuterReference{Attribute: column} }), nil
+		}
+	}
+	var relations []string
+	for _, column := range c.visible() {
+		relations = append(relations, column.Qualifier[max(len(column.Qualifier)-1, 0):]...)
+	}
+	name := types.QuoteParts(star.Target)
+	return nil, sqlerr.At(star, "CANNOT_RESOLVE_STAR_EXPAND", "FROM has no relation %s%s", name, sqlerr.DidYouMean(name, relations))
+}
+
+// ofRelation returns the columns that have the qualifier, with the hidden keys of USING first.
+func (c *columns) ofRelation(qualifier []string) []*attribute {
+	visible := c.visible()
+	hidden := expressions.NewAttributeSet(c.hidden()...).Minus(expressions.NewAttributeSet(visible...))
+	return slices.DeleteFunc(slices.Concat(hidden.Slice(), visible), func(column *attribute) bool {
+		return !endsWith(c.settings(), column.Qualifier, qualifier)
+	})
+}

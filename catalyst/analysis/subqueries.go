@@ -1,0 +1,130 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// ResolveSubquery runs the whole analyzer on the plan of a subquery, where a name that is not the
+// subquery's own may be a column of the operator that holds it.
+//
+//	'Filter exists#5 []                      Filter exists#5 [id#1]
+//	:  +- 'Filter ('boss = 'e.id)       =>   :  +- Filter (boss#4 = outer(id#1))
+//	+- SubqueryAlias e                       +- SubqueryAlias e
+var ResolveSubquery = Rule{
+	Name: "ResolveSubquery",
+	Doc:  "Analyzes each subquery, and notes which outer columns it reads.",
+	Apply: operatorsUp(func(r resolver, plan logicalPlan) (logicalPlan, error) {
+		if plans.Resolved(plan) || !plans.ChildrenResolved(plan) || hasConflictingSides(plan) {
+			return plan, nil
+		}
+		return r.resolveSubqueries(plan, plan)
+	}, containing[plans.SubqueryExpression]()),
+}
+
+// resolveSubqueries resolves the subqueries of one operator, in which the input of outer is visible.
+func (r resolver) resolveSubqueries(plan, outer logicalPlan) (logicalPlan, error) {
+	return queryplan.TryTransformExpressionsDown(plan, func(subquery plans.SubqueryExpression) (expression, error) {
+		parts, input := subquery.Parts(), treenode.Children(outer)
+		// Trying again with nothing new would take time exponential in the depth of nesting.
+		if tried, ok := r.stuck[parts.Plan]; plans.Resolved(parts.Plan) || ok && slices.Equal(tried, input) {
+			return subquery, nil
+		}
+		var err error
+		if parts.Plan, err = r.inSubquery(outer).execute(parts.Plan); err != nil {
+			return nil, err
+		}
+		if plans.Resolved(parts.Plan) {
+			parts.OuterAttrs, err = outerExpressions(parts.Plan)
+		} else {
+			r.stuck[parts.Plan] = input
+		}
+		return subquery.WithParts(parts), err
+	})
+}
+
+// outerColumns looks names up in the enclosing query. A subquery in HAVING sees the input of the
+// aggregation too, for it may hold aggregates of that.
+func (r resolver) outerColumns() lookup {
+	var visible []*columns
+	if having, ok := r.outer.(*plans.UnresolvedHaving); ok {
+		visible = append(visible, r.inputOf(having.Child))
+	}
+	if r.outer != nil {
+		visible = append(visible, r.inputOf(r.outer))
+	}
+	return func(name []string) (expression, error) {
+		for _, outer := range visible {
+			if column, _ := outer.column(name); column != nil {
+				return &expressions.OuterReference{Attribute: column.(*attribute)}, nil
+			}
+		}
+		return nil, nil
+	}
+}
+
+// outerExpressions returns what a subquery reads from outside: columns, and whole aggregates of them.
+func outerExpressions(plan logicalPlan) (outer []expression, err error) {
+	var collect func(e expression)
+	collect = func(e expression) {
+		switch {
+		case !treenode.Contains[*expressions.OuterReference](e):
+		case is[*expressions.OuterReference](e), is[*expressions.AggregateExpression](e) && plans.ContainsOuter(e):
+			if !expressions.References(e).IsEmpty() {
+				err = unsupportedSubquery(e, "AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+					"%s aggregates columns of both the subquery and the query around it", expressions.Quoted(e))
+			}
+			outer = append(outer, plans.StripOuterReferences(e))
+		default:
+			for _, child := range treenode.Children(e) {
+				collect(child)
+			}
+		}
+	}
+	for operator := range treenode.All[logicalPlan](plan, containing[*expressions.OuterReference]()) {
+		for _, e := range plans.Expressions(operator) {
+			collect(e)
+		}
+	}
+	return outer, err
+}
+
+// UpdateOuterReferences makes a subquery in HAVING read the result of an outer aggregate, now that
+// the aggregation computes it.
+//
+//	Filter (budget#5 > max(outer(salary#2)))   =>   Filter (budget#5 > outer(max(salary)#3))
+var UpdateOuterReferences = Rule{
+	Name: "UpdateOuterReferences",
+	Doc:  "Makes subqueries in HAVING read the aggregation's results in place of its input.",
+	Apply: operatorsDown(func(_ resolver, having *plans.Filter) (logicalPlan, error) {
+		aggregate, ok := having.Child.(*plans.Aggregate)
+		if !ok || !plans.HasCorrelatedSubquery(having.Condition) || !plans.Resolved(having) {
+			return having, nil
+		}
+		results := newAggregateResults(aggregate)
+		readResult := func(e expression) expression {
+			if plans.ContainsOuter(e) && expressions.References(e).IsEmpty() {
+				if column, ok := results.selected.Get(plans.StripOuterReferences(e)); ok && !isOuterReferenceTo(e, column) {
+					return &expressions.OuterReference{Attribute: column}
+				}
+			}
+			return e
+		}
+		return queryplan.TransformExpressionsDown[logicalPlan](having, func(subquery plans.SubqueryExpression) expression {
+			return plans.WithPlan(subquery, readOuterResults(subquery.Parts().Plan, readResult))
+		}), nil
+	}, containing[*expressions.OuterReference]()),
+}
+
+func isOuterReferenceTo(e expression, column *attribute) bool {
+	outer, ok := e.(*expressions.OuterReference)
+	return ok && outer.Attribute.ID == column.ID
+}
+
+func readOuterResults(plan logicalPlan, readResult func(expression) expression) logicalPlan {
+	return queryplan.TransformAllExpressions(plan, readResult, containing[*expressions.OuterReference]())
+}
