@@ -1,0 +1,25 @@
+package main
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/treekit/treekit/catalyst"
+)
+
+func newExplainCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "explain",
+		Short:   "Print each query's parsed, analyzed, optimized and physical plans",
+		Example: `  catalyst explain -i tables.sql --conf spark.sql.autoBroadcastJoinThreshold=-1 query.sql`,
+	}
+	separator := ""
+	return reportOnScripts(command, queries, func(w io.Writer, q *catalyst.QueryExecution) error {
+		text, err := q.ExplainExtended()
+		_, writeErr := io.WriteString(w, separator+text)
+		separator = "\n"
+		return cmp.Or(err, writeErr)
+	})
+}

@@ -1,0 +1,76 @@
+// Catalyst plans and runs Spark SQL as Spark does, without a JVM.
+//
+// Usage:
+//
+//	catalyst explain|run|trace [-i INIT.sql]... [--conf KEY=VALUE]... [-e SQL | FILE... | -]
+//
+// The exit status is 1 if a statement fails and 2 if the call is wrong.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitFailed    = 1
+	exitWrongCall = 2
+)
+
+func main() {
+	os.Exit(execute(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// A failure is an error in a script, where any other is in the command line.
+type failure struct{ error }
+
+// execute is the whole command, and returns its exit status.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	buffered := bufio.NewWriter(stdout)
+	var out io.Writer = buffered
+	if isTerminal(stdout) {
+		out = inertWriter{stdout}
+	}
+	stderr = inertWriter{stderr}
+
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(out)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	if flushErr := buffered.Flush(); err == nil && flushErr != nil {
+		err = failure{flushErr}
+	}
+
+	if failed, ok := errors.AsType[failure](err); ok {
+		fmt.Fprint(stderr, describeError(failed.error))
+		return exitFailed
+	}
+	if err != nil {
+		fmt.Fprintf(stderr, "catalyst: %v\nRun '%s --help' for usage.\n", err, command.CommandPath())
+		return exitWrongCall
+	}
+	return 0
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "catalyst",
+		Short: "Plan and run Spark SQL as Spark does, without a JVM",
+		Example: `  catalyst explain fruit.sql
+  catalyst run -i tables.sql -e "SELECT count(*) FROM orders"
+  catalyst trace -e "SELECT id + 1 + 2 FROM range(10)"`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(*cobra.Command, []string) error { return errors.New("name a command: explain, run or trace") },
+	}
+	root.AddCommand(newExplainCommand(), newRunCommand(), newTraceCommand())
+	return root
+}

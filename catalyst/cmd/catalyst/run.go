@@ -1,0 +1,148 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"github.com/spf13/cobra"
+
+	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+func newRunCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "run",
+		Short:   "Print each query's rows",
+		Example: "  catalyst run --format json -e 'SELECT * FROM parquet.`sales` LIMIT 5'",
+	}
+	reports := map[string]report{"table": printTable, "tsv": printTSV, "json": printJSON}
+	return reportOnScripts(command, questions, addFormatFlag(command, "table", reports))
+}
+
+// questions selects the statements that are run for their rows.
+func questions(statement plans.LogicalPlan) plans.LogicalPlan {
+	switch statement := statement.(type) {
+	case *plans.Set:
+		if statement.HasValue {
+			return nil
+		}
+	case *plans.ShowTables, *plans.Describe, *plans.Explain:
+	case plans.Command:
+		return nil
+	}
+	return statement
+}
+
+// A cellFormat returns the text of a column's value, given the text that spark-sql prints for it.
+type cellFormat func(field types.StructField, value any, text string) string
+
+// printLines streams one line a row.
+func printLines(w io.Writer, q *catalyst.QueryExecution, opening, separator, closing string, format cellFormat) error {
+	schema, err := q.Schema()
+	if err != nil {
+		return err
+	}
+	for row, err := range q.Rows() {
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintln(w, opening+strings.Join(formatRow(q, schema, row, format), separator)+closing); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func formatRow(q *catalyst.QueryExecution, schema *types.StructType, row types.Row, format cellFormat) []string {
+	cells := make([]string, len(row))
+	for i, field := range schema.Fields {
+		cells[i] = format(field, row[i], types.FormatResult(row[i], field.Type, q.Conf().TimeZone))
+	}
+	return cells
+}
+
+func printTSV(w io.Writer, q *catalyst.QueryExecution) error {
+	return printLines(w, q, "", "\t", "", func(_ types.StructField, _ any, text string) string { return text })
+}
+
+// printJSON writes an object a line. Numbers keep all their digits, and what JSON
+// has no form for, such as a date or NaN, is a string.
+func printJSON(w io.Writer, q *catalyst.QueryExecution) error {
+	return printLines(w, q, "{", ",", "}", func(field types.StructField, value any, text string) string {
+		switch {
+		case value == nil:
+			text = "null"
+		case field.Type != types.Boolean && !types.IsNumeric(field.Type), !json.Valid([]byte(text)):
+			text = jsonString(text)
+		}
+		return jsonString(field.Name) + ":" + text
+	})
+}
+
+func jsonString(text string) string {
+	var b strings.Builder
+	_ = newJSONEncoder(&b).Encode(text) // Any string can be encoded.
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+func newJSONEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// printTable draws the rows in a grid, with numbers to the right.
+func printTable(w io.Writer, q *catalyst.QueryExecution) error {
+	if _, ok := q.Logical().(*plans.Explain); ok {
+		return printTSV(w, q)
+	}
+	schema, err := q.Schema()
+	if err != nil {
+		return err
+	}
+	rows, err := q.Collect()
+	if err != nil {
+		return err
+	}
+	lines := [][]string{schema.Names()}
+	for _, row := range rows {
+		lines = append(lines, formatRow(q, schema, row, func(_ types.StructField, _ any, text string) string { return text }))
+	}
+	widths := make([]int, len(schema.Fields))
+	for _, line := range lines {
+		for i := range line {
+			line[i] = escapeControls(line[i], "")
+			widths[i] = max(widths[i], uniseg.StringWidth(line[i]))
+		}
+	}
+
+	var grid strings.Builder
+	drawRule(&grid, widths)
+	for n, line := range lines {
+		for i, cell := range line {
+			left, right := "", strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
+			if types.IsNumeric(schema.Fields[i].Type) {
+				left, right = right, left
+			}
+			grid.WriteString("| " + left + cell + right + " ")
+		}
+		grid.WriteString("|\n")
+		if n == 0 || n == len(lines)-1 {
+			drawRule(&grid, widths)
+		}
+	}
+	_, err = io.WriteString(w, grid.String())
+	return err
+}
+
+func drawRule(grid *strings.Builder, widths []int) {
+	for _, width := range widths {
+		grid.WriteString("+" + strings.Repeat("-", width+2))
+	}
+	grid.WriteString("+\n")
+}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/plans"
+)
+
+// A report prints what a command has to say about one statement.
+type report func(w io.Writer, q *catalyst.QueryExecution) error
+
+// A selector returns the plan to report on for a statement, or nil to run it silently.
+type selector func(statement plans.LogicalPlan) plans.LogicalPlan
+
+// queries selects a query, alone or after EXPLAIN.
+func queries(statement plans.LogicalPlan) plans.LogicalPlan {
+	switch statement := statement.(type) {
+	case *plans.Explain:
+		return statement.Plan
+	case plans.Command:
+		return nil
+	}
+	return statement
+}
+
+func nothing(plans.LogicalPlan) plans.LogicalPlan { return nil }
+
+// sessionFlags are the flags that prepare a session, under spark-sql's names.
+type sessionFlags struct{ init, conf []string }
+
+func (f *sessionFlags) addTo(command *cobra.Command) {
+	command.Flags().StringArrayVarP(&f.init, "init", "i", nil, "run `FILE` first, silently (repeatable)")
+	command.Flags().StringArrayVar(&f.conf, "conf", nil, "change a Spark setting, as `KEY=VALUE` (repeatable)")
+}
+
+func (f *sessionFlags) newSession(command *cobra.Command) (*catalyst.Session, error) {
+	session := catalyst.NewSession()
+	for _, setting := range f.conf {
+		key, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return nil, fmt.Errorf("--conf takes KEY=VALUE, not %q", setting)
+		}
+		if err := session.Set(key, value); err != nil {
+			return nil, err
+		}
+	}
+	scripts, err := readScripts(f.init, command.InOrStdin())
+	if err != nil {
+		return nil, err
+	}
+	return session, runScripts(command.Context(), session, scripts, nothing, nil)
+}
+
+// reportOnScripts completes a command that runs scripts and reports on the statements that it selects.
+func reportOnScripts(command *cobra.Command, selected selector, report report) *cobra.Command {
+	var flags sessionFlags
+	flags.addTo(command)
+	sql := command.Flags().StringP("execute", "e", "", "take `SQL` from the command line")
+	command.Use += " [-e SQL | FILE... | -]"
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		scripts, err := readScripts(paths, command.InOrStdin())
+		switch inline := command.Flags().Changed("execute"); {
+		case inline == (len(paths) > 0):
+			return errors.New("give either -e SQL or files, with - for standard input")
+		case inline:
+			scripts = []script{{"-e", *sql}}
+		case err != nil:
+			return err
+		}
+		session, err := flags.newSession(command)
+		if err != nil {
+			return err
+		}
+		return runScripts(command.Context(), session, scripts, selected, func(q *catalyst.QueryExecution) error {
+			return report(command.OutOrStdout(), q)
+		})
+	}
+	return command
+}
+
+type script struct{ name, text string }
+
+// readScripts reads UTF-8, or UTF-16 after a byte order mark.
+func readScripts(paths []string, stdin io.Reader) ([]script, error) {
+	scripts := make([]script, len(paths))
+	for i, path := range paths {
+		read := os.ReadFile
+		if path == "-" {
+			path, read = "stdin", func(string) ([]byte, error) { return io.ReadAll(stdin) }
+		}
+		data, err := read(path)
+		if err == nil {
+			data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		}
+		if err != nil {
+			return nil, err
+		}
+		scripts[i] = script{path, string(data)}
+	}
+	return scripts, nil
+}
+
+func runScripts(ctx context.Context, session *catalyst.Session, scripts []script, selected selector, report func(*catalyst.QueryExecution) error) error {
+	for _, script := range scripts {
+		for statement, err := range session.ParseScript(script.name, script.text) {
+			if err != nil {
+				return failure{err}
+			}
+			if plan := selected(statement); plan != nil {
+				err = report(session.ExecutePlan(ctx, plan))
+			} else {
+				err = session.ExecutePlan(ctx, statement).Start()
+			}
+			if err != nil {
+				return failure{err}
+			}
+		}
+	}
+	return nil
+}
+
+// formatFlag is the value of --format: the name of one of a command's reports.
+type formatFlag struct {
+	name    string
+	reports map[string]report
+}
+
+// addFormatFlag adds --format to a command, and returns the report that it chooses.
+func addFormatFlag(command *cobra.Command, usual string, reports map[string]report) report {
+	flag := &formatFlag{usual, reports}
+	command.Flags().Var(flag, "format", "the form of the output")
+	return func(w io.Writer, q *catalyst.QueryExecution) error { return reports[flag.name](w, q) }
+}
+
+func (f *formatFlag) String() string { return f.name }
+
+func (f *formatFlag) Type() string { return strings.Join(slices.Sorted(maps.Keys(f.reports)), "|") }
+
+func (f *formatFlag) Set(name string) error {
+	if f.reports[name] == nil {
+		return fmt.Errorf("choose from %s", f.Type())
+	}
+	f.name = name
+	return nil
+}

@@ -1,0 +1,219 @@
+package catalyst
+
+import (
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/catalog"
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/interpreter"
+	"github.com/treekit/treekit/catalyst/planner"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// A QueryExecution is one statement on its way through the compiler. Each stage
+// runs when it is first asked for, after those before it, and keeps its plan or
+// its error. An execution belongs to one goroutine; its plans may go to any.
+//
+// A command, such as CREATE TABLE, has no optimized or physical plan. It runs
+// once, at the first call of Start, Rows or Collect, so analyzing it changes nothing.
+type QueryExecution struct {
+	session *Session
+	scope   catalog.Scope
+	run     *rules.Run
+	tracker rules.Tracker
+
+	logical             plans.LogicalPlan
+	analyzed, optimized stage[plans.LogicalPlan]
+	planned, prepared   stage[physical.SparkPlan]
+	commandRows         stage[[]types.Row]
+}
+
+// Logical returns the plan that the execution began with.
+func (q *QueryExecution) Logical() plans.LogicalPlan { return q.logical }
+
+// Conf returns the settings that the execution began with.
+func (q *QueryExecution) Conf() *conf.Conf { return conf.Of(q.run) }
+
+// Tracker returns the record of the rules that have run so far, and of what each changed.
+func (q *QueryExecution) Tracker() *rules.Tracker { return &q.tracker }
+
+// Analyzed returns the plan with every name resolved and every type checked. For
+// a command, that is the command over its analyzed query, if it has one.
+func (q *QueryExecution) Analyzed() (plans.LogicalPlan, error) {
+	return q.analyzed.get(q, func() (plans.LogicalPlan, error) {
+		if q.logical == nil {
+			return nil, sqlerr.Internal("there is no plan to execute")
+		}
+		return q.analyze(q.logical)
+	})
+}
+
+func (q *QueryExecution) analyze(plan plans.LogicalPlan) (plans.LogicalPlan, error) {
+	if _, ok := plan.(plans.Command); ok {
+		return treenode.TryMapChildren(plan, q.analyze)
+	}
+	if !plans.Resolved(plan) {
+		return nil, sqlerr.Unsupported(plan, "resolving names")
+	}
+	return plan, nil
+}
+
+// OptimizedPlan returns the analyzed plan after the optimizer's batches.
+func (q *QueryExecution) OptimizedPlan() (plans.LogicalPlan, error) {
+	return q.optimized.get(q, func() (plans.LogicalPlan, error) {
+		analyzed, err := q.Analyzed()
+		if err != nil {
+			return nil, err
+		}
+		if _, ok := analyzed.(plans.Command); ok {
+			return nil, sqlerr.Unsupported(analyzed, "planning a statement other than a query")
+		}
+		return q.session.optimizer.Optimize(q.run, analyzed)
+	})
+}
+
+// SparkPlan returns the physical plan as the strategies made it, with no exchanges yet.
+func (q *QueryExecution) SparkPlan() (physical.SparkPlan, error) {
+	return q.planned.get(q, func() (physical.SparkPlan, error) {
+		optimized, err := q.OptimizedPlan()
+		if err != nil {
+			return nil, err
+		}
+		return q.planner().Plan(q.run, optimized)
+	})
+}
+
+// ExecutedPlan returns the physical plan ready to run, with its exchanges, sorts
+// and codegen stages. It is the one that EXPLAIN shows.
+func (q *QueryExecution) ExecutedPlan() (physical.SparkPlan, error) {
+	return q.prepared.get(q, func() (physical.SparkPlan, error) {
+		plan, err := q.SparkPlan()
+		if err != nil {
+			return nil, err
+		}
+		return q.planner().Prepare(q.run, plan)
+	})
+}
+
+func (q *QueryExecution) planner() planner.Planner {
+	return planner.Planner{Strategies: q.session.strategies}
+}
+
+// Start does what Spark does on receiving a statement: it analyzes a query, and runs a command.
+func (q *QueryExecution) Start() error {
+	if _, ok := q.logical.(plans.Command); ok {
+		_, err := q.commandResult()
+		return err
+	}
+	_, err := q.Analyzed()
+	return err
+}
+
+// Schema returns the columns of the statement's rows. Most commands have none.
+func (q *QueryExecution) Schema() (*types.StructType, error) {
+	if command, ok := q.logical.(plans.Command); ok {
+		return commandSchema(command), nil
+	}
+	analyzed, err := q.Analyzed()
+	if err != nil {
+		return nil, err
+	}
+	return expressions.SchemaOf(analyzed.Output()), nil
+}
+
+// Rows streams the result, with values as package types describes them. An error
+// is the sequence's last element. Each iteration runs a query afresh.
+func (q *QueryExecution) Rows() iter.Seq2[types.Row, error] {
+	return func(yield func(types.Row, error) bool) {
+		rows, err := q.source()
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for row, err := range rows {
+			if !yield(row, q.present(err)) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (q *QueryExecution) source() (iter.Seq2[types.Row, error], error) {
+	if _, ok := q.logical.(plans.Command); ok {
+		rows, err := q.commandResult()
+		return each(rows), err
+	}
+	plan, err := q.ExecutedPlan()
+	if err != nil {
+		return nil, err
+	}
+	return interpreter.Run(q.run, plan), nil
+}
+
+// Collect returns all rows of the result. It fails rather than hold more than spark.driver.memory.
+func (q *QueryExecution) Collect() ([]types.Row, error) {
+	rows, err := collect(q.Rows(), q.Conf().MemoryLimit)
+	return rows, q.present(err)
+}
+
+// subExecution returns the execution of a command's query, which reports to the same tracker.
+func (q *QueryExecution) subExecution(query plans.LogicalPlan) *QueryExecution {
+	return &QueryExecution{session: q.session, scope: q.scope, run: q.run, logical: query}
+}
+
+// present drops the name of the rule from an error that is the statement's fault,
+// and gives it the statement's position if it has no better one.
+func (q *QueryExecution) present(err error) error {
+	if fault, ok := errors.AsType[*sqlerr.Error](err); ok && fault.Class != "INTERNAL_ERROR" {
+		return sqlerr.Locate(fault, q.logical)
+	}
+	return err
+}
+
+// A stage is Scala's lazy val, for a computation that can fail.
+type stage[T any] struct {
+	done  bool
+	value T
+	err   error
+}
+
+func (s *stage[T]) get(q *QueryExecution, compute func() (T, error)) (T, error) {
+	if !s.done {
+		if s.err = q.run.Context().Err(); s.err == nil {
+			s.value, s.err = compute()
+		}
+		s.done, s.err = true, q.present(s.err)
+	}
+	return s.value, s.err
+}
+
+func each(rows []types.Row) iter.Seq2[types.Row, error] {
+	return func(yield func(types.Row, error) bool) {
+		slices.Values(rows)(func(row types.Row) bool { return yield(row, nil) })
+	}
+}
+
+func collect(rows iter.Seq2[types.Row, error], limit int64) ([]types.Row, error) {
+	var (
+		all  []types.Row
+		held int64
+	)
+	for row, err := range rows {
+		if err != nil {
+			return nil, err
+		}
+		if held += interpreter.RowSize(row); held > limit {
+			return nil, sqlerr.New("UNABLE_TO_ACQUIRE_MEMORY", "the rows take more than the %d bytes of spark.driver.memory", limit)
+		}
+		all = append(all, row)
+	}
+	return all, nil
+}

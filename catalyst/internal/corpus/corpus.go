@@ -1,0 +1,99 @@
+// Package corpus gives tests and benchmarks the suites of queries whose answers
+// were recorded from Spark, and compares catalyst's answers with them.
+//
+// A suite is a folder with schema.sql, and NAME.sql beside NAME.out for each
+// query. fixtures/spark records them.
+package corpus
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
+)
+
+// A Suite is a folder of queries over one schema.
+type Suite struct{ Name, Dir string }
+
+// A Query is one statement and Spark's answer to it, as recorded.
+type Query struct{ Name, SQL, Answer string }
+
+// Suites returns the suites of fixtures/corpus, and then those with other names
+// in the folder that the variable CATALYST_CORPUS names.
+func Suites(t testing.TB) []Suite {
+	t.Helper()
+	var suites []Suite
+	for _, root := range []string{fixtures(), os.Getenv("CATALYST_CORPUS")} {
+		if root == "" {
+			continue
+		}
+		schemas, err := filepath.Glob(filepath.Join(root, "*", "schema.sql"))
+		require.NoError(t, err)
+		require.NotEmpty(t, schemas, "%s holds no suite; CATALYST_CORPUS must be an absolute path", root)
+		for _, schema := range schemas {
+			dir := filepath.Dir(schema)
+			if name := filepath.Base(dir); !slices.ContainsFunc(suites, func(s Suite) bool { return s.Name == name }) {
+				suites = append(suites, Suite{name, dir})
+			}
+		}
+	}
+	return suites
+}
+
+func fixtures() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", "..", "fixtures", "corpus")
+}
+
+// Basics returns a new session, in check mode, with the tables and views of
+// fixtures/corpus/basics/schema.sql: dept, emp, sales, kinds, pairs and others.
+func Basics(t testing.TB, opts ...catalyst.Option) *catalyst.Session {
+	t.Helper()
+	return Suite{"basics", filepath.Join(fixtures(), "basics")}.Session(t, append(opts, catalyst.WithChecks())...)
+}
+
+// Session returns a new session, in UTC, that has run the suite's schema.
+func (s Suite) Session(t testing.TB, opts ...catalyst.Option) *catalyst.Session {
+	t.Helper()
+	session := catalyst.NewSession(opts...)
+	require.NoError(t, session.Set("spark.sql.session.timeZone", "UTC"))
+	for statement, err := range session.ParseScript("schema.sql", read(t, s.Dir, "schema.sql")) {
+		require.NoError(t, err)
+		if create, ok := statement.(*plans.CreateTable); ok && filepath.IsLocal(create.Location) {
+			create = treenode.Copy(create)
+			create.Location = filepath.Join(s.Dir, create.Location)
+			statement = create
+		}
+		require.NoError(t, session.ExecutePlan(t.Context(), statement).Start())
+	}
+	return session
+}
+
+// Queries returns the suite's recorded queries, in the order of their names.
+func (s Suite) Queries(t testing.TB) []Query {
+	t.Helper()
+	entries, err := os.ReadDir(s.Dir)
+	require.NoError(t, err)
+	var queries []Query
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), ".out"); ok {
+			queries = append(queries, Query{name, read(t, s.Dir, name+".sql"), read(t, s.Dir, entry.Name())})
+		}
+	}
+	return queries
+}
+
+func read(t testing.TB, dir, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(dir, name))
+	require.NoError(t, err)
+	return string(data)
+}

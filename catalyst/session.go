@@ -1,0 +1,112 @@
+package catalyst
+
+import (
+	"context"
+	"iter"
+	"sync/atomic"
+	"time"
+
+	"github.com/treekit/treekit/catalyst/catalog"
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/optimizer"
+	"github.com/treekit/treekit/catalyst/parser"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+)
+
+// A Session is one user's tables, views, functions and settings. Any number of
+// goroutines may use it at once, and it holds nothing that needs closing.
+type Session struct {
+	options
+	catalogs  *catalog.CatalogManager
+	functions *catalog.FunctionRegistry
+	optimizer *optimizer.Optimizer
+	conf      atomic.Pointer[conf.Conf]
+}
+
+// NewSession returns a session with Spark's default settings and an empty default database.
+func NewSession(opts ...Option) *Session {
+	s := &Session{functions: catalog.NewFunctionRegistry()}
+	for _, opt := range opts {
+		opt(&s.options)
+	}
+	s.catalogs = catalog.NewCatalogManager(s.openNamedFiles)
+	s.optimizer = optimizer.New(s.optimizerRules...)
+	s.conf.Store(conf.Default())
+	return s
+}
+
+// Catalogs returns the session's catalogs. Register adds one of your own.
+func (s *Session) Catalogs() *catalog.CatalogManager { return s.catalogs }
+
+// Functions returns the session's functions. RegisterFunc adds a Go func to them.
+func (s *Session) Functions() *catalog.FunctionRegistry { return s.functions }
+
+// Conf returns the settings as they are now.
+func (s *Session) Conf() *conf.Conf { return s.conf.Load() }
+
+// Set changes a setting, as SET key = value does. Executions that exist already keep the old value.
+func (s *Session) Set(key, value string) error {
+	for {
+		old := s.conf.Load()
+		changed, err := old.With(key, value)
+		if err != nil || s.conf.CompareAndSwap(old, changed) {
+			return err
+		}
+	}
+}
+
+// ParsePlan parses one statement. It looks up no name, so the plan is unresolved.
+func (s *Session) ParsePlan(sql string) (plans.LogicalPlan, error) {
+	return parser.Parse(sql, parser.WithTimeZone(s.timeZone))
+}
+
+// ParseScript parses statements that are separated by semicolons, each when it is
+// asked for, so that it sees what SET statements before it did. A syntax error
+// ends the sequence. Origins carry the name of the file, which may be empty.
+func (s *Session) ParseScript(file, script string) iter.Seq2[plans.LogicalPlan, error] {
+	return parser.Statements(script, parser.InFile(file), parser.WithTimeZone(s.timeZone))
+}
+
+func (s *Session) timeZone() *time.Location { return s.Conf().TimeZone }
+
+// ExecutePlan returns the execution of a parsed or an analyzed plan, under the
+// settings and the current database of this moment. It does no work itself. The
+// context governs every stage, and the reading of the rows.
+func (s *Session) ExecutePlan(ctx context.Context, plan plans.LogicalPlan, opts ...rules.RunOption) *QueryExecution {
+	q := &QueryExecution{session: s, scope: s.catalogs.Scope(), logical: plan}
+	opts = append([]rules.RunOption{rules.WithTracker(&q.tracker)}, opts...)
+	if s.checks {
+		opts = append(opts, rules.WithChecks())
+	}
+	q.run = conf.Key.With(rules.NewRun(ctx, opts...), s.Conf())
+	return q
+}
+
+// SQL parses one statement and returns its execution. As in Spark, a query is
+// analyzed at once and runs when its rows are read, and a command runs at once.
+func (s *Session) SQL(ctx context.Context, sql string) (*QueryExecution, error) {
+	plan, err := s.ParsePlan(sql)
+	if err != nil {
+		return nil, err
+	}
+	q := s.ExecutePlan(ctx, plan)
+	if err := q.Start(); err != nil {
+		return nil, err
+	}
+	return q, nil
+}
+
+// Exec runs the commands of a script in order, and stops at the first statement
+// that fails. Its queries are analyzed but not run.
+func (s *Session) Exec(ctx context.Context, script string) error {
+	for plan, err := range s.ParseScript("", script) {
+		if err == nil {
+			err = s.ExecutePlan(ctx, plan).Start()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
