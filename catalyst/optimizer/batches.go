@@ -17,15 +17,13 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 		repeat("Rewrite With expression", RewriteWithExpression),
 
 		once("Eliminate Distinct", EliminateDistinct),
-		once("Inline CTE"),// InlineCTE,
+		once("Inline CTE", InlineCTE),
 
 		repeat("Union", RemoveNoopOperators, CombineUnions, RemoveNoopUnion),
 		repeat("LocalRelation early", ConvertToLocalRelation, PropagateEmptyRelation, UpdateAttributeNullability),
-		once("Pullup Correlated Expressions"),// OptimizeOneRowRelationSubquery,
-		// PullupCorrelatedPredicates,
+		once("Pullup Correlated Expressions", OptimizeOneRowRelationSubquery, PullupCorrelatedPredicates),
 
-		onePass("Subquery"),// OptimizeSubqueries(optimize),
-		// OptimizeOneRowRelationSubquery,
+		onePass("Subquery", OptimizeSubqueries(optimize), OptimizeOneRowRelationSubquery),
 
 		repeat("Replace Operators",
 			RewriteExceptAll,
@@ -40,9 +38,9 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 		onePass("Infer Filters", InferFiltersFromConstraints),
 		repeat("Operator Optimization after Inferring Filters", operatorRules...),
 		repeat("Push extra predicate through join", PushExtraPredicateThroughJoin, PushDownPredicates),
-		once("Clean Up Temporary CTE Info"),// CleanUpTempCTEInfo,
+		once("Clean Up Temporary CTE Info", CleanUpTempCTEInfo),
 
-		once("Update CTE Relation Stats"),// UpdateCTERelationStats,
+		once("Update CTE Relation Stats", UpdateCTERelationStats),
 
 		onePass("Eliminate Sorts", EliminateSorts, RemoveRedundantSorts),
 		repeat("Decimal Optimizations", DecimalAggregates),
@@ -50,7 +48,7 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 		repeat("LocalRelation", ConvertToLocalRelation, PropagateEmptyRelation, UpdateAttributeNullability),
 		repeat("Optimize One Row Plan", OptimizeOneRowPlan),
 		onePass("RewriteSubquery",
-			// RewritePredicateSubquery,
+			RewritePredicateSubquery,
 			PushPredicateThroughJoin,
 			LimitPushDown,
 			ColumnPruning,
@@ -60,7 +58,7 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 		),
 		once("NormalizeFloatingNumbers", NormalizeFloatingNumbers),
 		once("MergeScalarSubqueries",
-			// MergeScalarSubqueries,
+			MergeScalarSubqueries,
 			RewriteDistinctAggregates,
 		),
 		// The next three are named for work that is not done here, but their other rules shape every plan.
@@ -84,8 +82,7 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 			EliminateLimits,
 		),
 		repeat("User Provided Optimizers", extra...),
-		once("Replace CTE with Repartition"),// ReplaceCTERefWithRepartition,
-
+		once("Replace CTE with Repartition", ReplaceCTERefWithRepartition),
 	}
 }
 
@@ -94,7 +91,7 @@ var finishAnalysisRules = finishAnalysis(
 	EliminateSubqueryAliases,
 	EliminateView,
 	ReplaceExpressions,
-	// RewriteNonCorrelatedExists,
+	RewriteNonCorrelatedExists,
 	PullOutGroupingExpressions,
 	ComputeCurrentTime,
 	SpecialDatetimeValues,
@@ -128,7 +125,7 @@ var operatorRules = []Rule{
 	EliminateWindowPartitions,
 	TransposeWindow,
 	NullPropagation,
-	// RewriteNonCorrelatedExists,
+	RewriteNonCorrelatedExists,
 	NullDownPropagation,
 	ConstantPropagation,
 	FoldablePropagation,
@@ -147,14 +144,14 @@ var operatorRules = []Rule{
 	SimplifyCasts,
 	SimplifyCaseConversionExpressions,
 	SimplifyDateTimeConversions,
-	// RewriteCorrelatedScalarSubquery,
+	RewriteCorrelatedScalarSubquery,
 	RemoveRedundantAliases,
 	RemoveRedundantAggregates,
 	UnwrapCastInBinaryComparison,
 	RemoveNoopOperators,
 	SimplifyExtractValueOps,
 	CombineConcats,
-	// PushdownPredicatesAndPruneColumnsForCTEDef,
+	PushdownPredicatesAndPruneColumnsForCTEDef,
 }
 
 // requiredRules remove operators and expressions that the planner does not take, or that would give

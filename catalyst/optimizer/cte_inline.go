@@ -1,0 +1,128 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/analysis"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// InlineCTE puts each definition in the place of its references, so that other rules can fit it to each.
+// One that is nondeterministic and read more than once stays, since all readers must see the same rows.
+//
+//	WithCTE                               Filter (a > 1)
+//	:- CTERelationDef 1                   +- Project [a]
+//	:  +- Project [a]               =>       +- t
+//	:     +- t
+//	+- Filter (a > 1)
+//	   +- CTERelationRef 1
+var InlineCTE = Rule{
+	Name: "InlineCTE",
+	Doc:  "Replaces each reference to a common table expression by its query, unless they must share one result.",
+	Apply: onWholeQueryWithCTEs(func(plan logicalPlan) logicalPlan {
+		uses := countCTEUses(plan)
+		return substituteCTEs(plan, func(def *plans.CTERelationDef) logicalPlan {
+			if uses[def.ID] <= 1 || plans.Deterministic(def.Child) || plans.HasOuterReferences(def.Child) {
+				return def.Child
+			}
+			return nil
+		})
+	}),
+}
+
+// ReplaceCTERefWithRepartition inlines the definitions that are left, each under a shuffle. The planner
+// runs equal shuffles only once, and so all readers see the same rows.
+//
+//	WithCTE                                 Union
+//	:- CTERelationDef 1                     :- RepartitionByExpression
+//	:  +- Project [rand() AS r]             :  +- Project [rand() AS r] ...
+//	+- Union                          =>    +- Project [r'' AS r']
+//	   :- CTERelationRef 1, [r]                +- RepartitionByExpression
+//	   +- CTERelationRef 1, [r']                  +- Project [rand() AS r''] ...
+var ReplaceCTERefWithRepartition = Rule{
+	Name: "ReplaceCTERefWithRepartition",
+	Doc:  "Replaces the remaining references to a common table expression by its query under a shuffle that they share.",
+	Apply: onWholeQueryWithCTEs(func(plan logicalPlan) logicalPlan {
+		return substituteCTEs(plan, func(def *plans.CTERelationDef) logicalPlan {
+			if def.UnderSubquery || is[*plans.RepartitionByExpression](def.Child) {
+				return def.Child
+			}
+			return &plans.RepartitionByExpression{Child: def.Child}
+		})
+	}),
+}
+
+// onWholeQueryWithCTEs makes the body of a rule that must see every definition and all its references.
+func onWholeQueryWithCTEs(rewrite func(logicalPlan) logicalPlan) applyFunc {
+	return func(_ *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		if is[*plans.SubqueryRoot](plan) || !treenode.Contains[*plans.WithCTE](plan) {
+			return plan, nil
+		}
+		return rewrite(plan), nil
+	}
+}
+
+// withSubqueries makes a traversal of operators enter subqueries.
+var withSubqueries = queryplan.WithSubqueries[expression]()
+
+// countCTEUses counts the references to each definition, but not those in definitions that have none.
+func countCTEUses(plan logicalPlan) map[plans.CTEID]int {
+	uses := map[plans.CTEID]int{}
+	var visit func(logicalPlan)
+	visit = func(plan logicalPlan) {
+		switch p := plan.(type) {
+		case *plans.CTERelationRef:
+			uses[p.CTEID]++
+		case *plans.WithCTE:
+			visit(p.Plan)
+			for _, def := range slices.Backward(p.CTEDefs) {
+				if uses[def.ID] > 0 {
+					visit(def)
+				}
+			}
+		default:
+			if treenode.Contains[*plans.CTERelationRef](plan) {
+				for _, below := range slices.Concat(treenode.Children(plan), queryplan.Subqueries[expression](plan)) {
+					visit(below)
+				}
+			}
+		}
+	}
+	visit(plan)
+	return uses
+}
+
+// substituteCTEs replaces the references to each definition by what replacement gives for it, and drops
+// the definition. It keeps both if that is nil. Going up, a definition is met before its references.
+func substituteCTEs(plan logicalPlan, replacement func(*plans.CTERelationDef) logicalPlan) logicalPlan {
+	replacements := map[plans.CTEID]logicalPlan{}
+	return treenode.TransformUp(plan, func(operator logicalPlan) logicalPlan {
+		switch p := operator.(type) {
+		case *plans.CTERelationDef:
+			replacements[p.ID] = replacement(p)
+		case *plans.CTERelationRef:
+			if query := replacements[p.CTEID]; query != nil {
+				return instanceFor(p, query)
+			}
+		case *plans.WithCTE:
+			kept := filterSlice(p.CTEDefs, func(def *plans.CTERelationDef) bool { return replacements[def.ID] == nil })
+			if len(kept) == 0 {
+				return p.Plan
+			}
+			return &plans.WithCTE{CTEDefs: kept, Plan: p.Plan}
+		}
+		return operator
+	}, withSubqueries, containingEither[*plans.CTERelationDef, *plans.CTERelationRef]())
+}
+
+// instanceFor returns a definition's query with the columns of a reference. For all but the first
+// reference that takes a copy with ids of its own.
+func instanceFor(ref *plans.CTERelationRef, query logicalPlan) logicalPlan {
+	if plans.OutputSet(ref).SameAs(plans.OutputSet(query)) {
+		return query
+	}
+	return underIDs(ref.Attributes, analysis.NewInstance(query))
+}

@@ -1,0 +1,365 @@
+package optimizer
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/treenode"
+)
+
+// A decorrelator is Spark's DecorrelateInnerQuery. It turns a plan that is run for each outer row into
+// one that is run once, for all of them, and gives the condition that picks each outer row's share.
+//
+// It has two ways to do without an outer column. Where a predicate equates it with an inner column,
+// that one stands in for it. Otherwise the plan is joined with the domain: the distinct values that the
+// outer column has.
+//
+//	Aggregate [max(x)]                    Aggregate [a'], [max(x), a']
+//	+- Filter (x < outer(a))        =>    +- Filter (x < a')                 where a' <=> a
+//	   +- u                                  +- DomainJoin [a']
+//	                                            +- u
+type decorrelator struct {
+	env expressions.Env
+	// mendCounts restores the row that an aggregate without grouping gives for no input.
+	mendCounts bool
+}
+
+// A demand is what the operators above ask of the plan below them.
+type demand struct {
+	// outer holds the outer columns for which they need a stand-in.
+	outer attributeSet
+	// grouped says that they combine rows, so only predicates that pick whole groups can rise past them.
+	grouped bool
+	// inBranch says that one of them is a set operation, whose branches must all end in the same columns.
+	inBranch bool
+}
+
+func (d demand) plus(list ...expression) demand {
+	d.outer = d.outer.Union(outerColumns(list...))
+	return d
+}
+
+func (d demand) minus(standIns standIns) demand {
+	d.outer = d.outer.Filter(func(a *attribute) bool { return standIns[a.ID] == nil })
+	return d
+}
+
+func (d demand) grouping() demand {
+	d.grouped = true
+	return d
+}
+
+type decorrelated struct {
+	plan     logicalPlan
+	joinCond []expression
+	standIns standIns
+}
+
+func (r decorrelated) under(plan logicalPlan) decorrelated {
+	r.plan = plan
+	return r
+}
+
+// joinKeysBeyond returns the inner columns of the join condition that a select list lacks.
+func (r decorrelated) joinKeysBeyond(list []namedExpression) []*attribute {
+	return expressions.References(r.joinCond...).Minus(expressions.NewAttributeSet(expressions.ToAttributes(list)...)).Slice()
+}
+
+func (d decorrelator) decorrelate(plan logicalPlan, need demand) (decorrelated, error) {
+	if !plans.HasOuterReferences(plan) {
+		if need.outer.IsEmpty() {
+			return decorrelated{plan: plan}, nil
+		}
+		domain, result := newDomain(need.outer.Sorted())
+		return result.under(&plans.DomainJoin{DomainAttrs: domain, Child: plan, JoinType: plans.Inner}), nil
+	}
+	if limit, child, ok := plans.AsLimit(plan); ok {
+		return d.limit(limit, child, need)
+	}
+	switch p := plan.(type) {
+	case *plans.Filter:
+		return d.filter(p, need)
+	case *plans.Project:
+		return d.project(p, need)
+	case *plans.Aggregate:
+		return d.aggregate(p, need)
+	case *plans.Offset:
+		return d.limit(nil, p, need)
+	case *plans.Join:
+		return d.join(p, need)
+	case *plans.Union, *plans.Intersect, *plans.Except:
+		return d.setOperation(p, need)
+	}
+	if !slices.ContainsFunc(plans.Expressions(plan), plans.ContainsOuter) {
+		switch p := plan.(type) {
+		case *plans.Window:
+			return d.window(p, need)
+		case *plans.Distinct:
+			return d.passThrough(p, need.grouping())
+		case *plans.Sort, *plans.RepartitionByExpression, *plans.ResolvedHint, *plans.SubqueryAlias:
+			return d.passThrough(p, need)
+		}
+	}
+	return decorrelated{}, sqlerr.Unsupported(plan, "correlation through %s", treenode.NodeName(plan))
+}
+
+func (d decorrelator) passThrough(plan logicalPlan, need demand) (decorrelated, error) {
+	below, err := d.decorrelate(treenode.Children(plan)[0], need)
+	if err != nil {
+		return below, err
+	}
+	return below.under(withChild(plan, below.plan)), nil
+}
+
+func (d decorrelator) filter(f *plans.Filter, need demand) (decorrelated, error) {
+	correlated, local := partition(conjuncts(f.Condition), plans.ContainsOuter)
+	rising, staying := partition(correlated, func(e expression) bool {
+		return !need.inBranch && (!need.grouped || picksWholeGroups(e))
+	})
+	equal := equatedColumns(rising)
+	below, err := d.decorrelate(f.Child, need.plus(staying...).minus(equal))
+	if err != nil {
+		return below, err
+	}
+	standIns := below.standIns.with(equal)
+	filtered := plans.Where(append(mapSlice(staying, standIns.replace), local...), below.plan)
+	return decorrelated{filtered, slices.Concat(below.joinCond, rising), standIns}, nil
+}
+
+func (d decorrelator) project(p *plans.Project, need demand) (decorrelated, error) {
+	below, err := d.decorrelate(p.Child, need.plus(expressions.List(p.ProjectList)...))
+	if err != nil {
+		return below, err
+	}
+	list := mapSlice(p.ProjectList, below.standIns.replaceNamed)
+	return below.under(plans.NewProject(append(list, expressions.Named(below.joinKeysBeyond(list))...), below.plan)), nil
+}
+
+func (d decorrelator) aggregate(a *plans.Aggregate, need demand) (decorrelated, error) {
+	below, err := d.decorrelate(a.Child, need.plus(plans.Expressions[logicalPlan](a)...).grouping())
+	if err != nil {
+		return below, err
+	}
+	list := mapSlice(a.AggregateExpressions, below.standIns.replaceNamed)
+	keys := below.joinKeysBeyond(list)
+	grouped := &plans.Aggregate{
+		GroupingExpressions:  append(mapSlice(a.GroupingExpressions, below.standIns.replace), expressions.List(keys)...),
+		AggregateExpressions: append(list, expressions.Named(keys)...),
+		Child:                below.plan,
+	}
+	if len(a.GroupingExpressions) > 0 || !d.mendCounts {
+		return below.under(grouped), nil
+	}
+	return d.restoreEmptyGroups(grouped, len(list), below.joinCond), nil
+}
+
+// restoreEmptyGroups mends the count bug. Grouping by the join keys loses the row, with its count of
+// zero, for an outer value that matches nothing. An outer join from the domain brings it back.
+//
+//	Project [if (isnull(alwaysTrue)) 0 else n' AS n, a']
+//	+- DomainJoin [a'], LeftOuter, (x = a')
+//	   +- Aggregate [x], [count(1) AS n', x, true AS alwaysTrue]
+func (d decorrelator) restoreEmptyGroups(a *plans.Aggregate, selected int, joinCond []expression) decorrelated {
+	marker := newMatchMarker()
+	computed := slices.Clone(a.AggregateExpressions)
+	var restored []namedExpression
+	for i, e := range computed[:selected] {
+		alias, isAlias := e.(*expressions.Alias)
+		fallback := valueForNoRows(unaliased(e), d.env)
+		if !isAlias || expressions.IsNullLiteral(fallback) {
+			restored = append(restored, e.ToAttribute().WithNullability(true))
+			continue
+		}
+		computed[i] = alias.NewInstance()
+		restored = append(restored, alias.WithChild(unlessUnmatched(marker, computed[i].ToAttribute(), fallback)))
+	}
+	marked := &plans.Aggregate{GroupingExpressions: a.GroupingExpressions, AggregateExpressions: append(computed, marker), Child: a.Child}
+	domain, result := newDomain(outerColumns(joinCond...).Sorted())
+	condition := expressions.AndAll(mapSlice(joinCond, result.standIns.replace))
+	joined := &plans.DomainJoin{DomainAttrs: domain, Child: marked, JoinType: plans.LeftOuter, Condition: condition}
+	return result.under(plans.NewProject(append(restored, expressions.Named(domain)...), joined))
+}
+
+// window computes each outer value's windows apart from the others'.
+func (d decorrelator) window(w *plans.Window, need demand) (decorrelated, error) {
+	below, err := d.decorrelate(w.Child, need.grouping())
+	if err != nil {
+		return below, err
+	}
+	keys := below.joinKeysBeyond(w.WindowExpressions)
+	return below.under(&plans.Window{
+		WindowExpressions: slices.Concat(w.WindowExpressions, expressions.Named(keys)),
+		PartitionSpec:     slices.Concat(w.PartitionSpec, expressions.List(keys)),
+		OrderSpec:         w.OrderSpec,
+		Child:             below.plan,
+	}), nil
+}
+
+// limit counts each outer value's rows apart from the others', with row_number. The limit is nil for
+// an OFFSET alone.
+func (d decorrelator) limit(limit expression, input logicalPlan, need demand) (decorrelated, error) {
+	var offset expression
+	if o, ok := input.(*plans.Offset); ok {
+		offset, input = o.Offset, o.Child
+	}
+	var order []*expressions.SortOrder
+	if s, ok := input.(*plans.Sort); ok {
+		order, input = s.Order, s.Child
+	}
+	below, err := d.decorrelate(input, need.plus(expressions.List(order)...).grouping())
+	if err != nil {
+		return below, err
+	}
+	order = mapSlice(order, func(o *expressions.SortOrder) *expressions.SortOrder {
+		return o.WithChild(below.standIns.replace(o.Child))
+	})
+	keys := expressions.List(expressions.References(below.joinCond...).Sorted())
+	number := expressions.NewAlias(rowNumberOver(keys, order), "rn")
+	var bounds []expression
+	if offset != nil {
+		bounds = append(bounds, expressions.NewGreaterThan(number.ToAttribute(), offset))
+		if limit != nil {
+			limit = expressions.NewAdd(offset, limit)
+		}
+	}
+	if limit != nil {
+		bounds = append(bounds, expressions.NewLessThanOrEqual(number.ToAttribute(), limit))
+	}
+	numbered := &plans.Window{WindowExpressions: []namedExpression{number}, PartitionSpec: keys, OrderSpec: order, Child: below.plan}
+	return below.under(plans.NewProject(below.plan.Output(), plans.Where(bounds, numbered))), nil
+}
+
+func rowNumberOver(keys []expression, order []*expressions.SortOrder) expression {
+	function := &expressions.RowNumber{}
+	spec := &expressions.WindowSpecDefinition{PartitionBy: keys, OrderBy: order, Frame: function.RequiredFrame()}
+	return &expressions.WindowExpression{Function: function, Spec: spec}
+}
+
+func (d decorrelator) join(j *plans.Join, need demand) (decorrelated, error) {
+	correlated, local := partition(conjuncts(j.Condition), plans.ContainsOuter)
+	var rising []expression
+	if j.JoinType == plans.Inner && !need.inBranch {
+		rising = filterSlice(correlated, picksWholeGroups)
+	}
+	equal := equatedColumns(rising)
+	need = need.plus(correlated...).minus(equal)
+
+	// A side whose rows survive without a match must know which outer value each row is for.
+	intoRight := j.JoinType == plans.RightOuter || j.JoinType == plans.FullOuter || plans.HasOuterReferences(j.Right)
+	intoLeft := !plans.IsInnerLike(j.JoinType) && j.JoinType != plans.RightOuter || plans.HasOuterReferences(j.Left) || !intoRight
+	left, right := decorrelated{plan: j.Left}, decorrelated{plan: j.Right}
+	var err error
+	if intoLeft {
+		if left, err = d.decorrelate(j.Left, need); err != nil {
+			return left, err
+		}
+	}
+	if intoRight {
+		if right, err = d.decorrelate(j.Right, need); err != nil {
+			return right, err
+		}
+	}
+
+	standIns := left.standIns.with(right.standIns).with(equal)
+	conditions := append(mapSlice(correlated, standIns.replace), local...)
+	for _, id := range slices.Sorted(maps.Keys(left.standIns)) {
+		if other := right.standIns[id]; other != nil {
+			conditions = append(conditions, expressions.NewEqualNullSafe(left.standIns[id], other))
+		}
+	}
+	joined := treenode.Copy(j)
+	joined.Left, joined.Right, joined.Condition = left.plan, right.plan, expressions.AndAll(conditions)
+	return decorrelated{joined, slices.Concat(left.joinCond, right.joinCond, rising), standIns}, nil
+}
+
+// setOperation gives every branch the whole domain, as its last columns.
+func (d decorrelator) setOperation(plan logicalPlan, need demand) (decorrelated, error) {
+	need.inBranch = true
+	treenode.Foreach(plan, func(operator logicalPlan) { need = need.plus(plans.Expressions(operator)...) })
+	var branches []decorrelated
+	combined, err := treenode.TryMapChildren(plan, func(child logicalPlan) (logicalPlan, error) {
+		branch, err := d.decorrelate(child, need)
+		if err != nil {
+			return nil, err
+		}
+		branches = append(branches, branch)
+		domain := mapSlice(need.outer.Slice(), func(a *attribute) *attribute { return branch.standIns[a.ID] })
+		return plans.NewProject(slices.Concat(child.Output(), domain), branch.plan), nil
+	})
+	if err != nil {
+		return decorrelated{}, err
+	}
+	return branches[0].under(combined), nil
+}
+
+// standIns maps an outer column to the inner column that has its value.
+type standIns map[expressions.ExprID]*attribute
+
+func (s standIns) with(others standIns) standIns {
+	both := standIns{}
+	maps.Copy(both, s)
+	maps.Copy(both, others)
+	return both
+}
+
+func (s standIns) replace(e expression) expression {
+	return treenode.TransformUp(e, func(o *expressions.OuterReference) expression {
+		if inner, ok := s[o.Attribute.ID]; ok {
+			return inner
+		}
+		return o
+	})
+}
+
+// replaceNamed is replace for an item of a select list, which keeps its name and id.
+func (s standIns) replaceNamed(e namedExpression) namedExpression {
+	if o, ok := e.(*expressions.OuterReference); ok {
+		return &expressions.Alias{Child: s.replace(o), Name: o.Attribute.Name, ID: o.Attribute.ID}
+	}
+	return s.replace(e).(namedExpression)
+}
+
+func outerColumns(list ...expression) attributeSet {
+	var columns []*attribute
+	for _, e := range list {
+		columns = append(columns, treenode.Map(e, (*expressions.OuterReference).ToAttribute)...)
+	}
+	return expressions.NewAttributeSet(columns...)
+}
+
+// equalityOperands returns the operands of = or <=> in both orders, and nothing for other expressions.
+func equalityOperands(e expression) [][2]expression {
+	if !is[*expressions.EqualTo](e) && !is[*expressions.EqualNullSafe](e) {
+		return nil
+	}
+	left, right := e.(expressions.BinaryComparison).Operands()
+	return [][2]expression{{left, right}, {right, left}}
+}
+
+func equatedColumns(predicates []expression) standIns {
+	equal := standIns{}
+	for _, predicate := range predicates {
+		for _, operands := range equalityOperands(predicate) {
+			inner, isInner := operands[0].(*attribute)
+			if outer, ok := operands[1].(*expressions.OuterReference); ok && isInner {
+				equal[outer.Attribute.ID] = inner
+			}
+		}
+	}
+	return equal
+}
+
+// picksWholeGroups reports whether, for each outer row, a predicate accepts at most one value of the
+// inner columns that it reads. It then means the same above an aggregate that groups by them.
+func picksWholeGroups(predicate expression) bool {
+	return !readsColumns(predicate) || slices.ContainsFunc(equalityOperands(predicate), func(operands [2]expression) bool {
+		inner := operands[0]
+		if cast, ok := inner.(*expressions.Cast); ok && expressions.CanUpCast(cast.Child.DataType(), cast.To) {
+			inner = cast.Child
+		}
+		return is[*attribute](inner) && !readsColumns(operands[1])
+	})
+}

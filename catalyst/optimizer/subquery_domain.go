@@ -1,0 +1,98 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/treenode"
+)
+
+// newDomain makes a column to stand in for each outer one. NULL is a value of the domain like any
+// other, so the two are joined by <=>.
+func newDomain(outer []*attribute) (domain []*attribute, result decorrelated) {
+	domain = plans.NewInstances(outer)
+	result.standIns = standIns(expressions.ZipAttributes(outer, domain))
+	for i, column := range outer {
+		result.joinCond = append(result.joinCond, expressions.NewEqualNullSafe(domain[i], &expressions.OuterReference{Attribute: column}))
+	}
+	return domain, result
+}
+
+// rewriteDomainJoins makes each DomainJoin of a subquery a real join, now that the outer plan is known.
+// The subquery's join conditions say which outer value each column of a domain stands for.
+//
+//	DomainJoin [a']          Join Inner
+//	+- u               =>    :- Aggregate [a], [a AS a']
+//	                         :  +- t
+//	                         +- u
+func rewriteDomainJoins(outer, inner logicalPlan, conditions []expression) (logicalPlan, error) {
+	if !treenode.Contains[*plans.DomainJoin](inner) {
+		return inner, nil
+	}
+	if d, ok := inner.(*plans.DomainJoin); ok {
+		return joinWithDomain(outer, d, conditions)
+	}
+	return treenode.TryMapChildren(inner, func(child logicalPlan) (logicalPlan, error) {
+		return rewriteDomainJoins(outer, child, conditionsBelow(inner, child, conditions))
+	})
+}
+
+// conditionsBelow restates the conditions for a child that has a domain of its own: a branch of a set
+// operation, or a side of a join that equates its domain with the other side's.
+func conditionsBelow(parent, child logicalPlan, conditions []expression) []expression {
+	switch p := parent.(type) {
+	case *plans.Union, *plans.Intersect, *plans.Except:
+		return mapSlice(conditions, byPosition(p.Output(), child.Output()))
+	case *plans.Join:
+		conditions = slices.Clip(conditions)
+		for _, condition := range conjuncts(p.Condition) {
+			for _, operands := range equalityOperands(condition) {
+				if value, ok := equatedWith(operands[0], conditions); ok && is[*attribute](operands[1]) {
+					conditions = append(conditions, expressions.NewEqualNullSafe(operands[1], value))
+				}
+			}
+		}
+	}
+	return conditions
+}
+
+func joinWithDomain(outer logicalPlan, d *plans.DomainJoin, conditions []expression) (logicalPlan, error) {
+	domain := &plans.Aggregate{Child: outer}
+	for _, column := range d.DomainAttrs {
+		value, ok := equatedWith(column, filterSlice(conditions, func(e expression) bool {
+			return expressions.References(e).Minus(plans.OutputSet(outer)).Len() == 1
+		}))
+		if !ok {
+			return nil, sqlerr.Unsupported(d, "this use of the outer column %s in a subquery", column.Name)
+		}
+		domain.GroupingExpressions = append(domain.GroupingExpressions, value)
+		domain.AggregateExpressions = append(domain.AggregateExpressions, &expressions.Alias{Child: value, Name: column.Name, ID: column.ID})
+	}
+	child, err := rewriteDomainJoins(outer, d.Child, mapSlice(conjuncts(d.Condition), expressions.AliasesOf(domain.AggregateExpressions).Inline))
+	switch {
+	case err != nil:
+		return nil, err
+	case is[*plans.OneRowRelation](child):
+		return domain, nil
+	}
+	return &plans.Join{Left: domain, Right: child, JoinType: d.JoinType, Condition: d.Condition}, nil
+}
+
+// equatedWith finds column <=> value among the conditions, or what constant folding has left of it.
+func equatedWith(column expression, conditions []expression) (value expression, ok bool) {
+	for _, condition := range conditions {
+		switch c := condition.(type) {
+		case *expressions.EqualNullSafe:
+			if expressions.SemanticEquals(c.Left, column) {
+				return c.Right, true
+			}
+		case *expressions.IsNull:
+			if expressions.SemanticEquals(c.Child, column) {
+				return expressions.Null(column.DataType()), true
+			}
+		}
+	}
+	return nil, false
+}

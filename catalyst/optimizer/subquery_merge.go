@@ -1,0 +1,211 @@
+package optimizer
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// MergeScalarSubqueries computes in one pass the scalar subqueries that read the same rows. Their
+// values become the fields of one struct, and the planner runs the subquery that gives it only once.
+//
+//	Project [scalar-subquery#1 [], scalar-subquery#2 []]          WithCTE
+//	:  :- Aggregate [min(x)]                                      :- CTERelationDef 1, true
+//	:  :  +- u                                                    :  +- Project [named_struct(...) AS mergedValue]
+//	:  +- Aggregate [max(x)]                                =>    :     +- Aggregate [min(x), max(x)]
+//	:     +- u                                                    :        +- u
+//	+- t                                                          +- Project [scalar-subquery#1 [].min(x), ...]
+//	                                                                 :  :- CTERelationRef 1 ...
+var MergeScalarSubqueries = Rule{
+	Name: "MergeScalarSubqueries",
+	Doc:  "Combines scalar subqueries that read the same rows into one that gives all of their values.",
+	Apply: func(_ *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		if is[*plans.SubqueryRoot](plan) || is[*plans.WithCTE](plan) || !treenode.Contains[*plans.ScalarSubquery](plan) {
+			return plan, nil
+		}
+		var groups subqueryGroups
+		marked := transformAllWithSubqueries(plan, groups.add)
+		var definitions []*plans.CTERelationDef
+		for _, group := range groups {
+			group.plan = transformAllWithSubqueries(group.plan, (*groupMember).subquery)
+			if group.merged {
+				group.definition = plans.NewCTERelationDef(group.asStruct())
+				group.definition.UnderSubquery = true
+				definitions = append(definitions, group.definition)
+			}
+		}
+		plan = transformAllWithSubqueries(marked, (*groupMember).subquery)
+		if len(definitions) == 0 {
+			return plan, nil
+		}
+		return &plans.WithCTE{CTEDefs: definitions, Plan: plan}, nil
+	},
+}
+
+// transformAllWithSubqueries rewrites each expression of type N, from the innermost subqueries out.
+func transformAllWithSubqueries[N any](plan logicalPlan, rewrite func(N) expression) logicalPlan {
+	return treenode.TransformUp(plan, func(operator logicalPlan) logicalPlan {
+		return queryplan.TransformExpressionsUp(operator, rewrite)
+	}, queryplan.WithSubqueries[expression](), containing[N]())
+}
+
+// A subqueryGroup is one plan that gives the values of one or more subqueries.
+type subqueryGroup struct {
+	plan   logicalPlan
+	values []*attribute
+	// merged is false as long as all members are the same subquery.
+	merged bool
+	// depth counts the levels of subqueries within the plan. Groups merge only on one level, so that
+	// none comes to contain itself.
+	depth      int
+	definition *plans.CTERelationDef
+}
+
+func (g *subqueryGroup) asStruct() logicalPlan {
+	fields := &expressions.CreateNamedStruct{Names: mapSlice(g.values, (*attribute).ColumnName), Values: expressions.List(g.values)}
+	return plans.NewProject([]namedExpression{expressions.NewAlias(fields, "mergedValue")}, g.plan)
+}
+
+// A groupMember holds the place of a subquery until its group is complete.
+type groupMember struct {
+	expressions.Node
+	group    *subqueryGroup        `product:"-"`
+	original *plans.ScalarSubquery `product:"-"`
+	// column is the member's value among the group's.
+	column expressions.ExprID
+}
+
+func (m *groupMember) DataType() types.DataType { return m.original.DataType() }
+
+func (*groupMember) Nullable() bool { return true }
+
+func (m *groupMember) subquery() expression {
+	if !m.group.merged {
+		return plans.WithPlan(m.original, m.group.plan)
+	}
+	return &expressions.GetStructField{
+		Child:   plans.WithPlan(m.original, m.group.definition.NewRef()),
+		Ordinal: plans.NewPositions(m.group.values)[m.column],
+	}
+}
+
+type subqueryGroups []*subqueryGroup
+
+func (groups *subqueryGroups) add(s *plans.ScalarSubquery) expression {
+	if s.IsCorrelated() || !s.Deterministic() {
+		return s
+	}
+	value, depth := s.Plan.Output()[0], 0
+	for member := range queryplan.AllExpressions[expression, *groupMember](s.Plan, queryplan.WithSubqueries[expression]()) {
+		depth = max(depth, member.group.depth+1)
+	}
+	for _, group := range *groups {
+		if group.depth != depth {
+			continue
+		}
+		if plan, columns, ok := mergePlans(s.Plan, group.plan); ok {
+			group.merged = group.merged || !plans.SameResult(s.Plan, group.plan)
+			group.plan, value = plan, columns[value.ID]
+			if !slices.ContainsFunc(group.values, func(a *attribute) bool { return a.ID == value.ID }) {
+				group.values = append(group.values, value)
+			}
+			return &groupMember{group: group, original: s, column: value.ID}
+		}
+	}
+	group := &subqueryGroup{plan: s.Plan, values: []*attribute{value}, depth: depth}
+	*groups = append(*groups, group)
+	return &groupMember{group: group, original: s, column: value.ID}
+}
+
+// mergePlans extends the known plan to give the columns of the added one too, and says where they are.
+// It can if the two differ only in what they select.
+func mergePlans(added, known logicalPlan) (merged logicalPlan, columns plans.Renames, ok bool) {
+	if plans.SameResult(added, known) {
+		return known, expressions.ZipAttributes(added.Output(), known.Output()), true
+	}
+	if is[*plans.Project](added) || is[*plans.Project](known) {
+		addedList, addedInput := asProjection(added)
+		knownList, knownInput := asProjection(known)
+		input, columns, ok := mergePlans(addedInput, knownInput)
+		if !ok {
+			return nil, nil, false
+		}
+		list, columns := mergeSelectLists(addedList, knownList, columns)
+		return plans.NewProject(list, input), columns, true
+	}
+	if !areMergeable(added, known) {
+		return nil, nil, false
+	}
+
+	columns = plans.Renames{}
+	inputs := treenode.Children(added)
+	merged = treenode.MapChildren(known, func(knownInput logicalPlan) logicalPlan {
+		input, inputColumns, inputOK := mergePlans(inputs[0], knownInput)
+		if !inputOK {
+			return knownInput
+		}
+		inputs = inputs[1:]
+		maps.Copy(columns, inputColumns)
+		return input
+	})
+	if len(inputs) > 0 || !slices.EqualFunc(rowCriteria(plans.RewriteAttributes(added, columns)), rowCriteria(known), expressions.SemanticEquals) {
+		return nil, nil, false
+	}
+	if a, ok := merged.(*plans.Aggregate); ok {
+		a = treenode.Copy(a)
+		a.AggregateExpressions, columns = mergeSelectLists(selectList(added), a.AggregateExpressions, columns)
+		merged = a
+	}
+	return merged, columns, true
+}
+
+func asProjection(plan logicalPlan) (list []namedExpression, input logicalPlan) {
+	if p, ok := plan.(*plans.Project); ok {
+		return p.ProjectList, p.Child
+	}
+	return expressions.Named(plan.Output()), plan
+}
+
+func areMergeable(added, known logicalPlan) bool {
+	switch a := added.(type) {
+	case *plans.Filter:
+		return is[*plans.Filter](known)
+	case *plans.Join:
+		k, ok := known.(*plans.Join)
+		return ok && a.JoinType == k.JoinType && a.Hint == k.Hint
+	case *plans.Aggregate:
+		// Merging must not make a hash aggregate sort.
+		k, ok := known.(*plans.Aggregate)
+		return ok && plans.SupportsHashAggregate(aggregateCalls(a)) == plans.SupportsHashAggregate(aggregateCalls(k))
+	}
+	return false
+}
+
+// rowCriteria returns the expressions that decide which rows an operator gives.
+func rowCriteria(operator logicalPlan) []expression {
+	if a, ok := operator.(*plans.Aggregate); ok {
+		return a.GroupingExpressions
+	}
+	return plans.Expressions(operator)
+}
+
+// mergeSelectLists appends to the known list what it lacks of the added one, whose input is now in the
+// given columns.
+func mergeSelectLists(added, known []namedExpression, input plans.Renames) ([]namedExpression, plans.Renames) {
+	merged, columns := slices.Clone(known), plans.Renames{}
+	for _, item := range added {
+		moved := treenode.TransformUp[expression](item, func(a *attribute) expression { return input[a.ID] }).(namedExpression)
+		i := slices.IndexFunc(merged, func(e namedExpression) bool { return expressions.SemanticEquals(unaliased(e), unaliased(moved)) })
+		if i < 0 {
+			i, merged = len(merged), append(merged, moved)
+		}
+		columns[item.ExprID()] = merged[i].ToAttribute()
+	}
+	return merged, columns
+}

@@ -1,0 +1,100 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// PullupCorrelatedPredicates decorrelates each subquery: its plan no longer reads the outer row, and
+// what tied the two together is a join condition on the subquery expression. Later rules make the join.
+//
+//	Filter exists#1 [a]                     Filter exists#1 [a && (x = a)]
+//	:  +- Project [1]                       :  +- Project [1, x]
+//	:     +- Filter (x = outer(a))    =>    :     +- u
+//	:        +- u                           +- t
+//	+- t
+var PullupCorrelatedPredicates = Rule{
+	Name: "PullupCorrelatedPredicates",
+	Doc:  "Moves a subquery's references to the outer row out of its plan and into a join condition.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return treenode.TryTransformUp(plan, func(operator logicalPlan) (logicalPlan, error) {
+			return queryplan.TryTransformExpressionsDown(operator, func(s plans.SubqueryExpression) (expression, error) {
+				if !s.Parts().IsCorrelated() || !plans.HasOuterReferences(s.Parts().Plan) {
+					return s, nil
+				}
+				return pullUpCorrelation(run, s, plans.InputSet(operator))
+			})
+		}, containing[*expressions.OuterReference](), run.Option())
+	},
+}
+
+func pullUpCorrelation(run *rules.Run, s plans.SubqueryExpression, outer attributeSet) (expression, error) {
+	parts := s.Parts()
+	original := parts.Plan
+	simplified, err := BooleanSimplification.Apply(run, original)
+	if err != nil {
+		return nil, err
+	}
+	// A missing group of the topmost aggregate is cheaper to mend above the join that a scalar subquery
+	// needs anyway. Everywhere else decorrelation mends it, with a join of its own.
+	top, mendAbove := original.(*plans.Aggregate)
+	mendAbove = mendAbove && is[*plans.ScalarSubquery](s) && !treenode.Exists(top.Child, countsNoRows)
+	d := decorrelator{env: expressions.EnvOf(run), mendCounts: !mendAbove}
+	result, err := d.decorrelate(simplified, demand{})
+	if err != nil {
+		return nil, err
+	}
+	plan, renamed := withOwnColumns(result.plan, outer)
+	parts.Plan = plan
+	parts.JoinCond = mapSlice(result.joinCond, func(e expression) expression { return plans.StripOuterReferences(renamed(e)) })
+
+	switch s.(type) {
+	case *plans.ScalarSubquery:
+		return &plans.ScalarSubquery{
+			Subquery:        parts,
+			MayHaveCountBug: product.Some(mendAbove && len(top.GroupingExpressions) == 0),
+			NeedSingleJoin:  product.Some(!givesAtMostOneRow(original)),
+		}, nil
+	case *plans.ListQuery:
+		return &plans.ListQuery{Subquery: parts, NumCols: len(original.Output())}, nil
+	}
+	return s.WithParts(parts), nil
+}
+
+// countsNoRows reports whether an aggregate gives a row even for no input, with a function such as
+// count that is not NULL in it.
+func countsNoRows(a *plans.Aggregate) bool {
+	return len(a.GroupingExpressions) == 0 && slices.ContainsFunc(aggregateCalls(a), func(call *expressions.AggregateExpression) bool {
+		result, _ := resultOfNoRows(call.Function)
+		return result.Value != nil
+	})
+}
+
+func givesAtMostOneRow(plan logicalPlan) bool {
+	if _, child, ok := plans.AsLimit(plan); ok && givesAtMostOneRow(child) {
+		return true
+	}
+	rows, known := plans.MaxRows(plan)
+	return known && rows <= 1
+}
+
+// withOwnColumns renames the columns that a subquery's plan shares with the outer query, since a join
+// could not tell them apart. The function that it returns makes an expression read the new ones.
+func withOwnColumns(plan logicalPlan, outer attributeSet) (logicalPlan, func(expression) expression) {
+	if !plans.OutputSet(plan).Intersects(outer) {
+		return plan, func(e expression) expression { return e }
+	}
+	renamed := plans.NewProject(mapSlice(plan.Output(), func(column *attribute) namedExpression {
+		if outer.Contains(column) {
+			return expressions.NewAlias(column, expressions.String(column))
+		}
+		return column
+	}), plan)
+	return renamed, byPosition(plan.Output(), renamed.Output())
+}
