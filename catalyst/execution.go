@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/catalog"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -60,10 +61,14 @@ func (q *QueryExecution) analyze(plan plans.LogicalPlan) (plans.LogicalPlan, err
 	if _, ok := plan.(plans.Command); ok {
 		return treenode.TryMapChildren(plan, q.analyze)
 	}
-	if !plans.Resolved(plan) {
-		return nil, sqlerr.Unsupported(plan, "resolving names")
+	analyzer := analysis.Analyzer{
+		Scope:           q.scope,
+		Functions:       q.session.functions,
+		ResolutionRules: q.session.resolutionRules,
+		PostHocRules:    q.session.postHocRules,
+		CheckRules:      q.session.checkRules,
 	}
-	return plan, nil
+	return analyzer.Analyze(q.run, plan)
 }
 
 // OptimizedPlan returns the analyzed plan after the optimizer's batches.
