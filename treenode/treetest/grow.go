@@ -208,12 +208,11 @@ func (g *growth) copy(to, node reflect.Value) bool {
 	if g.copies == nil {
 		g.copies = g.atlas.clone()
 	}
-	d := dissector{atlas: g.copies, nodes: map[layout.Identity]*part{}}
-	p := d.part(d.shapeOf(layout.TypeOf(node.Interface())), node)
-	if !d.endless {
+	p, ok := dissectNode(g.copies, node.Interface())
+	if ok {
 		to.Set(builder{}.node(p))
 	}
-	return !d.endless
+	return ok
 }
 
 type recordFiller struct {

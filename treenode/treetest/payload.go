@@ -123,7 +123,7 @@ func makeKeys(d dice, m reflect.Value, n int, draw drawer) (keys []reflect.Value
 	for attempts := 50 * n; len(keys) < n && attempts > 0; attempts-- {
 		key := reflect.New(m.Type().Key()).Elem()
 		draw.set(d, key)
-		if isNaN := !key.Equal(key); !isNaN && !m.MapIndex(key).IsValid() {
+		if isNaN := !key.Equal(layout.Addressable(key)); !isNaN && !m.MapIndex(key).IsValid() {
 			m.SetMapIndex(key, reflect.Zero(m.Type().Elem()))
 			keys = append(keys, key)
 		}

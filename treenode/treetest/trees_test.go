@@ -267,24 +267,13 @@ func TestPayloadOfEveryKind(t *testing.T) {
 		for field, value := range reflect.ValueOf(n).Elem().Fields() {
 			drawn[field.Name] = drawn[field.Name] || !value.IsZero()
 		}
+		drawn["n"] = drawn["n"] || n.private.n != 0
 		require.Zero(t, n.Big.Sign(), "another package's invariants are left intact")
 		require.True(t, product.Equal(n.Sizes, treenode.Clone(n).Sizes), "no key is NaN")
 	}
 	for name, isDrawn := range drawn {
 		assert.Equal(t, name != "When" && name != "Handle" && name != "Func" && name != "Unknown", isDrawn, name)
 	}
-}
-
-func recovered(f func()) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			if err, _ = p.(error); err == nil {
-				err = fmt.Errorf("%v", p)
-			}
-		}
-	}()
-	f()
-	return nil
 }
 
 func TestTreesRefuseWhatCannotWork(t *testing.T) {
