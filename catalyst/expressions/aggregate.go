@@ -64,9 +64,13 @@ func (e *AggregateExpression) ResultAttribute() *AttributeReference {
 	return &AttributeReference{Name: String(e.Function), Type: e.DataType(), IsNullable: e.Nullable(), ID: e.ResultID}
 }
 
+// DataType is the function's.
 func (e *AggregateExpression) DataType() types.DataType { return e.Function.DataType() }
-func (e *AggregateExpression) Nullable() bool           { return Nullable(e.Function) }
 
+// Nullable reports whether the function is.
+func (e *AggregateExpression) Nullable() bool { return Nullable(e.Function) }
+
+// Canonical drops ResultID.
 func (e *AggregateExpression) Canonical() Expression {
 	c := &AggregateExpression{Function: Canonicalize(e.Function).(AggregateFunction), Mode: e.Mode, Distinct: e.Distinct}
 	if e.Filter != nil {

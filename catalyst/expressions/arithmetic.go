@@ -123,10 +123,19 @@ var addition = operation{
 	decimalType: sumType,
 }
 
-func (*Add) Symbol() string                  { return "+" }
-func (*Add) OperandType() types.Expected     { return types.NumericOrInterval }
-func (*Add) IsCommutative()                  {}
-func (e *Add) DataType() types.DataType      { return addition.dataType(e) }
+// Symbol is "+".
+func (*Add) Symbol() string { return "+" }
+
+// OperandType is a number or an interval.
+func (*Add) OperandType() types.Expected { return types.NumericOrInterval }
+
+// IsCommutative marks the order of the operands as cosmetic.
+func (*Add) IsCommutative() {}
+
+// DataType is the operands' type. A decimal sum has room for a carry.
+func (e *Add) DataType() types.DataType { return addition.dataType(e) }
+
+// Compile adds, and fails on overflow.
 func (e *Add) Compile(c *Compiler) Evaluator { return addition.compile(c, e) }
 
 // Subtract is left - right, for numbers or intervals.
@@ -147,9 +156,16 @@ var subtraction = operation{
 	decimalType: sumType,
 }
 
-func (*Subtract) Symbol() string                  { return "-" }
-func (*Subtract) OperandType() types.Expected     { return types.NumericOrInterval }
-func (e *Subtract) DataType() types.DataType      { return subtraction.dataType(e) }
+// Symbol is "-".
+func (*Subtract) Symbol() string { return "-" }
+
+// OperandType is a number or an interval.
+func (*Subtract) OperandType() types.Expected { return types.NumericOrInterval }
+
+// DataType is as for Add.
+func (e *Subtract) DataType() types.DataType { return subtraction.dataType(e) }
+
+// Compile subtracts, and fails on overflow.
 func (e *Subtract) Compile(c *Compiler) Evaluator { return subtraction.compile(c, e) }
 
 // Multiply is left * right.
@@ -176,10 +192,19 @@ func multiplyExactly(a, b int64) (int64, bool) {
 	return a * b, a == 0 || a*b/a == b && (a != -1 || b != math.MinInt64)
 }
 
-func (*Multiply) Symbol() string                  { return "*" }
-func (*Multiply) OperandType() types.Expected     { return types.Numeric }
-func (*Multiply) IsCommutative()                  {}
-func (e *Multiply) DataType() types.DataType      { return multiplication.dataType(e) }
+// Symbol is "*".
+func (*Multiply) Symbol() string { return "*" }
+
+// OperandType is a number.
+func (*Multiply) OperandType() types.Expected { return types.Numeric }
+
+// IsCommutative marks the order of the operands as cosmetic.
+func (*Multiply) IsCommutative() {}
+
+// DataType is the operands' type. A decimal product has the digits of both.
+func (e *Multiply) DataType() types.DataType { return multiplication.dataType(e) }
+
+// Compile multiplies, and fails on overflow.
 func (e *Multiply) Compile(c *Compiler) Evaluator { return multiplication.compile(c, e) }
 
 // Divide is left / right. The analyzer casts integers to double first.
@@ -203,10 +228,19 @@ var division = operation{
 	byZero: "DIVIDE_BY_ZERO",
 }
 
-func (*Divide) Symbol() string                  { return "/" }
-func (*Divide) OperandType() types.Expected     { return types.OneOf{types.Double, types.AnyDecimal} }
-func (*Divide) Nullable() bool                  { return true }
-func (e *Divide) DataType() types.DataType      { return division.dataType(e) }
+// Symbol is "/".
+func (*Divide) Symbol() string { return "/" }
+
+// OperandType is double or decimal.
+func (*Divide) OperandType() types.Expected { return types.OneOf{types.Double, types.AnyDecimal} }
+
+// Nullable is true, as in Spark, which outside ANSI mode gives NULL for a divisor of zero.
+func (*Divide) Nullable() bool { return true }
+
+// DataType is double, or a decimal with at least six digits of fraction.
+func (e *Divide) DataType() types.DataType { return division.dataType(e) }
+
+// Compile divides, and fails on a divisor of zero.
 func (e *Divide) Compile(c *Compiler) Evaluator { return division.compile(c, e) }
 
 // IntegralDivide is left div right: the quotient without its fraction, as a bigint.
@@ -220,14 +254,21 @@ func NewIntegralDivide(left, right Expression) *IntegralDivide {
 	return &IntegralDivide{Binary: Binary{Left: left, Right: right}}
 }
 
-func (*IntegralDivide) Symbol() string           { return "div" }
-func (*IntegralDivide) Nullable() bool           { return true }
+// Symbol is "div".
+func (*IntegralDivide) Symbol() string { return "div" }
+
+// Nullable is true, as in Spark, which outside ANSI mode gives NULL for a divisor of zero.
+func (*IntegralDivide) Nullable() bool { return true }
+
+// DataType is bigint.
 func (*IntegralDivide) DataType() types.DataType { return types.Long }
 
+// OperandType is bigint, decimal or interval.
 func (*IntegralDivide) OperandType() types.Expected {
 	return types.OneOf{types.Long, types.AnyDecimal, types.AnyYearMonthInterval, types.AnyDayTimeInterval}
 }
 
+// Compile divides, and fails on a divisor of zero.
 func (e *IntegralDivide) Compile(c *Compiler) Evaluator {
 	return divisionLift(c, e, division.byZero, func(a, b any) (any, error) {
 		if d, ok := a.(types.Decimal); ok {
@@ -261,12 +302,22 @@ var remainder = operation{
 	byZero:      "REMAINDER_BY_ZERO",
 }
 
-func (*Remainder) Symbol() string                  { return "%" }
-func (*Remainder) OperandType() types.Expected     { return types.Numeric }
-func (*Remainder) Nullable() bool                  { return true }
-func (e *Remainder) DataType() types.DataType      { return remainder.dataType(e) }
+// Symbol is "%".
+func (*Remainder) Symbol() string { return "%" }
+
+// OperandType is a number.
+func (*Remainder) OperandType() types.Expected { return types.Numeric }
+
+// Nullable is true, as in Spark, which outside ANSI mode gives NULL for a divisor of zero.
+func (*Remainder) Nullable() bool { return true }
+
+// DataType is the operands' type. A decimal has the integer digits of the narrower one.
+func (e *Remainder) DataType() types.DataType { return remainder.dataType(e) }
+
+// Compile fails on a divisor of zero.
 func (e *Remainder) Compile(c *Compiler) Evaluator { return remainder.compile(c, e) }
 
+// Print writes (a % b), or mod(a, b) if it was called so.
 func (e *Remainder) Print(p *Printer) {
 	if CalledAs(e, "") == "mod" {
 		p.Call("mod", e.Left, e.Right)
@@ -309,9 +360,20 @@ var positiveRemainder = operation{
 	byZero:      remainder.byZero,
 }
 
-func (*Pmod) Symbol() string                  { return "pmod" }
-func (*Pmod) OperandType() types.Expected     { return types.Numeric }
-func (*Pmod) Nullable() bool                  { return true }
-func (e *Pmod) DataType() types.DataType      { return positiveRemainder.dataType(e) }
+// Symbol is "pmod".
+func (*Pmod) Symbol() string { return "pmod" }
+
+// OperandType is a number.
+func (*Pmod) OperandType() types.Expected { return types.Numeric }
+
+// Nullable is true, as in Spark, which outside ANSI mode gives NULL for a divisor of zero.
+func (*Pmod) Nullable() bool { return true }
+
+// DataType is as for Remainder.
+func (e *Pmod) DataType() types.DataType { return positiveRemainder.dataType(e) }
+
+// Compile fails on a divisor of zero.
 func (e *Pmod) Compile(c *Compiler) Evaluator { return positiveRemainder.compile(c, e) }
-func (e *Pmod) Print(p *Printer)              { p.Call("pmod", e.Left, e.Right) }
+
+// Print writes pmod(a, b).
+func (e *Pmod) Print(p *Printer) { p.Call("pmod", e.Left, e.Right) }

@@ -25,10 +25,16 @@ func NewBitwiseAnd(left, right Expression) *BitwiseAnd {
 	return &BitwiseAnd{bitwise{Binary{Left: left, Right: right}}}
 }
 
-func (*BitwiseAnd) Symbol() string              { return "&" }
-func (*BitwiseAnd) OperandType() types.Expected { return types.Integral }
-func (*BitwiseAnd) IsCommutative()              {}
+// Symbol is "&".
+func (*BitwiseAnd) Symbol() string { return "&" }
 
+// OperandType is an integer.
+func (*BitwiseAnd) OperandType() types.Expected { return types.Integral }
+
+// IsCommutative marks the order of the operands as cosmetic.
+func (*BitwiseAnd) IsCommutative() {}
+
+// Compile keeps the bits that both operands have.
 func (e *BitwiseAnd) Compile(c *Compiler) Evaluator {
 	return e.compile(c, func(x, y int64) int64 { return x & y })
 }
@@ -41,10 +47,16 @@ func NewBitwiseOr(left, right Expression) *BitwiseOr {
 	return &BitwiseOr{bitwise{Binary{Left: left, Right: right}}}
 }
 
-func (*BitwiseOr) Symbol() string              { return "|" }
-func (*BitwiseOr) OperandType() types.Expected { return types.Integral }
-func (*BitwiseOr) IsCommutative()              {}
+// Symbol is "|".
+func (*BitwiseOr) Symbol() string { return "|" }
 
+// OperandType is an integer.
+func (*BitwiseOr) OperandType() types.Expected { return types.Integral }
+
+// IsCommutative marks the order of the operands as cosmetic.
+func (*BitwiseOr) IsCommutative() {}
+
+// Compile keeps the bits that either operand has.
 func (e *BitwiseOr) Compile(c *Compiler) Evaluator {
 	return e.compile(c, func(x, y int64) int64 { return x | y })
 }
@@ -66,6 +78,7 @@ func NewShiftLeft(value, distance Expression) *ShiftLeft {
 	return &ShiftLeft{bitShift{bitwise{Binary{Left: value, Right: distance}}}}
 }
 
+// Compile drops the bits that pass the top.
 func (e *ShiftLeft) Compile(c *Compiler) Evaluator {
 	mask := e.distanceMask()
 	return e.compile(c, func(x, y int64) int64 { return x << (y & mask) })
@@ -79,6 +92,7 @@ func NewShiftRight(value, distance Expression) *ShiftRight {
 	return &ShiftRight{bitShift{bitwise{Binary{Left: value, Right: distance}}}}
 }
 
+// Compile drops the bits that pass the bottom.
 func (e *ShiftRight) Compile(c *Compiler) Evaluator {
 	mask := e.distanceMask()
 	return e.compile(c, func(x, y int64) int64 { return x >> (y & mask) })

@@ -28,8 +28,10 @@ func CastIfNeeded(e Expression, to types.DataType) Expression {
 	return NewCast(e, to)
 }
 
+// DataType returns To.
 func (e *Cast) DataType() types.DataType { return e.To }
 
+// CheckInputs demands CanCast.
 func (e *Cast) CheckInputs() *Mismatch {
 	from, subclass := e.Child.DataType(), "CAST_WITHOUT_SUGGESTION"
 	switch {
@@ -44,6 +46,7 @@ func (e *Cast) CheckInputs() *Mismatch {
 	return Mismatchf(subclass, "%s cannot be cast to %s", from, e.To)
 }
 
+// Nullable reports whether the child is, or some value has no counterpart.
 func (e *Cast) Nullable() bool {
 	from := e.Child.DataType()
 	if e.Try {
@@ -75,6 +78,7 @@ func mayLoseValue(from, to types.DataType) bool {
 	return !decimal.Holds(from)
 }
 
+// Compile picks the conversion for the two types.
 func (e *Cast) Compile(c *Compiler) Evaluator {
 	convert := converter(e.Child.DataType(), e.To, c.Zone)
 	if !e.Try {
@@ -88,6 +92,7 @@ func (e *Cast) Compile(c *Compiler) Evaluator {
 	})
 }
 
+// Print writes cast(a as int) or CAST(a AS INT).
 func (e *Cast) Print(p *Printer) {
 	switch {
 	case p.IsPlan() && e.Try:

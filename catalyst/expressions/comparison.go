@@ -24,9 +24,13 @@ type EqualTo struct{ comparison }
 // NewEqualTo returns left = right.
 func NewEqualTo(left, right Expression) *EqualTo { return &EqualTo{comparing(left, right)} }
 
-func (*EqualTo) Symbol() string               { return "=" }
+// Symbol is "=".
+func (*EqualTo) Symbol() string { return "=" }
+
+// Mirrored swaps the operands.
 func (e *EqualTo) Mirrored() BinaryComparison { return NewEqualTo(e.Right, e.Left) }
 
+// Compile compares the operands.
 func (e *EqualTo) Compile(c *Compiler) Evaluator {
 	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) == 0 })
 }
@@ -37,9 +41,13 @@ type LessThan struct{ comparison }
 // NewLessThan returns left < right.
 func NewLessThan(left, right Expression) *LessThan { return &LessThan{comparing(left, right)} }
 
-func (*LessThan) Symbol() string               { return "<" }
+// Symbol is "<".
+func (*LessThan) Symbol() string { return "<" }
+
+// Mirrored swaps the operands.
 func (e *LessThan) Mirrored() BinaryComparison { return NewGreaterThan(e.Right, e.Left) }
 
+// Compile compares the operands.
 func (e *LessThan) Compile(c *Compiler) Evaluator {
 	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) < 0 })
 }
@@ -52,9 +60,13 @@ func NewLessThanOrEqual(left, right Expression) *LessThanOrEqual {
 	return &LessThanOrEqual{comparing(left, right)}
 }
 
-func (*LessThanOrEqual) Symbol() string               { return "<=" }
+// Symbol is "<=".
+func (*LessThanOrEqual) Symbol() string { return "<=" }
+
+// Mirrored swaps the operands.
 func (e *LessThanOrEqual) Mirrored() BinaryComparison { return NewGreaterThanOrEqual(e.Right, e.Left) }
 
+// Compile compares the operands.
 func (e *LessThanOrEqual) Compile(c *Compiler) Evaluator {
 	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) <= 0 })
 }
@@ -65,9 +77,13 @@ type GreaterThan struct{ comparison }
 // NewGreaterThan returns left > right.
 func NewGreaterThan(left, right Expression) *GreaterThan { return &GreaterThan{comparing(left, right)} }
 
-func (*GreaterThan) Symbol() string               { return ">" }
+// Symbol is ">".
+func (*GreaterThan) Symbol() string { return ">" }
+
+// Mirrored swaps the operands.
 func (e *GreaterThan) Mirrored() BinaryComparison { return NewLessThan(e.Right, e.Left) }
 
+// Compile compares the operands.
 func (e *GreaterThan) Compile(c *Compiler) Evaluator {
 	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) > 0 })
 }
@@ -80,9 +96,13 @@ func NewGreaterThanOrEqual(left, right Expression) *GreaterThanOrEqual {
 	return &GreaterThanOrEqual{comparing(left, right)}
 }
 
-func (*GreaterThanOrEqual) Symbol() string               { return ">=" }
+// Symbol is ">=".
+func (*GreaterThanOrEqual) Symbol() string { return ">=" }
+
+// Mirrored swaps the operands.
 func (e *GreaterThanOrEqual) Mirrored() BinaryComparison { return NewLessThanOrEqual(e.Right, e.Left) }
 
+// Compile compares the operands.
 func (e *GreaterThanOrEqual) Compile(c *Compiler) Evaluator {
 	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) >= 0 })
 }
@@ -95,11 +115,19 @@ func NewEqualNullSafe(left, right Expression) *EqualNullSafe {
 	return &EqualNullSafe{comparing(left, right)}
 }
 
-func (*EqualNullSafe) Symbol() string               { return "<=>" }
-func (*EqualNullSafe) Nullable() bool               { return false }
-func (*EqualNullSafe) NullIntolerant() bool         { return false }
+// Symbol is "<=>".
+func (*EqualNullSafe) Symbol() string { return "<=>" }
+
+// Nullable is false.
+func (*EqualNullSafe) Nullable() bool { return false }
+
+// NullIntolerant is false.
+func (*EqualNullSafe) NullIntolerant() bool { return false }
+
+// Mirrored swaps the operands.
 func (e *EqualNullSafe) Mirrored() BinaryComparison { return NewEqualNullSafe(e.Right, e.Left) }
 
+// Compile evaluates both operands, even after a NULL.
 func (e *EqualNullSafe) Compile(c *Compiler) Evaluator {
 	left, right := c.Compile(e.Left), c.Compile(e.Right)
 	return func(row Row) (any, error) {

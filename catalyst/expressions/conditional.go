@@ -20,11 +20,19 @@ func NewIf(predicate, then, otherwise Expression) *If {
 
 func (e *If) asCase() *CaseWhen { return NewCaseWhen([]Branch{{e.Predicate, e.Then}}, e.Else) }
 
-func (e *If) DataType() types.DataType      { return e.Then.DataType() }
-func (e *If) Nullable() bool                { return Nullable(e.Then) || Nullable(e.Else) }
-func (e *If) CheckInputs() *Mismatch        { return e.asCase().CheckInputs() }
+// DataType is that of the branches.
+func (e *If) DataType() types.DataType { return e.Then.DataType() }
+
+// Nullable reports whether a branch is.
+func (e *If) Nullable() bool { return Nullable(e.Then) || Nullable(e.Else) }
+
+// CheckInputs is as for CaseWhen.
+func (e *If) CheckInputs() *Mismatch { return e.asCase().CheckInputs() }
+
+// Compile is as for CaseWhen.
 func (e *If) Compile(c *Compiler) Evaluator { return e.asCase().Compile(c) }
 
+// Print writes if (p) a else b, or (IF(p, a, b)).
 func (e *If) Print(p *Printer) {
 	if p.IsPlan() {
 		p.Printf("if (%v) %v else %v", e.Predicate, e.Then, e.Else)
@@ -61,8 +69,10 @@ func (e *CaseWhen) Values() []Expression {
 	return values
 }
 
+// DataType is that of the values.
 func (e *CaseWhen) DataType() types.DataType { return e.Branches[0].Then.DataType() }
 
+// Nullable reports whether a value that can be reached is.
 func (e *CaseWhen) Nullable() bool {
 	for _, branch := range e.Branches {
 		if nullable := Nullable(branch.Then); nullable || IsTrue(branch.When) {
@@ -72,6 +82,7 @@ func (e *CaseWhen) Nullable() bool {
 	return e.Else == nil || Nullable(e.Else)
 }
 
+// CheckInputs demands boolean conditions, and values of one type.
 func (e *CaseWhen) CheckInputs() *Mismatch {
 	if m := CheckSameType(e.Values()...); m != nil {
 		return m
@@ -82,6 +93,7 @@ func (e *CaseWhen) CheckInputs() *Mismatch {
 	return nil
 }
 
+// Compile tries the conditions in turn.
 func (e *CaseWhen) Compile(c *Compiler) Evaluator {
 	conditions, values := make([]Evaluator, len(e.Branches)), c.CompileAll(e.Values())
 	for i, branch := range e.Branches {
@@ -104,6 +116,7 @@ func (e *CaseWhen) Compile(c *Compiler) Evaluator {
 	}
 }
 
+// Print writes CASE WHEN p THEN a ELSE b END.
 func (e *CaseWhen) Print(p *Printer) {
 	p.Text("CASE")
 	for _, branch := range e.Branches {
@@ -121,9 +134,13 @@ type Coalesce struct{ Merging }
 // NewCoalesce returns coalesce(args), for at least one argument.
 func NewCoalesce(args ...Expression) *Coalesce { return &Coalesce{Merging{Args: args}} }
 
+// PrettyName is "coalesce".
 func (*Coalesce) PrettyName() string { return "coalesce" }
-func (e *Coalesce) Nullable() bool   { return all(e.Args, Nullable) }
 
+// Nullable reports whether every argument is.
+func (e *Coalesce) Nullable() bool { return all(e.Args, Nullable) }
+
+// Compile tries the arguments in turn.
 func (e *Coalesce) Compile(c *Compiler) Evaluator {
 	args := c.CompileAll(e.Args)
 	return func(row Row) (any, error) {

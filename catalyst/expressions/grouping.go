@@ -80,8 +80,11 @@ type Grouping struct {
 // NewGrouping returns grouping(key).
 func NewGrouping(key Expression) *Grouping { return &Grouping{Child: key} }
 
+// DataType is tinyint.
 func (*Grouping) DataType() types.DataType { return types.Byte }
-func (*Grouping) Nullable() bool           { return false }
+
+// Nullable is false.
+func (*Grouping) Nullable() bool { return false }
 
 // GroupingID is the Grouping of each key, as the bits of a number. Without Args it takes all keys.
 type GroupingID struct {
@@ -92,6 +95,11 @@ type GroupingID struct {
 // NewGroupingID returns grouping_id(keys).
 func NewGroupingID(keys ...Expression) *GroupingID { return &GroupingID{Args: keys} }
 
-func (*GroupingID) PrettyName() string       { return "grouping_id" }
+// PrettyName is "grouping_id".
+func (*GroupingID) PrettyName() string { return "grouping_id" }
+
+// DataType is bigint.
 func (*GroupingID) DataType() types.DataType { return types.Long }
-func (*GroupingID) Nullable() bool           { return false }
+
+// Nullable is false.
+func (*GroupingID) Nullable() bool { return false }

@@ -17,14 +17,18 @@ type In struct {
 // NewIn returns value IN (list).
 func NewIn(value Expression, list ...Expression) *In { return &In{Value: value, List: list} }
 
+// DataType is boolean.
 func (*In) DataType() types.DataType { return types.Boolean }
 
+// CheckInputs demands one type of the value and the whole list.
 func (e *In) CheckInputs() *Mismatch {
 	return CheckSameType(append([]Expression{e.Value}, e.List...)...)
 }
 
+// Canonical ignores the order of the list.
 func (e *In) Canonical() Expression { return NewIn(Canonicalize(e.Value), canonicalSorted(e.List)...) }
 
+// Compile tries the elements in turn, up to the first match.
 func (e *In) Compile(c *Compiler) Evaluator {
 	if len(e.List) == 0 {
 		return Lit(false).Compile(c)
@@ -50,6 +54,7 @@ func (e *In) Compile(c *Compiler) Evaluator {
 	}
 }
 
+// Print writes a IN (1,2).
 func (e *In) Print(p *Printer) {
 	if !p.IsPlan() {
 		p.Printf("(%v IN (%v))", e.Value, e.List)
@@ -71,13 +76,18 @@ type InSet struct {
 // NewInSet returns child IN (values).
 func NewInSet(child Expression, values []any) *InSet { return &InSet{Child: child, Values: values} }
 
+// DataType is boolean.
 func (*InSet) DataType() types.DataType { return types.Boolean }
-func (e *InSet) Nullable() bool         { return Nullable(e.Child) || slices.Contains(e.Values, nil) }
 
+// Nullable reports whether the child or a value may be NULL.
+func (e *InSet) Nullable() bool { return Nullable(e.Child) || slices.Contains(e.Values, nil) }
+
+// Canonical ignores the order of the values.
 func (e *InSet) Canonical() Expression {
 	return NewInSet(Canonicalize(e.Child), slices.SortedFunc(slices.Values(e.Values), types.Compare))
 }
 
+// Compile builds the hash table.
 func (e *InSet) Compile(c *Compiler) Evaluator {
 	if len(e.Values) == 0 {
 		return Lit(false).Compile(c)

@@ -32,7 +32,10 @@ type And struct{ connective }
 // NewAnd returns left AND right.
 func NewAnd(left, right Expression) *And { return &And{connective{Binary{Left: left, Right: right}}} }
 
-func (*And) Symbol() string                  { return "AND" }
+// Symbol is "AND".
+func (*And) Symbol() string { return "AND" }
+
+// Compile skips the right operand when the left is false.
 func (e *And) Compile(c *Compiler) Evaluator { return e.compile(c, false) }
 
 // Or is left OR right.
@@ -41,7 +44,10 @@ type Or struct{ connective }
 // NewOr returns left OR right.
 func NewOr(left, right Expression) *Or { return &Or{connective{Binary{Left: left, Right: right}}} }
 
-func (*Or) Symbol() string                  { return "OR" }
+// Symbol is "OR".
+func (*Or) Symbol() string { return "OR" }
+
+// Compile skips the right operand when the left is true.
 func (e *Or) Compile(c *Compiler) Evaluator { return e.compile(c, true) }
 
 // SplitConjuncts returns the operands of a run of ANDs, from the left. Nil has none.
@@ -84,13 +90,18 @@ type Not struct{ Unary }
 // NewNot returns NOT child.
 func NewNot(child Expression) *Not { return &Not{Unary{Child: child}} }
 
-func (*Not) DataType() types.DataType     { return types.Boolean }
+// DataType is boolean.
+func (*Not) DataType() types.DataType { return types.Boolean }
+
+// InputTypes is boolean.
 func (*Not) InputTypes() []types.Expected { return []types.Expected{types.Boolean} }
 
+// Compile negates.
 func (e *Not) Compile(c *Compiler) Evaluator {
 	return Lift1(c, e.Child, func(b bool) bool { return !b })
 }
 
+// Print writes NOT a.
 func (e *Not) Print(p *Printer) {
 	if p.IsPlan() {
 		p.Printf("NOT %v", e.Child)
@@ -129,8 +140,11 @@ type IsNull struct{ nullTest }
 // NewIsNull returns child IS NULL.
 func NewIsNull(child Expression) *IsNull { return &IsNull{nullTest{Child: child}} }
 
+// Compile tests the child.
 func (e *IsNull) Compile(c *Compiler) Evaluator { return e.compile(c, true) }
-func (e *IsNull) Print(p *Printer)              { e.print(p, "isnull", "IS NULL") }
+
+// Print writes isnull(a) or (a IS NULL).
+func (e *IsNull) Print(p *Printer) { e.print(p, "isnull", "IS NULL") }
 
 // IsNotNull is child IS NOT NULL.
 type IsNotNull struct{ nullTest }
@@ -138,5 +152,8 @@ type IsNotNull struct{ nullTest }
 // NewIsNotNull returns child IS NOT NULL.
 func NewIsNotNull(child Expression) *IsNotNull { return &IsNotNull{nullTest{Child: child}} }
 
+// Compile tests the child.
 func (e *IsNotNull) Compile(c *Compiler) Evaluator { return e.compile(c, false) }
-func (e *IsNotNull) Print(p *Printer)              { e.print(p, "isnotnull", "IS NOT NULL") }
+
+// Print writes isnotnull(a) or (a IS NOT NULL).
+func (e *IsNotNull) Print(p *Printer) { e.print(p, "isnotnull", "IS NOT NULL") }

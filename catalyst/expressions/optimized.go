@@ -10,9 +10,13 @@ type UnscaledValue struct{ Unary }
 // NewUnscaledValue returns the digits of child.
 func NewUnscaledValue(child Expression) *UnscaledValue { return &UnscaledValue{Unary{Child: child}} }
 
+// DataType is bigint.
 func (*UnscaledValue) DataType() types.DataType { return types.Long }
-func (*UnscaledValue) PrettyName() string       { return "UnscaledValue" }
 
+// PrettyName is "UnscaledValue".
+func (*UnscaledValue) PrettyName() string { return "UnscaledValue" }
+
+// Compile drops the decimal point.
 func (e *UnscaledValue) Compile(c *Compiler) Evaluator {
 	return Lift1(c, e.Child, func(d types.Decimal) int64 {
 		digits, _ := d.Unscaled()
@@ -32,14 +36,17 @@ func NewMakeDecimal(child Expression, t types.DecimalType) *MakeDecimal {
 	return &MakeDecimal{Child: child, Type: t}
 }
 
+// DataType returns Type.
 func (e *MakeDecimal) DataType() types.DataType { return e.Type }
 
+// Compile fails if there are too many digits.
 func (e *MakeDecimal) Compile(c *Compiler) Evaluator {
 	return TryLift1(c, e.Child, func(digits int64) (types.Decimal, error) {
 		return types.NewDecimal(digits, e.Type.Scale).Fit(e.Type)
 	})
 }
 
+// Print writes MakeDecimal(a,17,2).
 func (e *MakeDecimal) Print(p *Printer) {
 	p.Printf("MakeDecimal(%v,%v,%v)", e.Child, e.Type.Precision, e.Type.Scale)
 }
@@ -61,6 +68,7 @@ func NewNormalizeNaNAndZero(child Expression) *NormalizeNaNAndZero {
 	return &NormalizeNaNAndZero{passThrough{Child: child}}
 }
 
+// Compile applies types.NormalizeFloat.
 func (e *NormalizeNaNAndZero) Compile(c *Compiler) Evaluator {
 	if e.DataType() == types.Float {
 		return Lift1(c, e.Child, types.NormalizeFloat[float32])
@@ -82,4 +90,5 @@ type KnownNotNull struct{ passThrough }
 // NewKnownNotNull returns child with the mark.
 func NewKnownNotNull(child Expression) *KnownNotNull { return &KnownNotNull{passThrough{Child: child}} }
 
+// Nullable is false.
 func (*KnownNotNull) Nullable() bool { return false }

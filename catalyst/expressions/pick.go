@@ -34,10 +34,15 @@ type Min struct{ extreme }
 // NewMin returns min(child).
 func NewMin(child Expression) *Min { return &Min{extreme{Child: child}} }
 
+// PrettyName is "min".
 func (*Min) PrettyName() string { return "min" }
+
+// Buffer is the least value so far.
 func (e *Min) Buffer() []types.StructField {
 	return []types.StructField{bufferField("min", e.DataType())}
 }
+
+// Aggregator keeps the lowest value.
 func (e *Min) Aggregator(c *Compiler) Aggregator { return e.aggregator(c, lowest) }
 
 // Max is the greatest value that is not NULL.
@@ -46,10 +51,15 @@ type Max struct{ extreme }
 // NewMax returns max(child).
 func NewMax(child Expression) *Max { return &Max{extreme{Child: child}} }
 
+// PrettyName is "max".
 func (*Max) PrettyName() string { return "max" }
+
+// Buffer is the greatest value so far.
 func (e *Max) Buffer() []types.StructField {
 	return []types.StructField{bufferField("max", e.DataType())}
 }
+
+// Aggregator keeps the highest value.
 func (e *Max) Aggregator(c *Compiler) Aggregator { return e.aggregator(c, highest) }
 
 // BoolAnd is true if all values are. It is Min, since false is less than true.
@@ -58,9 +68,14 @@ type BoolAnd struct{ Min }
 // NewBoolAnd returns bool_and(child).
 func NewBoolAnd(child Expression) *BoolAnd { return &BoolAnd{Min{extreme{Child: child}}} }
 
-func (e *BoolAnd) PrettyName() string         { return CalledAs(e, "bool_and") }
+// PrettyName is the name by which it was called.
+func (e *BoolAnd) PrettyName() string { return CalledAs(e, "bool_and") }
+
+// InputTypes is boolean.
 func (*BoolAnd) InputTypes() []types.Expected { return []types.Expected{types.Boolean} }
-func (e *BoolAnd) Replacement() Expression    { return NewMin(e.Child) }
+
+// Replacement is Min.
+func (e *BoolAnd) Replacement() Expression { return NewMin(e.Child) }
 
 // BoolOr is true if any value is.
 type BoolOr struct{ Max }
@@ -68,9 +83,14 @@ type BoolOr struct{ Max }
 // NewBoolOr returns bool_or(child).
 func NewBoolOr(child Expression) *BoolOr { return &BoolOr{Max{extreme{Child: child}}} }
 
-func (e *BoolOr) PrettyName() string         { return CalledAs(e, "bool_or") }
+// PrettyName is the name by which it was called.
+func (e *BoolOr) PrettyName() string { return CalledAs(e, "bool_or") }
+
+// InputTypes is boolean.
 func (*BoolOr) InputTypes() []types.Expected { return []types.Expected{types.Boolean} }
-func (e *BoolOr) Replacement() Expression    { return NewMax(e.Child) }
+
+// Replacement is Max.
+func (e *BoolOr) Replacement() Expression { return NewMax(e.Child) }
 
 // extremeBy is the buffer and the fold that MinBy and MaxBy share. Of rows that tie, the last wins.
 type extremeBy struct {
@@ -120,7 +140,10 @@ func NewMinBy(value, ordering Expression) *MinBy {
 	return &MinBy{extremeBy{Value: value, Ordering: ordering}}
 }
 
-func (*MinBy) PrettyName() string                  { return "min_by" }
+// PrettyName is "min_by".
+func (*MinBy) PrettyName() string { return "min_by" }
+
+// Aggregator skips rows whose Ordering is NULL.
 func (e *MinBy) Aggregator(c *Compiler) Aggregator { return e.aggregator(c, lowest) }
 
 // MaxBy is Value in the row with the greatest Ordering.
@@ -131,7 +154,10 @@ func NewMaxBy(value, ordering Expression) *MaxBy {
 	return &MaxBy{extremeBy{Value: value, Ordering: ordering}}
 }
 
-func (*MaxBy) PrettyName() string                  { return "max_by" }
+// PrettyName is "max_by".
+func (*MaxBy) PrettyName() string { return "max_by" }
+
+// Aggregator skips rows whose Ordering is NULL.
 func (e *MaxBy) Aggregator(c *Compiler) Aggregator { return e.aggregator(c, highest) }
 
 // First is the value in the first row, or with IgnoreNulls the first value that is not NULL.
@@ -146,12 +172,21 @@ func NewFirst(child Expression, ignoreNulls bool) *First {
 	return &First{Child: child, IgnoreNulls: ignoreNulls}
 }
 
-func (e *First) PrettyName() string          { return CalledAs(e, "first") }
-func (e *First) DataType() types.DataType    { return e.Child.DataType() }
-func (*First) Nullable() bool                { return true }
+// PrettyName is the name by which it was called.
+func (e *First) PrettyName() string { return CalledAs(e, "first") }
+
+// DataType is the child's.
+func (e *First) DataType() types.DataType { return e.Child.DataType() }
+
+// Nullable is true, since the group may be empty.
+func (*First) Nullable() bool { return true }
+
+// Buffer is the value, and whether there is one yet.
 func (e *First) Buffer() []types.StructField { return positionalBuffer("first", e.Child) }
+
 func (e *First) planArguments() []Expression { return []Expression{e.Child, Lit(e.IgnoreNulls)} }
 
+// Aggregator evaluates nothing once it has a value.
 func (e *First) Aggregator(c *Compiler) Aggregator {
 	return positional(c.Compile(e.Child), e.IgnoreNulls, func(buffer Row) bool { return buffer[1] == false })
 }
@@ -168,12 +203,21 @@ func NewLast(child Expression, ignoreNulls bool) *Last {
 	return &Last{Child: child, IgnoreNulls: ignoreNulls}
 }
 
-func (e *Last) PrettyName() string          { return CalledAs(e, "last") }
-func (e *Last) DataType() types.DataType    { return e.Child.DataType() }
-func (*Last) Nullable() bool                { return true }
+// PrettyName is the name by which it was called.
+func (e *Last) PrettyName() string { return CalledAs(e, "last") }
+
+// DataType is the child's.
+func (e *Last) DataType() types.DataType { return e.Child.DataType() }
+
+// Nullable is true, since the group may be empty.
+func (*Last) Nullable() bool { return true }
+
+// Buffer is the value, and whether there is one yet.
 func (e *Last) Buffer() []types.StructField { return positionalBuffer("last", e.Child) }
+
 func (e *Last) planArguments() []Expression { return []Expression{e.Child, Lit(e.IgnoreNulls)} }
 
+// Aggregator replaces the value at each row.
 func (e *Last) Aggregator(c *Compiler) Aggregator {
 	return positional(c.Compile(e.Child), e.IgnoreNulls, func(Row) bool { return true })
 }

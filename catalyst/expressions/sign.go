@@ -19,11 +19,13 @@ type UnaryMinus struct{ signed }
 // NewUnaryMinus returns -child.
 func NewUnaryMinus(child Expression) *UnaryMinus { return &UnaryMinus{signed{Unary{Child: child}}} }
 
+// Compile fails for the least value of a type, which has no opposite.
 func (e *UnaryMinus) Compile(c *Compiler) Evaluator {
 	t := e.DataType()
 	return TryLift1(c, e.Child, func(v any) (any, error) { return negated(v, t) })
 }
 
+// Print writes -a or (- a).
 func (e *UnaryMinus) Print(p *Printer) {
 	if p.IsPlan() {
 		p.Printf("-%v", e.Child)
@@ -60,8 +62,10 @@ func NewUnaryPositive(child Expression) *UnaryPositive {
 	return &UnaryPositive{signed{Unary{Child: child}}}
 }
 
+// Compile evaluates the child.
 func (e *UnaryPositive) Compile(c *Compiler) Evaluator { return c.Compile(e.Child) }
 
+// Print writes positive(a) or (+ a).
 func (e *UnaryPositive) Print(p *Printer) {
 	if p.IsPlan() {
 		p.Call("positive", e.Child)
@@ -76,6 +80,7 @@ type Abs struct{ signed }
 // NewAbs returns abs(child).
 func NewAbs(child Expression) *Abs { return &Abs{signed{Unary{Child: child}}} }
 
+// Compile fails where UnaryMinus does.
 func (e *Abs) Compile(c *Compiler) Evaluator {
 	t := e.DataType()
 	return TryLift1(c, e.Child, func(v any) (any, error) {

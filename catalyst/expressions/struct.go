@@ -9,8 +9,10 @@ type CreateNamedStruct struct {
 	Values []Expression
 }
 
+// Nullable is false.
 func (*CreateNamedStruct) Nullable() bool { return false }
 
+// DataType has a field for each value.
 func (e *CreateNamedStruct) DataType() types.DataType {
 	fields := make([]types.StructField, len(e.Values))
 	for i, v := range e.Values {
@@ -19,11 +21,13 @@ func (e *CreateNamedStruct) DataType() types.DataType {
 	return types.Struct(fields...)
 }
 
+// Compile gathers the values in a Row.
 func (e *CreateNamedStruct) Compile(c *Compiler) Evaluator {
 	values := c.CompileAll(e.Values)
 	return func(row Row) (any, error) { return EvalAll(values, row) }
 }
 
+// Print writes named_struct(name, value, ...).
 func (e *CreateNamedStruct) Print(p *Printer) {
 	args := make([]Expression, 0, 2*len(e.Values))
 	for i, v := range e.Values {
@@ -49,10 +53,16 @@ func (e *GetStructField) Field() types.StructField {
 	return e.Child.DataType().(*types.StructType).Fields[e.Ordinal]
 }
 
+// DataType is the field's.
 func (e *GetStructField) DataType() types.DataType { return e.Field().Type }
-func (e *GetStructField) Nullable() bool           { return Nullable(e.Child) || e.Field().Nullable }
-func (e *GetStructField) Print(p *Printer)         { p.Printf("%v.%v", e.Child, e.Field().Name) }
 
+// Nullable reports whether the struct or the field is.
+func (e *GetStructField) Nullable() bool { return Nullable(e.Child) || e.Field().Nullable }
+
+// Print writes child.name.
+func (e *GetStructField) Print(p *Printer) { p.Printf("%v.%v", e.Child, e.Field().Name) }
+
+// Compile reads the field.
 func (e *GetStructField) Compile(c *Compiler) Evaluator {
 	return Lift1(c, e.Child, func(fields Row) any { return fields[e.Ordinal] })
 }
@@ -67,8 +77,10 @@ type ReplicateRows struct {
 // NewReplicateRows returns replicaterows(count, columns...).
 func NewReplicateRows(args ...Expression) *ReplicateRows { return &ReplicateRows{Args: args} }
 
+// Nullable is false.
 func (*ReplicateRows) Nullable() bool { return false }
 
+// DataType is an array of the rows that it makes.
 func (e *ReplicateRows) DataType() types.DataType {
 	row := &CreateNamedStruct{Names: make([]string, len(e.Args)-1), Values: e.Args[1:]}
 	return types.ArrayType{Element: row.DataType()}

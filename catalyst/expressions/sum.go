@@ -16,13 +16,21 @@ type Count struct {
 // NewCount returns count(args).
 func NewCount(args ...Expression) *Count { return &Count{Args: args} }
 
-func (*Count) PrettyName() string       { return "count" }
+// PrettyName is "count".
+func (*Count) PrettyName() string { return "count" }
+
+// DataType is bigint.
 func (*Count) DataType() types.DataType { return types.Long }
-func (*Count) Nullable() bool           { return false }
+
+// Nullable is false.
+func (*Count) Nullable() bool { return false }
+
+// Buffer is the count.
 func (*Count) Buffer() []types.StructField {
 	return []types.StructField{{Name: "count", Type: types.Long}}
 }
 
+// Aggregator counts rows, and adds counts.
 func (e *Count) Aggregator(c *Compiler) Aggregator {
 	counts := TryLiftN(c, e.Args, func([]any) (bool, error) { return true, nil })
 	return Aggregator{
@@ -57,11 +65,22 @@ func (e *CountIf) count() *Count {
 	}))
 }
 
-func (*CountIf) PrettyName() string                  { return "count_if" }
-func (*CountIf) DataType() types.DataType            { return types.Long }
-func (*CountIf) InputTypes() []types.Expected        { return []types.Expected{types.Boolean} }
-func (e *CountIf) Replacement() Expression           { return e.count() }
-func (e *CountIf) Buffer() []types.StructField       { return e.count().Buffer() }
+// PrettyName is "count_if".
+func (*CountIf) PrettyName() string { return "count_if" }
+
+// DataType is bigint.
+func (*CountIf) DataType() types.DataType { return types.Long }
+
+// InputTypes is boolean.
+func (*CountIf) InputTypes() []types.Expected { return []types.Expected{types.Boolean} }
+
+// Replacement counts the condition, with false made NULL.
+func (e *CountIf) Replacement() Expression { return e.count() }
+
+// Buffer is that of the replacement.
+func (e *CountIf) Buffer() []types.StructField { return e.count().Buffer() }
+
+// Aggregator is that of the replacement.
 func (e *CountIf) Aggregator(c *Compiler) Aggregator { return e.count().Aggregator(c) }
 
 // Sum adds numbers or intervals. It is NULL when there are none.
@@ -73,10 +92,16 @@ type Sum struct {
 // NewSum returns sum(child).
 func NewSum(child Expression) *Sum { return &Sum{Child: child} }
 
-func (*Sum) PrettyName() string           { return "sum" }
-func (*Sum) Nullable() bool               { return true }
+// PrettyName is "sum".
+func (*Sum) PrettyName() string { return "sum" }
+
+// Nullable is true, since the group may be empty.
+func (*Sum) Nullable() bool { return true }
+
+// InputTypes is a number or an interval.
 func (*Sum) InputTypes() []types.Expected { return []types.Expected{types.NumericOrInterval} }
 
+// DataType is the widest type of the child's kind. A decimal gains ten digits.
 func (e *Sum) DataType() types.DataType {
 	t := e.Child.DataType()
 	switch decimal, isDecimal := t.(types.DecimalType); {
@@ -99,6 +124,7 @@ func (e *Sum) Buffer() []types.StructField {
 	return buffer
 }
 
+// Aggregator fails on overflow.
 func (e *Sum) Aggregator(c *Compiler) Aggregator {
 	t := e.DataType()
 	plus, zero := accumulator(t), types.Zero(t)
@@ -143,10 +169,16 @@ type Average struct {
 // NewAverage returns avg(child).
 func NewAverage(child Expression) *Average { return &Average{Child: child} }
 
-func (*Average) PrettyName() string           { return "avg" }
-func (*Average) Nullable() bool               { return true }
+// PrettyName is "avg".
+func (*Average) PrettyName() string { return "avg" }
+
+// Nullable is true, since the group may be empty.
+func (*Average) Nullable() bool { return true }
+
+// InputTypes is a number or an interval.
 func (*Average) InputTypes() []types.Expected { return []types.Expected{types.NumericOrInterval} }
 
+// DataType is double, unless the child is an interval or a decimal, which gains four digits of fraction.
 func (e *Average) DataType() types.DataType {
 	switch t := e.Child.DataType().(type) {
 	case types.DecimalType:
@@ -159,6 +191,7 @@ func (e *Average) DataType() types.DataType {
 	return types.Double
 }
 
+// Buffer is the sum and the count.
 func (e *Average) Buffer() []types.StructField {
 	total := e.DataType()
 	if types.IsDecimal(total) {
@@ -167,6 +200,7 @@ func (e *Average) Buffer() []types.StructField {
 	return []types.StructField{bufferField("sum", total), bufferField("count", types.Long)}
 }
 
+// Aggregator divides only at the end.
 func (e *Average) Aggregator(c *Compiler) Aggregator {
 	total := e.Buffer()[0].Type
 	plus := accumulator(total)
@@ -259,7 +293,10 @@ func NewVarianceSamp(child Expression) *VarianceSamp {
 	return &VarianceSamp{centralMoment{Child: child}}
 }
 
-func (e *VarianceSamp) PrettyName() string                { return CalledAs(e, "var_samp") }
+// PrettyName is the name by which it was called.
+func (e *VarianceSamp) PrettyName() string { return CalledAs(e, "var_samp") }
+
+// Aggregator gives NULL for fewer than two values.
 func (e *VarianceSamp) Aggregator(c *Compiler) Aggregator { return e.aggregator(c, 1, unchanged) }
 
 // VariancePop is the variance of a population.
@@ -268,7 +305,10 @@ type VariancePop struct{ centralMoment }
 // NewVariancePop returns var_pop(child).
 func NewVariancePop(child Expression) *VariancePop { return &VariancePop{centralMoment{Child: child}} }
 
-func (*VariancePop) PrettyName() string                  { return "var_pop" }
+// PrettyName is "var_pop".
+func (*VariancePop) PrettyName() string { return "var_pop" }
+
+// Aggregator gives NULL for no values.
 func (e *VariancePop) Aggregator(c *Compiler) Aggregator { return e.aggregator(c, 0, unchanged) }
 
 // StddevSamp is the standard deviation of a sample.
@@ -277,7 +317,10 @@ type StddevSamp struct{ centralMoment }
 // NewStddevSamp returns stddev_samp(child).
 func NewStddevSamp(child Expression) *StddevSamp { return &StddevSamp{centralMoment{Child: child}} }
 
-func (e *StddevSamp) PrettyName() string                { return CalledAs(e, "stddev_samp") }
+// PrettyName is the name by which it was called.
+func (e *StddevSamp) PrettyName() string { return CalledAs(e, "stddev_samp") }
+
+// Aggregator gives NULL for fewer than two values.
 func (e *StddevSamp) Aggregator(c *Compiler) Aggregator { return e.aggregator(c, 1, math.Sqrt) }
 
 // StddevPop is the standard deviation of a population.
@@ -286,5 +329,8 @@ type StddevPop struct{ centralMoment }
 // NewStddevPop returns stddev_pop(child).
 func NewStddevPop(child Expression) *StddevPop { return &StddevPop{centralMoment{Child: child}} }
 
-func (*StddevPop) PrettyName() string                  { return "stddev_pop" }
+// PrettyName is "stddev_pop".
+func (*StddevPop) PrettyName() string { return "stddev_pop" }
+
+// Aggregator gives NULL for no values.
 func (e *StddevPop) Aggregator(c *Compiler) Aggregator { return e.aggregator(c, 0, math.Sqrt) }

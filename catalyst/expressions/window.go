@@ -9,9 +9,13 @@ type WindowExpression struct {
 	Spec     *WindowSpecDefinition
 }
 
+// DataType is the function's.
 func (e *WindowExpression) DataType() types.DataType { return e.Function.DataType() }
-func (e *WindowExpression) Nullable() bool           { return Nullable(e.Function) }
 
+// Nullable reports whether the function is.
+func (e *WindowExpression) Nullable() bool { return Nullable(e.Function) }
+
+// Print writes the function and then the window.
 func (e *WindowExpression) Print(p *Printer) {
 	if p.IsPlan() {
 		p.Printf("%v %v", e.Function, e.Spec)
@@ -27,6 +31,7 @@ type UnresolvedWindowExpression struct {
 	Name  string
 }
 
+// Print writes the function and the window's name.
 func (e *UnresolvedWindowExpression) Print(p *Printer) {
 	p.Printf("unresolvedwindowexpression(%v, WindowSpecReference(%v))", e.Child, e.Name)
 }
@@ -45,10 +50,12 @@ type WindowSpecDefinition struct {
 	Frame *WindowFrame
 }
 
+// Resolved is false until there is a frame.
 func (s *WindowSpecDefinition) Resolved() bool {
 	return s.Frame != nil && ChildrenResolved(s) && s.CheckInputs() == nil
 }
 
+// CheckInputs demands that a RANGE frame suits the ORDER BY keys.
 func (s *WindowSpecDefinition) CheckInputs() *Mismatch {
 	if s.Frame == nil || s.Frame.Type != RangeFrame || s.Frame.IsUnbounded() {
 		return nil
@@ -79,6 +86,7 @@ func isOffsetOf(offset, key types.DataType) bool {
 	return offset == key
 }
 
+// Print writes windowspecdefinition(...) or (PARTITION BY ... ORDER BY ...).
 func (s *WindowSpecDefinition) Print(p *Printer) {
 	if p.IsPlan() {
 		var frame Expression = Lit("unspecifiedframe$()")
@@ -145,6 +153,7 @@ func (f *WindowFrame) Offsets() []Expression {
 	return offsets
 }
 
+// CheckInputs demands constant offsets of one type, the lower one first.
 func (f *WindowFrame) CheckInputs() *Mismatch {
 	offsets, want := f.Offsets(), types.NumericOrInterval
 	if f.Type == RowFrame {
@@ -174,6 +183,7 @@ func (f *WindowFrame) CheckInputs() *Mismatch {
 	return nil
 }
 
+// Print writes specifiedwindowframe(...) or ROWS BETWEEN ... AND ....
 func (f *WindowFrame) Print(p *Printer) {
 	if p.IsPlan() {
 		p.Printf("specifiedwindowframe(%v, %v, %v)", [...]string{"RowFrame", "RangeFrame"}[f.Type], f.Lower, f.Upper)
@@ -206,17 +216,26 @@ type SpecialFrameBoundary interface {
 // UnboundedPreceding is the first row of the partition.
 type UnboundedPreceding struct{ valueless }
 
-func (*UnboundedPreceding) Keywords() string   { return "UNBOUNDED PRECEDING" }
+// Keywords is "UNBOUNDED PRECEDING".
+func (*UnboundedPreceding) Keywords() string { return "UNBOUNDED PRECEDING" }
+
+// PrettyName is "unboundedpreceding$".
 func (*UnboundedPreceding) PrettyName() string { return "unboundedpreceding$" }
 
 // CurrentRow is the current row, with its peers in a RangeFrame.
 type CurrentRow struct{ valueless }
 
-func (*CurrentRow) Keywords() string   { return "CURRENT ROW" }
+// Keywords is "CURRENT ROW".
+func (*CurrentRow) Keywords() string { return "CURRENT ROW" }
+
+// PrettyName is "currentrow$".
 func (*CurrentRow) PrettyName() string { return "currentrow$" }
 
 // UnboundedFollowing is the last row of the partition.
 type UnboundedFollowing struct{ valueless }
 
-func (*UnboundedFollowing) Keywords() string   { return "UNBOUNDED FOLLOWING" }
+// Keywords is "UNBOUNDED FOLLOWING".
+func (*UnboundedFollowing) Keywords() string { return "UNBOUNDED FOLLOWING" }
+
+// PrettyName is "unboundedfollowing$".
 func (*UnboundedFollowing) PrettyName() string { return "unboundedfollowing$" }

@@ -33,8 +33,10 @@ func byPosition[V any](value func(p *WindowPartition, i int) V) PartitionEvaluat
 // RowNumber counts the rows from 1.
 type RowNumber struct{ ranking }
 
+// PrettyName is "row_number".
 func (*RowNumber) PrettyName() string { return "row_number" }
 
+// CompileWindow numbers the rows.
 func (*RowNumber) CompileWindow(*Compiler) PartitionEvaluator {
 	return byPosition(func(_ *WindowPartition, i int) int32 { return int32(i + 1) })
 }
@@ -42,10 +44,16 @@ func (*RowNumber) CompileWindow(*Compiler) PartitionEvaluator {
 // CumeDist is the share of the rows that come before the current one or tie with it.
 type CumeDist struct{ ranking }
 
-func (*CumeDist) PrettyName() string          { return "cume_dist" }
-func (*CumeDist) DataType() types.DataType    { return types.Double }
+// PrettyName is "cume_dist".
+func (*CumeDist) PrettyName() string { return "cume_dist" }
+
+// DataType is double.
+func (*CumeDist) DataType() types.DataType { return types.Double }
+
+// RequiredFrame reaches to the last peer of the row.
 func (*CumeDist) RequiredFrame() *WindowFrame { return RunningFrame(RangeFrame) }
 
+// CompileWindow counts up to the last peer.
 func (*CumeDist) CompileWindow(*Compiler) PartitionEvaluator {
 	return byPosition(func(p *WindowPartition, i int) float64 { return float64(p.Peers(i).End) / float64(len(p.Rows)) })
 }
@@ -59,6 +67,7 @@ type NTile struct {
 // NewNTile returns ntile(buckets).
 func NewNTile(buckets Expression) *NTile { return &NTile{Buckets: buckets} }
 
+// CheckInputs demands a positive constant.
 func (e *NTile) CheckInputs() *Mismatch { return checkPositive("number of buckets", 0, e.Buckets) }
 
 func checkPositive(name string, index int, arg Expression) *Mismatch {
@@ -81,6 +90,7 @@ func intConstant(e Expression) int {
 	return int(n)
 }
 
+// CompileWindow finds the bucket from the row's position.
 func (e *NTile) CompileWindow(*Compiler) PartitionEvaluator {
 	buckets := intConstant(e.Buckets)
 	return byPosition(func(p *WindowPartition, i int) int32 {
@@ -119,12 +129,15 @@ type Rank struct {
 	Order []Expression
 }
 
+// Print writes rank(keys) or RANK().
 func (e *Rank) Print(p *Printer) { printRank(p, "rank", "RANK", e.Order) }
 
+// WithOrder returns the function over the given keys.
 func (e *Rank) WithOrder(keys []Expression) RankLike {
 	return withOrder(e, func(c *Rank) *[]Expression { return &c.Order }, keys)
 }
 
+// CompileWindow takes the position of the first peer.
 func (*Rank) CompileWindow(*Compiler) PartitionEvaluator {
 	return byPosition(func(p *WindowPartition, i int) int32 { return int32(p.Peers(i).Start + 1) })
 }
@@ -135,12 +148,15 @@ type DenseRank struct {
 	Order []Expression
 }
 
+// Print writes dense_rank(keys) or DENSE_RANK().
 func (e *DenseRank) Print(p *Printer) { printRank(p, "dense_rank", "DENSE_RANK", e.Order) }
 
+// WithOrder returns the function over the given keys.
 func (e *DenseRank) WithOrder(keys []Expression) RankLike {
 	return withOrder(e, func(c *DenseRank) *[]Expression { return &c.Order }, keys)
 }
 
+// CompileWindow numbers the groups of peers.
 func (*DenseRank) CompileWindow(*Compiler) PartitionEvaluator {
 	return byPosition(func(p *WindowPartition, i int) int32 { return int32(p.groupOf[i] + 1) })
 }
@@ -151,13 +167,18 @@ type PercentRank struct {
 	Order []Expression
 }
 
+// DataType is double.
 func (*PercentRank) DataType() types.DataType { return types.Double }
-func (e *PercentRank) Print(p *Printer)       { printRank(p, "percent_rank", "PERCENT_RANK", e.Order) }
 
+// Print writes percent_rank(keys) or PERCENT_RANK().
+func (e *PercentRank) Print(p *Printer) { printRank(p, "percent_rank", "PERCENT_RANK", e.Order) }
+
+// WithOrder returns the function over the given keys.
 func (e *PercentRank) WithOrder(keys []Expression) RankLike {
 	return withOrder(e, func(c *PercentRank) *[]Expression { return &c.Order }, keys)
 }
 
+// CompileWindow gives 0 for a partition of one row.
 func (*PercentRank) CompileWindow(*Compiler) PartitionEvaluator {
 	return byPosition(func(p *WindowPartition, i int) float64 {
 		return float64(p.Peers(i).Start) / float64(max(len(p.Rows)-1, 1))
@@ -205,8 +226,10 @@ func NewLead(input, offset, fallback Expression, ignoreNulls bool) *Lead {
 	return &Lead{neighbor{Input: input, Offset: offset, Default: fallback, IgnoreNulls: ignoreNulls}}
 }
 
+// RequiredFrame is the one row that it reads.
 func (e *Lead) RequiredFrame() *WindowFrame { return &WindowFrame{Lower: e.Offset, Upper: e.Offset} }
 
+// CompileWindow looks ahead.
 func (e *Lead) CompileWindow(c *Compiler) PartitionEvaluator {
 	return e.compile(c, intConstant(e.Offset))
 }
@@ -230,14 +253,17 @@ func (e *Lag) distance() Expression {
 	return backwards
 }
 
+// RequiredFrame is the one row that it reads.
 func (e *Lag) RequiredFrame() *WindowFrame {
 	return &WindowFrame{Lower: e.distance(), Upper: e.distance()}
 }
 
+// CompileWindow looks back.
 func (e *Lag) CompileWindow(c *Compiler) PartitionEvaluator {
 	return e.compile(c, -intConstant(e.Offset))
 }
 
+// Print writes the offset negated in a plan, as Spark does.
 func (e *Lag) Print(p *Printer) {
 	if p.IsPlan() {
 		p.Call("lag", e.Input, e.distance(), e.Default)
@@ -259,12 +285,22 @@ func NewNthValue(input, offset Expression, ignoreNulls bool) *NthValue {
 	return &NthValue{Input: input, Offset: offset, IgnoreNulls: ignoreNulls}
 }
 
-func (e *NthValue) DataType() types.DataType   { return e.Input.DataType() }
-func (*NthValue) Nullable() bool               { return true }
-func (*NthValue) InputTypes() []types.Expected { return []types.Expected{types.Any, types.Integer} }
-func (e *NthValue) CheckInputs() *Mismatch     { return checkPositive("offset", 1, e.Offset) }
-func (*NthValue) RequiredFrame() *WindowFrame  { return nil }
+// DataType is the input's.
+func (e *NthValue) DataType() types.DataType { return e.Input.DataType() }
 
+// Nullable is true.
+func (*NthValue) Nullable() bool { return true }
+
+// InputTypes is any value and an int.
+func (*NthValue) InputTypes() []types.Expected { return []types.Expected{types.Any, types.Integer} }
+
+// CheckInputs demands a positive constant offset.
+func (e *NthValue) CheckInputs() *Mismatch { return checkPositive("offset", 1, e.Offset) }
+
+// RequiredFrame is nil: any frame will do.
+func (*NthValue) RequiredFrame() *WindowFrame { return nil }
+
+// Print writes nth_value(input, offset, ignoreNulls).
 func (e *NthValue) Print(p *Printer) {
 	if p.IsPlan() {
 		p.Call("nth_value", e.Input, e.Offset, Lit(e.IgnoreNulls))
@@ -273,6 +309,7 @@ func (e *NthValue) Print(p *Printer) {
 	p.Call("nth_value", e.Input, e.Offset)
 }
 
+// CompileWindow gives NULL where the frame is too short.
 func (e *NthValue) CompileWindow(c *Compiler) PartitionEvaluator {
 	input, n := c.Compile(e.Input), intConstant(e.Offset)
 	return func(p *WindowPartition) (RowEvaluator, error) {
