@@ -48,7 +48,8 @@ func (q *QueryExecution) columnList(plan plans.LogicalPlan) string {
 	for _, column := range plan.Output() {
 		columns = append(columns, column.Name+": "+column.DataType().String())
 	}
-	return plans.FormatList(columns, ", ", q.Conf().MaxToStringFields)
+	bracketed := plans.FormatList(columns, ", ", q.Conf().MaxToStringFields)
+	return bracketed[1 : len(bracketed)-1]
 }
 
 func section(title, body string) string {
