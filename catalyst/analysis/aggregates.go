@@ -118,11 +118,12 @@ func newAggregateResults(aggregate *plans.Aggregate) *aggregateResults {
 }
 
 func (a *aggregateResults) read(e expression) expression {
-	if column, ok := a.selected.Get(e); ok {
+	plain := withoutTempColumns(e)
+	if column, ok := a.selected.Get(plain); ok {
 		return column
 	}
-	if is[*expressions.AggregateExpression](e) || a.keys.Contains(e) {
-		return a.extra.add(withoutTempColumns(e), expressions.PrettySQL)
+	if is[*expressions.AggregateExpression](e) || a.keys.Contains(plain) {
+		return a.extra.add(plain, expressions.PrettySQL)
 	}
 	if temp, ok := e.(*tempResolvedColumn); ok {
 		temp = treenode.Copy(temp)
@@ -145,7 +146,6 @@ type tempResolvedColumn struct {
 
 func (t *tempResolvedColumn) DataType() types.DataType { return t.Child.DataType() }
 func (t *tempResolvedColumn) Resolved() bool           { return !t.HasTried }
-func (t *tempResolvedColumn) Canonical() expression    { return expressions.Canonicalize(t.Child) }
 
 // References is empty, since the operator's child need not give the column.
 func (*tempResolvedColumn) References() (none expressions.AttributeSet) { return none }
