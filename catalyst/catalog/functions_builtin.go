@@ -5,7 +5,6 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/types"
-	"github.com/treekit/treekit/treenode"
 )
 
 type (
@@ -177,6 +176,6 @@ func calledAs(alias string, build builder) builder {
 		if err != nil {
 			return nil, err
 		}
-		return treenode.WithTag(node, expressions.FunctionAlias, alias), nil
+		return expressions.WithFunctionAlias(node, alias), nil
 	}
 }

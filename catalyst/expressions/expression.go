@@ -15,7 +15,7 @@
 //	Foldable() bool              Foldable            evaluable, with children that are all foldable
 //	References() AttributeSet    References          those of the children
 //	Canonical() Expression       Canonicalize        the node over canonical children
-//	PrettyName() string          PrettyName          the FunctionAlias, or the type's name in lower case
+//	PrettyName() string          PrettyName          its alias (CalledAs), or the type's name in lower case
 //	Print(*Printer)              String, SQL         name(child, ...)
 //
 // So a whole function is:

@@ -163,13 +163,21 @@ func PrettyName(e Expression) string {
 	return CalledAs(e, strings.ToLower(treenode.NodeName(e)))
 }
 
-// FunctionAlias is the name by which the query called a function that has several.
-var FunctionAlias = treenode.NewTag[string]("functionAliasName")
+// A functionAlias names its node's type too, because a rewrite hands a node's tags on to whatever
+// replaces it.
+type functionAlias struct{ name, node string }
 
-// CalledAs returns the FunctionAlias of e, or the usual name if it has none.
+var functionAliasTag = treenode.NewTag[functionAlias]("functionAliasName")
+
+// WithFunctionAlias returns a copy of e that remembers the name by which the query called it.
+func WithFunctionAlias(e Expression, name string) Expression {
+	return treenode.WithTag(e, functionAliasTag, functionAlias{name, treenode.NodeName(e)})
+}
+
+// CalledAs returns the alias that WithFunctionAlias gave e, or the usual name if it has none.
 func CalledAs(e Expression, usual string) string {
-	if alias, ok := FunctionAlias.Get(e); ok {
-		return alias
+	if alias, ok := functionAliasTag.Get(e); ok && alias.node == treenode.NodeName(e) {
+		return alias.name
 	}
 	return usual
 }

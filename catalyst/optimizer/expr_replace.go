@@ -18,20 +18,15 @@ import (
 var ReplaceExpressions = Rule{
 	Name: "ReplaceExpressions",
 	Doc:  "Replaces each function that is defined by other expressions with those expressions.",
-	Apply: topDown(func(operator logicalPlan) logicalPlan {
-		return queryplan.MapExpressions(operator, replaceFunctions)
-	}, containing[expressions.RuntimeReplaceable]()),
+	Apply: expressionsDown(replacementOf),
 }
 
-// replaceFunctions is no transform, which would hand a call's alias on to the function that replaces it.
-func replaceFunctions(e expression) expression {
-	if call, ok := e.(expressions.RuntimeReplaceable); ok {
-		return replaceFunctions(call.Replacement())
+func replacementOf(call expressions.RuntimeReplaceable) expression {
+	definition := call.Replacement()
+	if inner, ok := definition.(expressions.RuntimeReplaceable); ok {
+		return replacementOf(inner)
 	}
-	if !treenode.Contains[expressions.RuntimeReplaceable](e) {
-		return e
-	}
-	return treenode.MapChildren(e, replaceFunctions)
+	return definition
 }
 
 // ComputeCurrentTime reads the clock once for a query and all its subqueries.

@@ -21,13 +21,13 @@ func TestExpressionRules(t *testing.T) {
 		{rule: "RewriteWithExpression", sql: "SELECT a >= 1 AND a <= 5 FROM t", idle: true},
 
 		{rule: "ConstantFolding", sql: "SELECT a FROM t WHERE a > 1 + 2", want: "(a > 3)"},
-		{rule: "ConstantFolding", sql: "SELECT if(a > 0, 1 div 0, 1L + 1) FROM t", want: "if ((a > 0)) (1 div 0) else 2"},
+		{rule: "ConstantFolding", sql: "SELECT if(a > 0, 1L div 0L, 1L + 1) FROM t", want: "if ((a > 0)) (1 div 0) else 2"},
 		{rule: "ConstantFolding", sql: "SELECT a + b, rand(1) FROM t", idle: true},
 
 		{rule: "ConstantPropagation", sql: "SELECT a FROM t WHERE a = 5 AND b > a + 3", want: "(b > 8)"},
 		{rule: "ConstantPropagation", sql: "SELECT a FROM t WHERE NOT (a = 5 AND b > a) OR b = 1 OR a > b", idle: true},
 
-		{rule: "FoldablePropagation", sql: "SELECT k + 1 AS x FROM (SELECT a, 5 AS k FROM t LIMIT 3)", want: "6 AS x"},
+		{rule: "FoldablePropagation", sql: "SELECT k + 1 AS x FROM u JOIN (SELECT b, 5 AS k FROM t) ON b = x", want: "6 AS x"},
 		{rule: "FoldablePropagation", sql: "SELECT k + 1 FROM t LEFT JOIN (SELECT x, 5 AS k FROM u) ON b = x", idle: true},
 
 		{rule: "ReorderAssociativeOperator", sql: "SELECT (1 + a) + (b + 2) AS x FROM t", want: "[((a + b) + 3) AS x]"},
@@ -36,7 +36,7 @@ func TestExpressionRules(t *testing.T) {
 
 		{rule: "NullPropagation", sql: "SELECT a + NULL AS x, coalesce(NULL, b, 0, a) AS y FROM t", want: "[null AS x, coalesce(b, 0) AS y]"},
 		{rule: "NullPropagation", sql: "SELECT count(id) AS x, count(NULL) AS y FROM range(3)", want: "[count(1) AS x, 0 AS y]"},
-		{rule: "NullPropagation", sql: "SELECT count(a), count(b IN (1, NULL)) FROM t", idle: true},
+		{rule: "NullPropagation", sql: "SELECT count(a), coalesce(max(a), max(b)) FROM t", idle: true},
 
 		{rule: "NullDownPropagation", sql: "SELECT (a > b) IS NULL FROM t", want: "(isnull(a) OR isnull(b))"},
 		{rule: "NullDownPropagation", sql: "SELECT (a = b) IS NULL FROM t", idle: true},
