@@ -5,25 +5,37 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans/physical"
-	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/treenode"
 )
 
 // windowColumn computes one window function for each row of a sorted group.
 type windowColumn = func(group []Row) ([]any, error)
 
+// windowList is a compiled list of expressions over window functions, such as avg(a) OVER w / 100.
+type windowList struct {
+	functions []windowColumn
+	// results read a row of the input followed by the value of each function.
+	results []evaluator
+}
+
+func compileWindowList(c *compiler, w *physical.Window) windowList {
+	var list windowList
+	columns, results := w.Child.Output(), expressions.List(w.WindowExpressions)
+	for i, item := range results {
+		results[i] = treenode.TransformDown(item, func(call *expressions.WindowExpression) expressions.Expression {
+			column := expressions.NewAttribute("window", call.DataType(), true)
+			list.functions, columns = append(list.functions, c.CompileWindow(call)), append(slices.Clip(columns), column)
+			return column
+		})
+	}
+	list.results = compileOver(c, columns, slices.Concat(expressions.List(w.Child.Output()), results))
+	return list
+}
+
 // window holds one group at a time, which ends where the partition keys change.
 func (x *Execution) window(w *physical.Window, input Dataset) (Dataset, error) {
 	return x.Compile(w, input.NumPartitions, func(c *compiler) Task {
-		groupKey := newKey(c.CompileAll(w.PartitionSpec))
-		var columns []windowColumn
-		for _, item := range w.WindowExpressions {
-			call, ok := expressions.TrimAliases(item).(*expressions.WindowExpression)
-			if !ok {
-				c.Fail(sqlerr.Internal("%s is not a window function", expressions.Quoted(item)))
-				break
-			}
-			columns = append(columns, c.CompileWindow(call))
-		}
+		groupKey, list := newKey(c.CompileAll(w.PartitionSpec)), compileWindowList(c, w)
 		return func(partition int, emit Emit) error {
 			startsGroup, account := groupKey.changes(), x.NewAccount("a window")
 			defer account.Release()
@@ -31,7 +43,7 @@ func (x *Execution) window(w *physical.Window, input Dataset) (Dataset, error) {
 			err := input.Read(partition, func(row Row) error {
 				starts, err := startsGroup(row)
 				if starts {
-					err = x.emitWindowed(group, columns, emit)
+					err = x.emitWindowed(group, list, emit)
 					group = group[:0]
 					account.Release()
 				}
@@ -44,31 +56,31 @@ func (x *Execution) window(w *physical.Window, input Dataset) (Dataset, error) {
 			if err != nil {
 				return err
 			}
-			return x.emitWindowed(group, columns, emit)
+			return x.emitWindowed(group, list, emit)
 		}
 	})
 }
 
-func (x *Execution) emitWindowed(group []Row, columns []windowColumn, emit Emit) (err error) {
+func (x *Execution) emitWindowed(group []Row, list windowList, emit Emit) (err error) {
 	if len(group) == 0 {
 		return nil
 	}
-	values := make([][]any, len(columns))
-	for i, column := range columns {
-		if values[i], err = column(group); err != nil {
+	columns := make([][]any, len(list.functions))
+	for i, function := range list.functions {
+		if columns[i], err = function(group); err != nil {
 			return err
 		}
 	}
-	for position, row := range group {
-		row = slices.Grow(slices.Clip(row), len(columns))
-		for _, column := range values {
-			row = append(row, column[position])
+	var extended Row
+	position := 0
+	return x.replay(group, func(row Row) error {
+		extended = append(extended[:0], row...)
+		for _, column := range columns {
+			extended = append(extended, column[position])
 		}
-		if err := x.send(row, emit); err != nil {
-			return err
-		}
-	}
-	return nil
+		position++
+		return emitComputed(list.results, extended, emit)
+	})
 }
 
 func (x *Execution) windowGroupLimit(limit *physical.WindowGroupLimit, input Dataset) (Dataset, error) {
