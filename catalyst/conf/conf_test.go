@@ -1,0 +1,57 @@
+package conf_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+)
+
+func ExampleConf_With() {
+	c, _ := conf.Default().With("spark.sql.autoBroadcastJoinThreshold", "64k")
+	fmt.Println(c.AutoBroadcastJoinThreshold, conf.Default().AutoBroadcastJoinThreshold)
+	// Output: 65536 10485760
+}
+
+func TestEverySettingTakesItsOwnDefault(t *testing.T) {
+	for _, key := range conf.Keys() {
+		text, ok := conf.Default().Get(key)
+		require.True(t, ok, key)
+		_, err := conf.Default().With(key, text)
+		assert.NoError(t, err, key)
+	}
+}
+
+func TestWithRefuses(t *testing.T) {
+	for _, c := range []struct{ key, value, class string }{
+		{"spark.sql.shuffle.partitions", "many", "INVALID_CONF_VALUE.TYPE_MISMATCH"},
+		{"spark.sql.shuffle.partitions", "0", "INVALID_CONF_VALUE.REQUIREMENT"},
+		{"spark.sql.caseSensitive", "1", "INVALID_CONF_VALUE.TYPE_MISMATCH"},
+		{"spark.driver.memory", "9999999p", "INVALID_CONF_VALUE.TYPE_MISMATCH"},
+		{"spark.sql.session.timeZone", "Mars/Olympus", "INVALID_CONF_VALUE.TIME_ZONE"},
+		{"spark.sql.ansi.enabled", "false", "UNSUPPORTED_FEATURE"},
+		{"spark.sql.shufle.partitions", "2", "UNSUPPORTED_FEATURE"},
+	} {
+		_, err := conf.Default().With(c.key, c.value)
+		assert.Equal(t, c.class, sqlerr.ClassOf(err), "%s=%s", c.key, c.value)
+		assert.ErrorContains(t, err, c.key)
+	}
+}
+
+func TestSettingsReachRulesAndUsersKeysAreKept(t *testing.T) {
+	c, err := conf.Default().With("spark.sql.optimizer.excludedRules", "org.apache.spark.ConstantFolding, OptimizeIn")
+	require.NoError(t, err)
+	c, err = c.With("my.key", "mine")
+	require.NoError(t, err)
+
+	run := rules.NewRun(t.Context())
+	assert.Same(t, conf.Default(), conf.Of(run))
+	assert.Equal(t, []string{"ConstantFolding", "OptimizeIn"}, conf.Of(conf.Key.With(run, c)).ExcludedRules)
+	assert.Equal(t, []string{"my.key", "spark.sql.optimizer.excludedRules"}, c.Changed())
+	assert.Empty(t, conf.Default().Changed())
+}
