@@ -2,6 +2,7 @@ package expressions
 
 import (
 	"cmp"
+	"math"
 	"reflect"
 	"slices"
 
@@ -19,7 +20,7 @@ var (
 // commutative operands, the direction of comparisons. It serves for comparing, not for evaluating.
 func Canonicalize(e Expression) Expression {
 	if lit, ok := e.(*Literal); ok {
-		return lit
+		return canonicalLiteral(lit)
 	}
 	return canonicalCache.Get(e, func() Expression {
 		switch e := e.(type) {
@@ -34,6 +35,16 @@ func Canonicalize(e Expression) Expression {
 		}
 		return treenode.MapChildren(e, Canonicalize)
 	})
+}
+
+// canonicalLiteral keeps -0.0 apart from 0.0, which it equals as a Go value but does not print like.
+func canonicalLiteral(lit *Literal) Expression {
+	if lit.Value != nil && types.IsFloating(lit.Type) {
+		if f := types.Float64(lit.Value); f == 0 && math.Signbit(f) {
+			return NewUnaryMinus(NewLiteral(types.Zero(lit.Type), lit.Type))
+		}
+	}
+	return lit
 }
 
 // SemanticEquals reports whether a and b are deterministic and have the same canonical form, so that

@@ -2,6 +2,7 @@ package expressions_test
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -87,15 +88,13 @@ func TestSemanticEquality(t *testing.T) {
 		"subtraction has an order": {expressions.NewSubtract(a, b), expressions.NewSubtract(b, a)},
 		"the opposite comparison":  {expressions.NewLessThan(a, b), expressions.NewGreaterThan(a, b)},
 		"the type of a literal":    {one, expressions.NewLiteral(int32(1), types.Date)},
-		"the sign of zero":         {expressions.Lit(0.0), expressions.Lit(-1 * zero)},
+		"the sign of zero":         {expressions.Lit(0.0), expressions.Lit(math.Copysign(0, -1))},
 		"decimals round each step": {add(add(money, money), rate), add(money, add(money, rate))},
 		"randomness":               {random, random},
 	} {
 		assert.False(t, expressions.SemanticEquals(pair[0], pair[1]), why)
 	}
 }
-
-var zero = 0.0
 
 func TestSetsKeepInsertionOrderAndAreNotShared(t *testing.T) {
 	for _, size := range []int{3, 100} {
