@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -85,8 +86,8 @@ func (m *CatalogManager) Register(name string, catalog connector.Catalog) error 
 func (m *CatalogManager) Use(ctx context.Context, name []string) error {
 	scope := m.Scope()
 	namespace := scope.Namespace(name)
-	if namespace.Catalog == SessionCatalogName && len(namespace.Path) == 0 {
-		namespace.Path = []string{DefaultDatabase}
+	if namespace.Catalog == SessionCatalogName && len(namespace.Path) <= 1 {
+		namespace.Path = []string{cmp.Or(strings.ToLower(strings.Join(namespace.Path, "")), DefaultDatabase)}
 	}
 	if _, err := scope.ListTables(ctx, namespace); err != nil {
 		return err

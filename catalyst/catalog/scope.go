@@ -121,7 +121,7 @@ func (s Scope) knownNames(near []string) []string {
 	for _, database := range session.ListDatabases() {
 		tables, _ := session.ListTables(database) // one dropped meanwhile has no names to offer
 		for _, table := range tables {
-			if len(near) > 1 || !strings.EqualFold(database, s.current.Path[0]) {
+			if len(near) > 1 || database != s.current.Path[0] {
 				table = database + "." + table
 			}
 			names = append(names, table)

@@ -1,0 +1,158 @@
+package sqldb_test
+
+import (
+	"database/sql"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	_ "modernc.org/sqlite"
+
+	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/connector/sqldb"
+	"github.com/treekit/treekit/catalyst/internal/corpus"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+)
+
+const shop = `
+CREATE TABLE Items (id INTEGER, name TEXT COLLATE NOCASE, price REAL, cost DECIMAL(7,2), ok BOOLEAN, made DATE, seen TIMESTAMP);
+INSERT INTO items VALUES
+  (10, 'tea', 2.5, 1.2, 1, '2024-01-31', '2024-01-31 10:20:30'),
+  (20, 'Tea', 3, 2, 0, '2024-02-01', '2024-01-31T12:20:30+02:00'),
+  (20, 'x'' OR 1=1 --', -1, 0.07, 1, NULL, NULL),
+  (NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+CREATE TABLE "odd ""name` + "`" + `" ("a ""b` + "`" + `" INT);
+INSERT INTO "odd ""name` + "`" + `" VALUES (1), (2);
+CREATE TABLE dirty (n INT);
+INSERT INTO dirty VALUES ('many');
+CREATE TABLE pictures (data BLOB);`
+
+// newSession returns a session over the basics schema, with SQLite as the catalog shop.
+func newSession(t *testing.T, dialect sqldb.Dialect) (*catalyst.Session, *sql.DB) {
+	db, err := sql.Open("sqlite", filepath.Join(t.TempDir(), "shop.db"))
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, db.Close()) })
+	_, err = db.Exec(shop)
+	require.NoError(t, err)
+	session := corpus.Basics(t)
+	require.NoError(t, session.Catalogs().Register("shop", sqldb.New(db, dialect)))
+	return session, db
+}
+
+func sortedRows(t *testing.T, session *catalyst.Session, query string) ([]string, error) {
+	q, err := session.SQL(t.Context(), query)
+	if err != nil {
+		return nil, err
+	}
+	lines, err := corpus.Lines(q)
+	slices.Sort(lines)
+	return lines, err
+}
+
+func TestReadsTables(t *testing.T) {
+	session, _ := newSession(t, sqldb.SQLite())
+	for query, want := range map[string][]string{
+		"SELECT * FROM shop.items WHERE id = 10":                                          {"10\ttea\t2.5\t1.20\ttrue\t2024-01-31\t2024-01-31 10:20:30"},
+		"SELECT count(*) FROM SHOP.main.ITEMS":                                            {"4"},
+		"SELECT * FROM shop.`odd \"name``` WHERE `a \"b``` > 1":                           {"2"},
+		"SHOW TABLES IN shop LIKE 'i*'":                                                   {"\tItems\tfalse"},
+		"SELECT d.name, i.price FROM dept d JOIN shop.items i USING (id) WHERE price > 0": {"Engineering\t2.5", "Sales\t3.0"},
+	} {
+		got, err := sortedRows(t, session, query)
+		require.NoError(t, err, query)
+		assert.Equal(t, want, got, query)
+	}
+}
+
+// Each query must give the rows that it gives over a copy in memory, and must
+// leave to SQLite the work that is named, and only then.
+func TestPushdownKeepsSparksMeaning(t *testing.T) {
+	session, _ := newSession(t, sqldb.SQLite())
+	require.NoError(t, session.Exec(t.Context(), "CREATE TABLE items AS SELECT * FROM shop.items"))
+	for query, operatorLeft := range map[string]string{
+		"SELECT id FROM @ WHERE name = 'tea'":                                 "",
+		`SELECT id FROM @ WHERE name = 'x\' OR 1=1 --'`:                       "",
+		"SELECT id FROM @ WHERE name IN ('TEA', 'Tea', NULL)":                 "",
+		"SELECT id FROM @ WHERE NOT (name <=> 'tea')":                         "",
+		"SELECT id FROM @ WHERE id NOT IN (10, 30) OR price IS NULL":          "",
+		"SELECT id FROM @ WHERE 2.5 <= price AND id < 20":                     "",
+		"SELECT name, count(*), min(price) FROM @ GROUP BY name":              "",
+		"SELECT sum(id), count(DISTINCT name), count(made) FROM @":            "",
+		"SELECT count(*), max(id) FROM @ WHERE id > 99":                       "",
+		"SELECT id FROM @ WHERE name LIKE 't%'":                               "Filter",
+		"SELECT id FROM @ WHERE name < 'a'":                                   "Filter",
+		"SELECT id FROM @ WHERE price < double('NaN')":                        "Filter",
+		"SELECT id FROM @ WHERE seen = TIMESTAMP '2024-01-31 10:20:30'":       "Filter",
+		"SELECT id FROM @ WHERE id IN (" + strings.Repeat("1,", 9) + "10)":    "",
+		"SELECT avg(id) FROM @":                                               "Aggregate",
+		"SELECT sum(cost) FROM @":                                             "Aggregate",
+		"SELECT seen, count(*) FROM @ GROUP BY seen":                          "Aggregate",
+		"SELECT count(*) FROM (SELECT * FROM @ WHERE name LIKE 'x%' LIMIT 1)": "Filter",
+	} {
+		want, err := sortedRows(t, session, strings.ReplaceAll(query, "@", "items"))
+		require.NoError(t, err, query)
+		query = strings.ReplaceAll(query, "@", "shop.items")
+		got, err := sortedRows(t, session, query)
+		require.NoError(t, err, query)
+		assert.Equal(t, want, got, query)
+
+		plan, err := sortedRows(t, session, "EXPLAIN "+query)
+		require.NoError(t, err, query)
+		if operatorLeft == "" {
+			assert.NotRegexp(t, `\bFilter |Aggregate\(`, plan[0], query)
+		} else {
+			assert.Regexp(t, operatorLeft+`[ (]`, plan[0], query)
+		}
+	}
+}
+
+func TestLimitAndParametersFollowTheDialect(t *testing.T) {
+	var limits, parameters []int
+	dialect := sqldb.SQLite()
+	limit := dialect.Limit
+	dialect.Limit = func(n int) string { limits = append(limits, n); return limit(n) }
+	dialect.Placeholder = func(n int) string { parameters = append(parameters, n); return "?" }
+	session, _ := newSession(t, dialect)
+
+	got, err := sortedRows(t, session, "SELECT id FROM shop.items WHERE id IN (20, 30) LIMIT 1")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"20"}, got)
+	assert.Contains(t, limits, 1)
+	assert.Contains(t, parameters, 2)
+}
+
+func TestStandardDialect(t *testing.T) {
+	session, db := newSession(t, sqldb.Standard("main", nil))
+	db.SetMaxOpenConns(1) // An attachment belongs to its connection.
+	_, err := db.Exec(`ATTACH ':memory:' AS information_schema;
+		CREATE TABLE information_schema.tables AS SELECT 'main' AS table_schema, 'Items' AS table_name`)
+	require.NoError(t, err)
+
+	got, err := sortedRows(t, session, "SELECT id, cost FROM shop.items WHERE name = 'Tea' AND id > 1 LIMIT 5")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"20\t2.00"}, got)
+}
+
+func TestErrors(t *testing.T) {
+	session, db := newSession(t, sqldb.SQLite())
+	for query, class := range map[string]string{
+		"SELECT * FROM shop.missing":          "TABLE_OR_VIEW_NOT_FOUND",
+		"SELECT * FROM shop.elsewhere.items":  "TABLE_OR_VIEW_NOT_FOUND",
+		"SELECT * FROM shop.pictures":         "UNSUPPORTED_FEATURE",
+		"SELECT * FROM shop.dirty":            "FAILED_JDBC.UNCLASSIFIED",
+		"INSERT INTO shop.dirty VALUES (1)":   "UNSUPPORTED_FEATURE.TABLE_OPERATION",
+		"DROP TABLE shop.dirty":               "UNSUPPORTED_FEATURE",
+		"CREATE TABLE shop.fresh AS SELECT 1": "UNSUPPORTED_FEATURE",
+	} {
+		_, err := sortedRows(t, session, query)
+		assert.Equal(t, class, sqlerr.ClassOf(err), "%s: %v", query, err)
+	}
+	assert.Zero(t, db.Stats().InUse, "every connection is given back")
+
+	require.NoError(t, db.Close())
+	_, err := sortedRows(t, session, "SELECT * FROM shop.items")
+	assert.Equal(t, "CATALOG_FAILED", sqlerr.ClassOf(err))
+}

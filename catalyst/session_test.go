@@ -1,0 +1,119 @@
+package catalyst_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+)
+
+func execution(ctx context.Context, t *testing.T, session *catalyst.Session, sql string) *catalyst.QueryExecution {
+	plan, err := session.ParsePlan(sql)
+	require.NoError(t, err)
+	return session.ExecutePlan(ctx, plan)
+}
+
+func TestStagesRunOnceAndOnDemand(t *testing.T) {
+	q := execution(t.Context(), t, prepared(t), "SELECT a + (1 + 2) FROM t")
+	lastPhase := func() string {
+		stats := q.Tracker().Rules()
+		return stats[len(stats)-1].Phase
+	}
+	assert.Empty(t, q.Tracker().Rules())
+
+	first, err := q.Analyzed()
+	require.NoError(t, err)
+	assert.Equal(t, "analysis", lastPhase())
+
+	_, err = q.ExecutedPlan()
+	require.NoError(t, err)
+	assert.Equal(t, "planning", lastPhase())
+
+	again, err := q.Analyzed()
+	require.NoError(t, err)
+	assert.Same(t, first, again)
+}
+
+func TestACommandRunsOnceAndNotWhenAnalyzed(t *testing.T) {
+	session := prepared(t)
+	count := func() string {
+		got, err := answer(t, session, "SELECT count(*) FROM t")
+		require.NoError(t, err)
+		return got
+	}
+	q := execution(t.Context(), t, session, "INSERT INTO t SELECT * FROM t")
+	_, err := q.ExplainExtended()
+	assert.Equal(t, "UNSUPPORTED_FEATURE", sqlerr.ClassOf(err))
+	assert.Equal(t, "1", count())
+
+	require.NoError(t, q.Start())
+	require.NoError(t, q.Start())
+	assert.Equal(t, "2", count())
+}
+
+func TestExplainKeepsTheSectionsBeforeAFailure(t *testing.T) {
+	text, err := execution(t.Context(), t, prepared(t), "SELECT nope\nFROM t").ExplainExtended()
+	assert.Equal(t, "== Parsed Logical Plan ==\n'Project ['nope]\n+- 'UnresolvedRelation [t], [], false\n", text)
+	require.IsType(t, &sqlerr.Error{}, err)
+	fault, _ := errors.AsType[*sqlerr.Error](err)
+	assert.Equal(t, [2]int{1, 8}, [2]int{fault.Origin.Line, fault.Origin.Column})
+}
+
+func TestExtensionPointsRunInTheirPhases(t *testing.T) {
+	idle := func(name string) catalyst.Rule {
+		return catalyst.Rule{Name: name, Apply: func(_ *rules.Run, plan plans.LogicalPlan) (plans.LogicalPlan, error) { return plan, nil }}
+	}
+	session := catalyst.NewSession(catalyst.WithResolutionRules(idle("A")), catalyst.WithPostHocResolutionRules(idle("B")),
+		catalyst.WithOptimizerRules(idle("C")))
+	q := execution(t.Context(), t, session, "SELECT 1")
+	_, err := q.Collect()
+	require.NoError(t, err)
+	var ran []string
+	for _, stats := range q.Tracker().Rules() {
+		ran = append(ran, stats.Phase+" "+stats.Rule)
+	}
+	assert.Subset(t, ran, []string{"analysis A", "analysis B", "optimization C"})
+}
+
+func TestCancellation(t *testing.T) {
+	session := prepared(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	var last error
+	for _, last = range execution(ctx, t, session, "SELECT * FROM range(1000000000000)").Rows() {
+		cancel()
+	}
+	cancel()
+	require.ErrorIs(t, last, context.Canceled)
+	require.ErrorIs(t, session.Exec(ctx, "DROP TABLE t"), context.Canceled)
+	assert.NoError(t, session.Exec(t.Context(), "SELECT * FROM t"))
+}
+
+func TestCollectStopsAtTheMemoryLimit(t *testing.T) {
+	_, err := answer(t, prepared(t), "SET spark.driver.memory = 1m; CREATE TABLE u AS SELECT * FROM range(1000000000000)")
+	assert.ErrorContains(t, err, "spark.driver.memory")
+}
+
+func TestManyGoroutines(t *testing.T) {
+	session := prepared(t)
+	var group sync.WaitGroup
+	for i := range 8 {
+		group.Go(func() {
+			got, err := answer(t, session, fmt.Sprintf(`
+				SET key%[1]d = on; INSERT INTO d.t VALUES (%[1]d); CREATE TEMP VIEW mine%[1]d AS SELECT * FROM d.t WHERE a = %[1]d;
+				SELECT m.a FROM mine%[1]d m, tv`, i))
+			assert.NoError(t, err)
+			assert.Equal(t, fmt.Sprint(i), got)
+		})
+	}
+	group.Wait()
+	assert.Len(t, session.Conf().Changed(), 9)
+}
