@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"math"
+
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -50,14 +52,33 @@ var CleanupAliases = Rule{
 	Doc:  "Removes the aliases that do not name an output column.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return treenode.TryTransformUp(plan, func(plan logicalPlan) (logicalPlan, error) {
-			return queryplan.MapExpressions(plan, func(e expression) expression {
-				if alias, ok := e.(*expressions.Alias); ok && plans.OutputSet(plan).ContainsID(alias.ID) {
-					return expressions.TrimNonTopLevelAliases(alias)
-				}
-				return expressions.TrimAliases(e)
-			}), nil
+			return cleanUpAliases(plan), nil
 		}, containing[*expressions.Alias](), run.Option())
 	},
+}
+
+func cleanUpAliases(plan logicalPlan) logicalPlan {
+	// The select list is the span of the operator's expressions whose own aliases stay.
+	var from, to int
+	switch p := plan.(type) {
+	case *plans.Project:
+		to = len(p.ProjectList)
+	case *plans.Window:
+		to = len(p.WindowExpressions)
+	case *plans.Aggregate:
+		from, to = len(p.GroupingExpressions), math.MaxInt
+	case *plans.Filter, *plans.Join, *plans.Sort, *plans.Expand, *plans.RepartitionByExpression:
+	default:
+		// An operator of the user's may have a select list anywhere.
+		to = math.MaxInt
+	}
+	position := -1
+	return queryplan.MapExpressions(plan, func(e expression) expression {
+		if position++; from <= position && position < to {
+			return expressions.TrimNonTopLevelAliases(e)
+		}
+		return expressions.TrimAliases(e)
+	})
 }
 
 // extractedColumns collects the expressions that an operator below is to compute, each once.

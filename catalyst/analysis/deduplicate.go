@@ -24,6 +24,14 @@ var DeduplicateRelations = Rule{
 	},
 }
 
+// NewInstance returns a copy of a resolved plan in which every relation and alias has new ids, so that
+// both can stand in one query.
+func NewInstance(plan plans.LogicalPlan) plans.LogicalPlan {
+	seen := seenColumns{}
+	seen.deduplicate(plan)
+	return seen.deduplicate(plan)
+}
+
 // seenColumns holds the columns that the operators so far have made. A reference to a common table
 // expression may have those of its definition, so references are only compared with each other.
 type seenColumns map[seenColumn]struct{}

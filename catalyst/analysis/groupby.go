@@ -98,7 +98,7 @@ var ResolveOrdinalInOrderByAndGroupBy = Rule{
 				return itemAt(position, p.Child.Output(), "ORDER_BY_POS_OUT_OF_RANGE")
 			})
 		case *plans.Aggregate:
-			if expressions.AllResolved(p.AggregateExpressions) {
+			if anyHas[*expressions.UnresolvedOrdinal](p.GroupingExpressions) && expressions.AllResolved(p.AggregateExpressions) {
 				return resolveGroupingOrdinals(p)
 			}
 		}

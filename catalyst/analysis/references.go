@@ -41,7 +41,7 @@ func (r resolver) resolveReferences(plan logicalPlan) (logicalPlan, error) {
 	if union, ok := plan.(*plans.Union); ok {
 		return treenode.MapChildren[logicalPlan](union, separateRepeatedColumns), nil
 	}
-	if plans.Resolved(plan) {
+	if plans.Resolved(plan) || !slices.ContainsFunc(plans.Expressions(plan), needsBinding) {
 		return plan, nil
 	}
 	if expanded, err := r.expandStars(plan); expanded != plan || err != nil {
@@ -63,6 +63,10 @@ func (r resolver) resolveReferences(plan logicalPlan) (logicalPlan, error) {
 		return r.resolveSort(p)
 	}
 	return r.resolveNames(plan, r.inputOf(plan).columnOrFunction)
+}
+
+func needsBinding(e expression) bool {
+	return hasUnresolvedName(e) || has[*expressions.UnresolvedStar](e) || has[*lateralColumnAliasReference](e) && !expressions.Resolved(e)
 }
 
 // resolveNames binds the names of one operator by the lookup, or else to the enclosing query.
@@ -144,11 +148,7 @@ func isAll(keys []expression) bool {
 //	+- Project [name#2]   =>   +- Sort [price#3 ASC]
 //	                              +- Project [name#2, price#3]
 func (r resolver) resolveWithMissingColumns(plan logicalPlan, find lookup, aggregate logicalPlan) (logicalPlan, error) {
-	list := plans.Expressions(plan)
-	if !slices.ContainsFunc(list, hasUnresolvedName) {
-		return plan, nil
-	}
-	list, err := mapList(list, find.resolve)
+	list, err := mapList(plans.Expressions(plan), find.resolve)
 	if err != nil {
 		return nil, err
 	}

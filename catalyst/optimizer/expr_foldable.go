@@ -3,6 +3,7 @@ package optimizer
 import (
 	"maps"
 
+	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -19,7 +20,7 @@ var FoldablePropagation = Rule{
 	Doc:  "Replaces each use of a column that is defined as a constant with that constant.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		plan, _ = propagateFoldables(plan)
-		return dropInnerAliases(run, plan)
+		return analysis.CleanupAliases.Apply(run, plan)
 	},
 }
 
@@ -112,22 +113,3 @@ func definitionIn(constants constantColumns) func(*attribute) expression {
 		return column
 	}
 }
-
-// dropInnerAliases removes every alias but those that name an item of a select list.
-var dropInnerAliases = bottomUp(func(operator logicalPlan) logicalPlan {
-	keysTrimmed := operator
-	switch operator := operator.(type) {
-	case *plans.Project:
-	case *plans.Aggregate:
-		aggregate := treenode.Copy(operator)
-		aggregate.GroupingExpressions = mapSlice(operator.GroupingExpressions, expressions.TrimAliases)
-		keysTrimmed = aggregate
-	case *plans.Window:
-		window := treenode.Copy(operator)
-		window.PartitionSpec = mapSlice(operator.PartitionSpec, expressions.TrimAliases)
-		keysTrimmed = window
-	default:
-		return queryplan.MapExpressions(operator, expressions.TrimAliases)
-	}
-	return queryplan.MapExpressions(keysTrimmed, expressions.TrimNonTopLevelAliases)
-}, containing[*expressions.Alias]())

@@ -30,8 +30,9 @@ func (p *parser) selectBlock(first *token, source plan) plan {
 	if p.accept("WHERE") {
 		where = p.expression()
 	}
-	if p.acceptBy("GROUP") {
-		grouping = p.groupBy()
+	aggregation := first
+	if clause := p.peek(); p.acceptBy("GROUP") {
+		aggregation, grouping = clause, p.groupBy()
 	}
 	if p.accept("HAVING") {
 		having = asPredicate(p.expression())
@@ -44,7 +45,7 @@ func (p *parser) selectBlock(first *token, source plan) plan {
 	if grouping == nil && having == nil {
 		block = from(p, first, &plans.Project{ProjectList: items, Child: block})
 	} else {
-		block = from(p, first, &plans.Aggregate{GroupingExpressions: grouping, AggregateExpressions: items, Child: block})
+		block = from(p, aggregation, &plans.Aggregate{GroupingExpressions: grouping, AggregateExpressions: items, Child: block})
 	}
 	if having != nil {
 		block = from(p, first, &plans.UnresolvedHaving{Condition: having, Child: block})

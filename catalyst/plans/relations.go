@@ -132,7 +132,7 @@ func (r *Range) MaxRows() (int64, bool) {
 func (r *Range) Describe(int) string {
 	splits := ""
 	if r.NumSlices > 0 {
-		splits = fmt.Sprintf(", splits=%d", r.NumSlices)
+		splits = fmt.Sprintf(", splits=Some(%d)", r.NumSlices)
 	}
 	return fmt.Sprintf("Range (%d, %d, step=%d%s)", r.Start, r.End, r.Step, splits)
 }
