@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/treekit/treekit/catalyst/expressions/internal/strictmath"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -23,9 +24,9 @@ var mathFunctions = [...]struct {
 	apply func(float64) any
 }{
 	Sqrt:  {"SQRT", func(x float64) any { return math.Sqrt(x) }},
-	Exp:   {"EXP", func(x float64) any { return math.Exp(x) }},
+	Exp:   {"EXP", func(x float64) any { return strictmath.Exp(x) }},
 	Ln:    {"ln", logarithm(math.Log)},
-	Log10: {"LOG10", logarithm(log10)},
+	Log10: {"LOG10", logarithm(strictmath.Log10)},
 }
 
 // logarithm makes a function NULL at zero and below.
@@ -36,15 +37,6 @@ func logarithm(log func(float64) float64) func(float64) any {
 		}
 		return log(x)
 	}
-}
-
-// log10 is exact at the powers of ten, where math.Log10 can fall just short.
-func log10(x float64) float64 {
-	log := math.Log10(x)
-	if whole := math.Round(log); math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return log
 }
 
 // UnaryMath applies a MathFunction.
@@ -125,14 +117,7 @@ func (*Pow) InputTypes() []types.Expected { return []types.Expected{types.Double
 func (p *Pow) PrettyName() string { return CalledAs(p, "POWER") }
 
 // Compile follows Java, where 1 to an infinite or undefined power is NaN.
-func (p *Pow) Compile(c *Compiler) Evaluator {
-	return Lift2(c, p.Left, p.Right, func(base, exponent float64) float64 {
-		if math.IsNaN(exponent) || math.Abs(base) == 1 && math.IsInf(exponent, 0) {
-			return math.NaN()
-		}
-		return math.Pow(base, exponent)
-	})
-}
+func (p *Pow) Compile(c *Compiler) Evaluator { return Lift2(c, p.Left, p.Right, strictmath.Pow) }
 
 // integerValue widens a value of any integral or interval type.
 func integerValue(v any) int64 {

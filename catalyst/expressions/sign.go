@@ -62,8 +62,8 @@ func NewUnaryPositive(child Expression) *UnaryPositive {
 	return &UnaryPositive{signed{Unary{Child: child}}}
 }
 
-// Compile evaluates the child.
-func (e *UnaryPositive) Compile(c *Compiler) Evaluator { return c.Compile(e.Child) }
+// Replacement is the child.
+func (e *UnaryPositive) Replacement() Expression { return e.Child }
 
 // Print writes positive(a) or (+ a).
 func (e *UnaryPositive) Print(p *Printer) {

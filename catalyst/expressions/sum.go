@@ -169,8 +169,8 @@ type Average struct {
 // NewAverage returns avg(child).
 func NewAverage(child Expression) *Average { return &Average{Child: child} }
 
-// PrettyName is "avg".
-func (*Average) PrettyName() string { return "avg" }
+// PrettyName is "avg" or "mean".
+func (e *Average) PrettyName() string { return CalledAs(e, "avg") }
 
 // Nullable is true, since the group may be empty.
 func (*Average) Nullable() bool { return true }
