@@ -54,6 +54,10 @@ func resolveAdd(add *expressions.Add) expression {
 		return sum
 	}
 	switch left, right := operandTypes(add); {
+	case types.IsDatetime(left) && right == types.Null:
+		return resolveAdd(expressions.NewAdd(add.Left, expressions.NewCast(add.Right, types.DayTimeInterval)))
+	case left == types.Null && types.IsDatetime(right):
+		return resolveAdd(expressions.NewAdd(add.Right, add.Left))
 	case left == types.Date && right != types.String:
 		return expressions.NewDateAdd(add.Left, add.Right)
 	case right == types.Date && left != types.String:
