@@ -160,3 +160,13 @@ func TestLongChainsTakeLinearTime(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, true, holds)
 }
+
+func TestLongInSetIsCutAsSparkCutsIt(t *testing.T) {
+	values := make([]any, 30)
+	for i := range values {
+		values[i] = int32(i)
+	}
+	var p expressions.Printer
+	expressions.NewInSet(expressions.Lit(7), values).PrintTruncated(&p)
+	assert.Equal(t, "7 INSET 0, 5, 10, 14, 1, 6, 28, 9, 13, 2, 17, 12, 7, 3, 18, 16, 11, 8, 19, 4, 15, 24, 25, 20, 29, ... 5 more fields", p.String())
+}

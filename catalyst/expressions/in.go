@@ -65,6 +65,13 @@ func (e *In) Print(p *Printer) {
 	p.Text(")")
 }
 
+// PrintTruncated writes the form that a plan shows when the test is an operator's whole condition.
+func (e *In) PrintTruncated(p *Printer) {
+	p.Printf("%v IN (", e.Value)
+	p.JoinTruncated(e.List, ",")
+	p.Text(")")
+}
+
 // InSet is In for a long list of constants, which it looks up in a hash table.
 type InSet struct {
 	Node
@@ -121,4 +128,18 @@ func (e *InSet) Print(p *Printer) {
 		return
 	}
 	p.Printf("(%v IN (%v))", e.Child, strings.Join(texts, ", "))
+}
+
+// PrintTruncated writes the form that a plan shows when the test is an operator's whole condition.
+func (e *InSet) PrintTruncated(p *Printer) {
+	limit := p.maxFields()
+	if len(e.Values) <= limit {
+		e.Print(p)
+		return
+	}
+	p.Printf("%v INSET ", e.Child)
+	for _, v := range scalaSetOrder(scalaSetOrder(e.Values)[:limit]) {
+		p.Printf("%v, ", NewLiteral(v, e.Child.DataType()))
+	}
+	p.Printf("... %v more fields", len(e.Values)-limit)
 }

@@ -1,6 +1,7 @@
 package expressions
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -133,10 +134,7 @@ func (p *Printer) Join(list []Expression, separator string) {
 
 // JoinTruncated is Join, except that PlanStyle cuts a list of more than MaxFields elements.
 func (p *Printer) JoinTruncated(list []Expression, separator string) {
-	limit := p.MaxFields
-	if limit == 0 {
-		limit = defaultMaxFields
-	}
+	limit := p.maxFields()
 	if !p.IsPlan() || len(list) <= limit {
 		p.Join(list, separator)
 		return
@@ -144,6 +142,8 @@ func (p *Printer) JoinTruncated(list []Expression, separator string) {
 	p.Join(list[:limit], separator)
 	p.Printf("%v... %v more fields", separator, len(list)-limit)
 }
+
+func (p *Printer) maxFields() int { return cmp.Or(p.MaxFields, defaultMaxFields) }
 
 // writeID writes #12, and after it Spark's L for a bigint.
 func (p *Printer) writeID(id ExprID, t types.DataType) {

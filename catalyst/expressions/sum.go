@@ -1,6 +1,7 @@
 package expressions
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -139,13 +140,16 @@ func (e *Sum) Aggregator(c *Compiler) Aggregator {
 		Init:   startingAt(Row{nil, true}[:len(e.Buffer())]...),
 		Update: onValue(c, e.Child, add),
 		Merge:  onFirstField(add),
-		Result: func(buffer Row) (any, error) {
-			if total, ok := buffer[0].(types.Decimal); ok && total.Precision() > types.DecimalFor(t).Precision {
-				return nil, sqlerr.At(e, "ARITHMETIC_OVERFLOW", "the sum %s overflows %s", total, t)
-			}
-			return buffer[0], nil
-		},
+		Result: func(buffer Row) (any, error) { return located(buffer[0], checkTotal(buffer[0], t), e) },
 	}
+}
+
+// checkTotal fails for a decimal total that has outgrown its type.
+func checkTotal(total any, t types.DataType) error {
+	if d, ok := total.(types.Decimal); ok && d.Precision() > types.DecimalFor(t).Precision {
+		return sqlerr.New("ARITHMETIC_OVERFLOW", "the sum %s overflows %s", d, t)
+	}
+	return nil
 }
 
 // accumulator returns the addition of a value to a total of type t. A decimal total may outgrow its
@@ -213,7 +217,10 @@ func (e *Average) Aggregator(c *Compiler) Aggregator {
 		Init:   startingAt(types.Zero(total), int64(0)),
 		Update: onValue(c, e.Child, func(buffer Row, v any) error { return add(buffer, v, 1) }),
 		Merge:  func(buffer, other Row) error { return add(buffer, other[0], other[1].(int64)) },
-		Result: func(buffer Row) (any, error) { return e.mean(buffer[0], buffer[1].(int64)) },
+		Result: func(buffer Row) (any, error) {
+			mean, err := e.mean(buffer[0], buffer[1].(int64))
+			return located(mean, cmp.Or(checkTotal(buffer[0], total), err), e)
+		},
 	}
 }
 
@@ -226,8 +233,7 @@ func (e *Average) mean(sum any, count int64) (any, error) {
 		return sum / float64(count), nil
 	case types.Decimal:
 		t := types.DecimalFor(e.DataType())
-		mean, err := sum.Quo(types.NewDecimal(count, 0), t.Scale, types.HalfUp).Fit(t)
-		return located(mean, err, e)
+		return sum.Quo(types.NewDecimal(count, 0), t.Scale, types.HalfUp).Fit(t)
 	}
 	units, _ := types.NewDecimal(types.Int64(sum), 0).Quo(types.NewDecimal(count, 0), 0, types.HalfUp).Int64()
 	interval, _ := types.FromInt64(units, e.DataType())
