@@ -8,6 +8,7 @@ import (
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/plans/stats"
 	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/treenode"
 )
 
 // JoinSelection chooses among the five joins. It takes the first that can compute the join, of those
@@ -136,14 +137,25 @@ func (j joinChoice) shuffledHash(allowed sides) sparkPlan {
 	if !ok {
 		return nil
 	}
-	return &physical.ShuffledHashJoin{Join: j.onKeys(), BuildSide: side}
+	return j.noteSize(&physical.ShuffledHashJoin{Join: j.onKeys(), BuildSide: side})
 }
 
 func (j joinChoice) sortMerge(allowed sides) sparkPlan {
 	if allowed == (sides{}) || j.JoinType == plans.LeftSingle {
 		return nil
 	}
-	return &physical.SortMergeJoin{Join: j.onKeys()}
+	return j.noteSize(&physical.SortMergeJoin{Join: j.onKeys()})
+}
+
+// fitsOnePartition marks a join whose sides need no exchange if each is a single partition already.
+var fitsOnePartition = treenode.NewTag[bool]("fitsOnePartition")
+
+func (j joinChoice) noteSize(join sparkPlan) sparkPlan {
+	const maxSinglePartitionBytes = 128 << 20
+	if max(stats.SizeInBytes(j.Left), stats.SizeInBytes(j.Right)) > maxSinglePartitionBytes {
+		return join
+	}
+	return treenode.WithTag(join, fitsOnePartition, true)
 }
 
 func (j joinChoice) cartesian(allowed sides) sparkPlan {

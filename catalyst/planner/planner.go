@@ -84,9 +84,6 @@ type planLater struct {
 
 func (p *planLater) Output() []*attribute { return p.plan.Output() }
 
-// logicalLink leads from a physical operator to the logical one for which a strategy made it.
-var logicalLink = treenode.NewTag[logicalPlan]("logicalPlan")
-
 type planning struct {
 	run        *rules.Run
 	strategies []Strategy
@@ -108,7 +105,7 @@ func (p planning) plan(plan logicalPlan) (sparkPlan, error) {
 	return nil, sqlerr.Locate(sqlerr.Internal("no strategy can plan the operator %s", treenode.NodeName(plan)), plan)
 }
 
-// complete plans the placeholders in what a strategy made for source, and links the rest to source.
+// complete plans the placeholders in what a strategy made for source.
 func (p planning) complete(candidate sparkPlan, source logicalPlan, strategy Strategy) (sparkPlan, error) {
 	if later, ok := candidate.(*planLater); ok {
 		if later.plan == source {
@@ -116,13 +113,7 @@ func (p planning) complete(candidate sparkPlan, source logicalPlan, strategy Str
 		}
 		return p.plan(later.plan)
 	}
-	candidate, err := treenode.TryMapChildren(candidate, func(child sparkPlan) (sparkPlan, error) {
-		return p.complete(child, source, strategy)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return treenode.WithTag(candidate, logicalLink, source), nil
+	return treenode.TryMapChildren(candidate, func(child sparkPlan) (sparkPlan, error) { return p.complete(child, source, strategy) })
 }
 
 // infallible makes a Strategy's Apply from a function that cannot fail.

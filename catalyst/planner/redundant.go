@@ -22,6 +22,10 @@ var RemoveRedundantProjects = Rule{
 	Apply: func(_ *rules.Run, plan sparkPlan) (sparkPlan, error) { return removeProjects(plan, true), nil },
 }
 
+// mayOnlyReorder marks a Project that was planned with a scan, and is as wide. Spark keeps any other,
+// since a logical operator would be left without a physical one.
+var mayOnlyReorder = treenode.NewTag[bool]("mayOnlyReorder")
+
 // removeProjects is told whether the order of the plan's columns matters.
 func removeProjects(plan sparkPlan, ordered bool) sparkPlan {
 	if !treenode.Contains[*physical.Project](plan) {
@@ -29,7 +33,7 @@ func removeProjects(plan sparkPlan, ordered bool) sparkPlan {
 	}
 	switch p := plan.(type) {
 	case *physical.Project:
-		if plannedTogether(p, p.Child) && changesNothing(p, ordered) {
+		if removable, _ := mayOnlyReorder.Get(p); removable && changesNothing(p, ordered) {
 			return removeProjects(p.Child, ordered)
 		}
 		ordered = false
@@ -42,14 +46,6 @@ func removeProjects(plan sparkPlan, ordered bool) sparkPlan {
 		ordered = true
 	}
 	return treenode.MapChildren(plan, func(child sparkPlan) sparkPlan { return removeProjects(child, ordered) })
-}
-
-// plannedTogether reports whether one strategy made both operators. Spark keeps any other Project,
-// since a logical operator would be left without a physical one.
-func plannedTogether(a, b sparkPlan) bool {
-	first, _ := logicalLink.Get(a)
-	second, _ := logicalLink.Get(b)
-	return first == second
 }
 
 func changesNothing(project *physical.Project, ordered bool) bool {

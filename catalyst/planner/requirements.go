@@ -6,7 +6,6 @@ import (
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans/physical"
-	"github.com/treekit/treekit/catalyst/plans/stats"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/treenode"
@@ -58,7 +57,7 @@ func ensure(operator sparkPlan, partitions int) (sparkPlan, error) {
 			clustered = append(clustered, clusteredChild{&children[i], d})
 		}
 	}
-	if len(clustered) > 1 {
+	if small, _ := fitsOnePartition.Get(operator); len(clustered) > 1 && (!small || slices.ContainsFunc(clustered, clusteredChild.isSpread)) {
 		coPartition(clustered, partitions)
 	}
 	for i, need := range needs {
@@ -88,9 +87,6 @@ type clusteredChild struct {
 // coPartition makes equal keys meet. That each side is clustered is not enough: both must be hashed on
 // the same keys into as many partitions. One side is taken as the model, and the others follow it.
 func coPartition(children []clusteredChild, partitions int) {
-	if !slices.ContainsFunc(children, func(c clusteredChild) bool { return !c.isSmallSinglePartition() }) {
-		return
-	}
 	if model, ok := chooseModel(children, partitions); ok {
 		partitions = model.numPartitions()
 	}
@@ -141,11 +137,8 @@ func (c clusteredChild) hashesAllKeys(p physical.Partitioning) bool {
 	return ok && slices.EqualFunc(hash.Keys, c.need.Keys, expressions.SemanticEquals)
 }
 
-func (c clusteredChild) isSmallSinglePartition() bool {
-	const maxSinglePartitionBytes = 128 << 20
-	source, linked := logicalLink.Get(*c.plan)
-	return is[*physical.SinglePartition](physical.OutputPartitioning(*c.plan)) &&
-		(!linked || stats.SizeInBytes(source) <= maxSinglePartitionBytes)
+func (c clusteredChild) isSpread() bool {
+	return !is[*physical.SinglePartition](physical.OutputPartitioning(*c.plan))
 }
 
 // reorderJoinKeys lists a shuffled join's keys in the order in which a side is already hashed, which
@@ -153,9 +146,17 @@ func (c clusteredChild) isSmallSinglePartition() bool {
 func reorderJoinKeys(operator sparkPlan) sparkPlan {
 	switch join := operator.(type) {
 	case *physical.SortMergeJoin:
-		return &physical.SortMergeJoin{Join: inHashOrder(join.Join)}
+		if len(join.LeftKeys) > 1 {
+			c := treenode.Copy(join)
+			c.Join = inHashOrder(join.Join)
+			return c
+		}
 	case *physical.ShuffledHashJoin:
-		return &physical.ShuffledHashJoin{Join: inHashOrder(join.Join), BuildSide: join.BuildSide}
+		if len(join.LeftKeys) > 1 {
+			c := treenode.Copy(join)
+			c.Join = inHashOrder(join.Join)
+			return c
+		}
 	}
 	return operator
 }

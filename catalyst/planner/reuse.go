@@ -23,7 +23,7 @@ var ReuseExchangeAndSubquery = Rule{
 	Name: "ReuseExchangeAndSubquery",
 	Doc:  "Makes exchanges and subqueries that have the same result share one computation.",
 	Apply: func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
-		return (&reuser{run: run, seen: map[uint64][]sparkPlan{}}).reuse(plan), nil
+		return (&reuser{run: run, seen: map[uint64][]sparkPlan{}, subqueries: map[sparkPlan]*physical.Subquery{}}).reuse(plan), nil
 	},
 }
 
@@ -31,6 +31,8 @@ type reuser struct {
 	run *rules.Run
 	// seen holds the first plan with each result, by shape.
 	seen map[uint64][]sparkPlan
+	// subqueries spares the comparison for a subquery that a scan and its filter share, by its body.
+	subqueries map[sparkPlan]*physical.Subquery
 }
 
 func (r *reuser) reuse(plan sparkPlan) sparkPlan {
@@ -48,16 +50,25 @@ func (r *reuser) reuse(plan sparkPlan) sparkPlan {
 }
 
 func (r *reuser) reuseSubquery(subquery *physical.ScalarSubquery) expression {
-	root := r.reuse(subquery.Plan)
-	if conf.Of(r.run).SubqueryReuse && is[*physical.Subquery](root) {
-		if first, ok := r.earlier(root); ok {
-			root = &physical.ReusedSubquery{Subquery: first.(*physical.Subquery)}
-		}
+	root, ok := subquery.Plan.(*physical.Subquery)
+	if !ok || !conf.Of(r.run).SubqueryReuse {
+		return &physical.ScalarSubquery{Plan: r.reuse(subquery.Plan), ID: subquery.ID}
 	}
-	return &physical.ScalarSubquery{Plan: root, ID: subquery.ID}
+	first, reused := r.subqueries[root.Child]
+	if !reused {
+		var found sparkPlan
+		found, reused = r.earlier(r.reuse(root))
+		first = found.(*physical.Subquery)
+		r.subqueries[root.Child] = first
+	}
+	if reused {
+		return &physical.ScalarSubquery{Plan: &physical.ReusedSubquery{Subquery: first}, ID: subquery.ID}
+	}
+	return &physical.ScalarSubquery{Plan: first, ID: subquery.ID}
 }
 
-// earlier returns a plan seen before that has the same result. If there is none, it remembers this one.
+// earlier returns a plan seen before that has the same result. If there is none, it remembers this one
+// and returns it with false.
 func (r *reuser) earlier(plan sparkPlan) (sparkPlan, bool) {
 	shape := shapeOf(plan)
 	alike := r.seen[shape]
@@ -65,7 +76,7 @@ func (r *reuser) earlier(plan sparkPlan) (sparkPlan, bool) {
 		return alike[i], true
 	}
 	r.seen[shape] = append(alike, plan)
-	return nil, false
+	return plan, false
 }
 
 var shapeCache treenode.Lazy[uint64]

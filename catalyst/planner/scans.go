@@ -49,6 +49,9 @@ var FileSourceStrategy = Strategy{
 		if isIdentity(op.projects, result.Output()) {
 			return result
 		}
+		if len(op.projects) == len(scan.Attributes) {
+			return treenode.WithTag(&physical.Project{ProjectList: op.projects, Child: result}, mayOnlyReorder, true)
+		}
 		return &physical.Project{ProjectList: op.projects, Child: result}
 	}),
 }

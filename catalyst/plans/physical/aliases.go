@@ -53,12 +53,18 @@ func (p *projection) spellings(list ...expression) []expression {
 	var found expressions.ExpressionSet
 	for _, e := range list {
 		for spelling := range treenode.MultiTransformDown(e, p.alternatives) {
-			if found.Add(spelling); found.Len() == maxCandidates {
+			if found.Add(spelling); found.Len() >= maxCandidates {
 				return found.Slice()
 			}
 		}
 	}
 	return found.Slice()
+}
+
+// changes reports whether the output has another name for e, or lacks it.
+func (p *projection) changes(e expression) bool {
+	column, isColumn := e.(*attribute)
+	return isColumn && !p.output.Contains(column) || len(p.aliases.of(e)) > 0
 }
 
 func (p *projection) alternatives(e expression) iter.Seq[expression] {
@@ -74,7 +80,11 @@ func projectPartitioning(list []expressions.NamedExpression, child SparkPlan) Pa
 	if !treenode.Contains[*attribute, expression](input) {
 		return input
 	}
-	spellings := newProjection(list).spellings(expressions.List(Alternatives(input))...)
+	p := newProjection(list)
+	if !treenode.Exists[expression](input, p.changes) {
+		return input
+	}
+	spellings := p.spellings(expressions.List(Alternatives(input))...)
 	return collect(mapSlice(spellings, func(e expression) Partitioning { return e.(Partitioning) }), input.NumPartitions())
 }
 
