@@ -24,6 +24,7 @@ type csvFormat struct {
 	null                    string
 	header, inferTypes      bool
 	trimLeft, trimRight     bool
+	trimLeftGiven           bool
 	backslashes, lazyQuotes bool
 	// enforceSchema is "true", "false", or empty if not given.
 	enforceSchema string
@@ -31,6 +32,7 @@ type csvFormat struct {
 
 func newCSV(opts *options) format {
 	opts.choice("quote", `"`)
+	_, trimLeftGiven := opts.lookup("ignoreLeadingWhiteSpace")
 	return &csvFormat{
 		textFormat:    newTextFormat(opts),
 		separator:     opts.char("sep", "delimiter"),
@@ -39,6 +41,7 @@ func newCSV(opts *options) format {
 		header:        opts.flag(false, "header"),
 		inferTypes:    opts.flag(false, "inferSchema"),
 		trimLeft:      opts.flag(false, "ignoreLeadingWhiteSpace"),
+		trimLeftGiven: trimLeftGiven,
 		trimRight:     opts.flag(false, "ignoreTrailingWhiteSpace"),
 		backslashes:   opts.choice("escape", `\`, `"`) == `\`,
 		lazyQuotes:    opts.choice("unescapedQuoteHandling", "RAISE_ERROR", "STOP_AT_CLOSING_QUOTE") != "RAISE_ERROR",
@@ -72,10 +75,13 @@ func (f *csvFormat) records(path string, visit func(csvRecord) error) error {
 			}
 			record := csvRecord{path: path, fields: fields, isHeader: first && f.header}
 			record.line, _ = reader.FieldPos(0)
-			if err := cmp.Or(f.clean(record), f.checkSeparator(record, first)); err != nil {
-				return err
+			if err = f.clean(record); err == nil && first {
+				err = f.checkFirst(record)
 			}
-			if err := visit(record); err != nil {
+			if err == nil {
+				err = visit(record)
+			}
+			if err != nil {
 				return err
 			}
 			first = false
@@ -111,8 +117,10 @@ func (f *csvFormat) readFailure(path string, err error) error {
 func (f *csvFormat) clean(r csvRecord) error {
 	for i, field := range r.fields {
 		switch {
-		case !utf8.ValidString(field) || strings.Contains(field, "\x00"):
+		case !utf8.ValidString(field):
 			return r.malformed(notUTF8)
+		case strings.Contains(field, "\x00"):
+			return r.malformed(hasNUL)
 		case f.trimLeft:
 			field = strings.TrimLeft(field, " \t")
 		}
@@ -124,16 +132,22 @@ func (f *csvFormat) clean(r csvRecord) error {
 	return nil
 }
 
-// checkSeparator refuses a file whose first record shows that it would be misread whole.
-func (f *csvFormat) checkSeparator(r csvRecord, first bool) error {
-	if !first {
-		return nil
+// checkFirst refuses a file whose first record shows that it would be misread whole.
+func (f *csvFormat) checkFirst(r csvRecord) error {
+	rest := r.fields[1:]
+	allRest := func(holds func(string) bool) bool {
+		return !slices.ContainsFunc(rest, func(field string) bool { return !holds(field) })
 	}
-	if slices.ContainsFunc(r.fields, func(field string) bool { return strings.Contains(field, "\r") }) {
+	switch other := strings.IndexAny(r.fields[0], ";\t|"); {
+	case slices.ContainsFunc(r.fields, func(field string) bool { return strings.Contains(field, "\r") }):
 		return r.malformed("lines end in CR alone; save the file with LF or CRLF")
-	}
-	if i := strings.IndexAny(r.fields[0], ";\t|"); i >= 0 && f.separator == 0 && len(r.fields) == 1 {
-		return r.malformed("fields seem to be separated by %q, not by commas; set the option sep", r.fields[0][i])
+	case other >= 0 && f.separator == 0 && len(rest) == 0:
+		return r.malformed("fields seem to be separated by %q, not by commas; set the option sep", r.fields[0][other])
+	case !r.isHeader || len(rest) == 0:
+	case !f.trimLeftGiven && allRest(func(name string) bool { return strings.HasPrefix(name, " ") }):
+		return r.malformed("a space follows each separator; set the option ignoreLeadingWhiteSpace to true or false")
+	case len(rest) > 1 && allRest(func(name string) bool { return name == "" }):
+		return r.malformed("%.80q seems to be a title, not the header; remove the lines above the header", r.fields[0])
 	}
 	return nil
 }
@@ -142,7 +156,7 @@ func checkWidth(r csvRecord, width int) error {
 	if len(r.fields) == width {
 		return nil
 	}
-	return r.malformed("the record has %d fields where %d are expected: %.80q", len(r.fields), width, r.fields[0])
+	return r.malformed("the table has %d columns, and this record has %d: %.40q", width, len(r.fields), r.fields[:min(len(r.fields), 10)])
 }
 
 func (f *csvFormat) isNull(text string) bool { return text == "" || text == f.null }
@@ -252,7 +266,7 @@ func (f *csvFormat) typeOf(text string) types.DataType {
 		return types.Integer
 	}
 	switch trimmed := strings.TrimSpace(text); {
-	case slices.Contains([]string{"NaN", "Inf", "-Inf", "Infinity", "-Infinity"}, trimmed):
+	case slices.Contains([]string{"NaN", "Inf", "inf", "Infinity"}, strings.TrimPrefix(trimmed, "-")):
 		return types.Double
 	case strings.Trim(trimmed, "+-.0123456789eE") == "" && reads(types.Double):
 		return numberType(text)

@@ -104,7 +104,7 @@ func (s *jsonStream) failure(err error, pending []byte) error {
 	blank := len(pending) - len(bytes.TrimLeft(pending, " \t\r\n"))
 	line := s.line + lineBreaks(pending[:blank])
 	if bytes.IndexByte(pending, 0) >= 0 {
-		return malformed(s.path, line, notUTF8)
+		return malformed(s.path, line, hasNUL)
 	}
 	return malformed(s.path, line, "the record that begins here is not JSON: %w", err)
 }
@@ -141,11 +141,12 @@ func (f *jsonFormat) convert(value json.RawMessage, t types.DataType) (any, erro
 		err := json.Compact(&compact, value)
 		return compact.String(), err
 	case t == types.Timestamp && found == types.Long:
-		seconds, err := f.parse(text+"000000", types.Long)
-		return seconds, err
+		return f.parse(text+"000000", types.Long) // seconds since 1970, as microseconds
 	case t == types.String, found == t, types.IsNumeric(found) && types.IsNumeric(t),
 		found == types.String && !types.IsIntegral(t) && t != types.Boolean:
 		return f.parse(text, t)
+	case found == types.String:
+		return nil, fmt.Errorf("%.80s is a string, which a column of type %s does not take; declare it STRING and CAST it", value, t)
 	}
 	return nil, fmt.Errorf("%.80s is not a valid %s", value, t)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -97,19 +96,27 @@ func (f parquetFormat) infer(ctx context.Context, paths []string) ([]types.Struc
 // read finds columns by name. One that the file lacks is NULL, as in Spark.
 func (parquetFormat) read(path string, fields []types.StructField, columns []int, emit func(types.Row) error) error {
 	return withParquet(path, func(file *parquet.File, stored []parquetColumn) error {
+		byName := make(map[string]parquetColumn, len(stored))
+		for _, column := range stored {
+			name := strings.ToLower(column.name)
+			if _, twice := byName[name]; twice {
+				column = parquetColumn{unlike: "two columns whose names differ only in case"}
+			}
+			byName[name] = column
+		}
 		var readers []*columnReader
 		for position, column := range columns {
 			field := fields[column]
-			i := slices.IndexFunc(stored, func(c parquetColumn) bool { return strings.EqualFold(c.name, field.Name) })
-			if i < 0 {
+			source, ok := byName[strings.ToLower(field.Name)]
+			if !ok {
 				continue
 			}
-			decode, ok := stored[i].decoderTo(field.Type)
+			decode, ok := source.decoderTo(field.Type)
 			if !ok {
 				return sqlerr.New("FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH", "%s: the column %s holds %s, which cannot be read as %s",
-					path, types.Quote(field.Name), stored[i].holds(), field.Type)
+					path, types.Quote(field.Name), source.holds(), field.Type)
 			}
-			readers = append(readers, &columnReader{position: position, leaf: stored[i].leaf, decode: decode})
+			readers = append(readers, &columnReader{position: position, leaf: source.leaf, decode: decode})
 		}
 		for _, group := range file.RowGroups() {
 			if err := readRowGroup(path, group, readers, len(columns), emit); err != nil {

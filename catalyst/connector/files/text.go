@@ -22,7 +22,10 @@ import (
 	"github.com/treekit/treekit/catalyst/types"
 )
 
-const notUTF8 = "the text is not UTF-8; name its encoding, as in OPTIONS (encoding 'windows-1252')"
+const (
+	notUTF8 = "the text is not UTF-8; name its encoding, as in OPTIONS (encoding 'windows-1252')"
+	hasNUL  = "the text holds a NUL byte; if it is UTF-16, say so with OPTIONS (encoding 'UTF-16LE')"
+)
 
 // textFormat is what CSV and JSON share: how bytes become text, and text becomes values.
 type textFormat struct {
@@ -80,7 +83,9 @@ func (f textFormat) withText(path string, use func(io.Reader) error) error {
 
 // Without a pattern, dates are held to ISO 8601. CAST takes more: it would read the
 // number 2024 as a date, and 10:30 as a time of today.
-var isoDatetime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*[+-]?\d{4,}-\d\d?-\d\d?([ T]+\S|\s*$)`) })
+var isoDatetime = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*[+-]?\d{4,}-\d\d?-\d\d?([ T]+\S|\s*$)`)
+})
 
 // parse reads text as a value of a type.
 func (f textFormat) parse(text string, t types.DataType) (any, error) {
