@@ -3,7 +3,7 @@ package catalyst
 import (
 	"errors"
 	"iter"
-	"slices"
+	"runtime/debug"
 
 	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/catalog"
@@ -193,16 +193,31 @@ type stage[T any] struct {
 func (s *stage[T]) get(q *QueryExecution, compute func() (T, error)) (T, error) {
 	if !s.done {
 		if s.err = q.run.Context().Err(); s.err == nil {
-			s.value, s.err = compute()
+			s.value, s.err = recovering(compute)
 		}
 		s.done, s.err = true, q.present(s.err)
 	}
 	return s.value, s.err
 }
 
+// recovering turns a panic, in catalyst or in a user's catalog or strategy, into the
+// failure of one statement rather than of the program.
+func recovering[T any](compute func() (T, error)) (value T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = sqlerr.Internal("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return compute()
+}
+
 func each(rows []types.Row) iter.Seq2[types.Row, error] {
 	return func(yield func(types.Row, error) bool) {
-		slices.Values(rows)(func(row types.Row) bool { return yield(row, nil) })
+		for _, row := range rows {
+			if !yield(row, nil) {
+				return
+			}
+		}
 	}
 }
 

@@ -11,7 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/planner"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 )
@@ -82,6 +84,12 @@ func TestExtensionPointsRunInTheirPhases(t *testing.T) {
 		ran = append(ran, stats.Phase+" "+stats.Rule)
 	}
 	assert.Subset(t, ran, []string{"analysis A", "analysis B", "optimization C"})
+}
+
+func TestAPanickingStrategyFailsOnlyItsStatement(t *testing.T) {
+	broken := planner.Strategy{Name: "Broken", Apply: func(*rules.Run, plans.LogicalPlan) (physical.SparkPlan, error) { panic("oops") }}
+	_, err := execution(t.Context(), t, catalyst.NewSession(catalyst.WithStrategies(broken)), "SELECT 1").Collect()
+	assert.ErrorContains(t, err, "oops")
 }
 
 func TestCancellation(t *testing.T) {
