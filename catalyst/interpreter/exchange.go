@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/murmur3"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -95,15 +96,15 @@ func (s *shuffle) byHash(keys []expressions.Expression) error {
 			keyTypes[i] = key.DataType()
 		}
 		return func(row Row) error {
-			hash := partitionSeed
+			hash := murmur3.Seed
 			for i, eval := range evals {
 				value, err := eval(row)
 				if err != nil {
 					return err
 				}
-				hash = hash.with(value, keyTypes[i])
+				hash = hashValue(hash, value, keyTypes[i])
 			}
-			return s.put(hash.partition(len(s.partitions)), row)
+			return s.put(partitionOf(hash, len(s.partitions)), row)
 		}
 	})
 }

@@ -38,7 +38,7 @@ func (x *Execution) project(p *physical.Project, input Dataset) (Dataset, error)
 func (x *Execution) filter(f *physical.Filter, input Dataset) (Dataset, error) {
 	return x.rowByRow(f, input, func(c *compiler) func(Row, Emit) error {
 		var tests []func(Row) (bool, error)
-		for _, conjunct := range expressions.SplitConjuncts(f.Condition) {
+		for _, conjunct := range f.Tests() {
 			tests = append(tests, predicate(c, conjunct))
 		}
 		return func(row Row, emit Emit) error {

@@ -45,8 +45,8 @@ func (f *Filter) Output() []*attribute {
 	return cachedOutput(f, func() []*attribute {
 		var tested []expression
 		for _, conjunct := range expressions.SplitConjuncts(f.Condition) {
-			if test, ok := conjunct.(*expressions.IsNotNull); ok && isStrict(test.Child) {
-				tested = append(tested, test.Child)
+			if isNullTest(conjunct) {
+				tested = append(tested, conjunct)
 			}
 		}
 		notNull := expressions.References(tested...)
@@ -54,6 +54,44 @@ func (f *Filter) Output() []*attribute {
 			return a.WithNullability(a.IsNullable && !notNull.Contains(a))
 		})
 	})
+}
+
+// Tests returns the conjuncts in the order in which Spark tries them, which decides whether one can
+// fail on a row that another rejects. IS NOT NULL waits until some other conjunct reads its column,
+// or else comes last.
+func (f *Filter) Tests() []expressions.Expression {
+	var (
+		tests     expressions.ExpressionSet
+		conjuncts = expressions.SplitConjuncts(f.Condition)
+		guards    = expressions.AttributeMap[expression]{}
+	)
+	for _, conjunct := range conjuncts {
+		if test, ok := conjunct.(*expressions.IsNotNull); ok {
+			if column, ok := test.Child.(*attribute); ok {
+				guards[column.ID] = test
+			}
+		}
+	}
+	for _, conjunct := range slices.DeleteFunc(slices.Clone(conjuncts), isNullTest) {
+		for _, column := range expressions.References(conjunct).Slice() {
+			if guard, ok := guards[column.ID]; ok {
+				tests.Add(guard)
+			}
+		}
+		tests.Add(conjunct)
+	}
+	for _, conjunct := range conjuncts {
+		if isNullTest(conjunct) {
+			tests.Add(conjunct)
+		}
+	}
+	return tests.Slice()
+}
+
+// isNullTest reports whether e is an IS NOT NULL that no row passes with a NULL in any of its columns.
+func isNullTest(e expression) bool {
+	test, ok := e.(*expressions.IsNotNull)
+	return ok && isStrict(test.Child)
 }
 
 // isStrict reports whether e is NULL whenever one of the columns in it is.
