@@ -88,8 +88,8 @@ func pushFiltersAndColumns(plan logicalPlan) logicalPlan {
 	)
 	scan.Columns, _ = op.columns(op.filters)
 	pushable, above := op.splitFilters()
-	for _, conjunct := range pushable {
-		filter, ok := connector.TranslateFilter(op.respell(conjunct))
+	for _, conjunct := range respell(pushable, op.relation.Attributes) {
+		filter, ok := connector.TranslateFilter(conjunct)
 		wider := scan
 		if wider.Filters = append(slices.Clip(scan.Filters), filter); ok && accepts(table, wider) {
 			scan = wider
@@ -125,10 +125,11 @@ func pushAggregate(aggregate *plans.Aggregate) logicalPlan {
 	if !ok || relation.Scan.Aggregation != nil {
 		return aggregate
 	}
+	positions := plans.NewPositions(relation.Attributes)
 	// columnName returns the table's name for e, if e is one of its columns.
 	columnName := func(e expression) (string, bool) {
 		if column, ok := aliases.Inline(e).(*attribute); ok {
-			if i, ok := plans.NewPositions(relation.Attributes)[column.ID]; ok {
+			if i, ok := positions[column.ID]; ok {
 				return relation.Attributes[i].Name, true
 			}
 		}

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/conf"
@@ -34,9 +35,9 @@ var FileSourceStrategy = Strategy{
 		scan := &physical.FileScan{Name: op.relation.Name, Table: table}
 		scan.Columns, scan.Attributes = op.columns(op.filters)
 		scan.Batched = table.Format() == "parquet" && conf.Of(run).WholeStageCodegen && !hasTooManyFields(scan.Attributes)
-		for _, filter := range pushable {
+		for _, filter := range respell(pushable, scan.Attributes) {
 			if expressions.Deterministic(filter) {
-				scan.DataFilters = append(scan.DataFilters, op.respell(filter))
+				scan.DataFilters = append(scan.DataFilters, filter)
 			}
 		}
 		if len(pushable) > 0 {
@@ -121,11 +122,12 @@ func (op scanOperation) columns(filters []expression) (positions []int, columns 
 }
 
 // respell names columns as the table does, since a source may care about their case.
-func (op scanOperation) respell(e expression) expression {
-	return treenode.TransformUp(e, func(a *attribute) expression {
-		if i := slices.IndexFunc(op.relation.Attributes, func(column *attribute) bool { return column.ID == a.ID }); i >= 0 {
-			return a.WithName(op.relation.Attributes[i].Name)
-		}
-		return a
+func respell(conditions []expression, columns []*attribute) []expression {
+	if len(conditions) == 0 {
+		return nil
+	}
+	spelling := expressions.ZipAttributes(columns, columns)
+	return mapSlice(conditions, func(condition expression) expression {
+		return treenode.TransformUp(condition, func(a *attribute) expression { return a.WithName(cmp.Or(spelling[a.ID], a).Name) })
 	})
 }
