@@ -21,8 +21,11 @@ func NewUnaryMinus(child Expression) *UnaryMinus { return &UnaryMinus{signed{Una
 
 // Compile fails for the least value of a type, which has no opposite.
 func (e *UnaryMinus) Compile(c *Compiler) Evaluator {
-	t := e.DataType()
-	return TryLift1(c, e.Child, func(v any) (any, error) { return negated(v, t) })
+	t, overflow := e.DataType(), "ARITHMETIC_OVERFLOW"
+	if types.IsInterval(t) {
+		overflow = "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION"
+	}
+	return TryLift1(c, e.Child, func(v any) (any, error) { return negated(v, t, overflow) })
 }
 
 // Print writes -a or (- a).
@@ -34,7 +37,7 @@ func (e *UnaryMinus) Print(p *Printer) {
 	p.Printf("(- %v)", e.Child)
 }
 
-func negated(value any, t types.DataType) (any, error) {
+func negated(value any, t types.DataType, overflowClass string) (any, error) {
 	switch v := value.(type) {
 	case float32:
 		return -v, nil
@@ -47,11 +50,7 @@ func negated(value any, t types.DataType) (any, error) {
 	if result, fits := types.FromInt64(-n, t); fits && n != math.MinInt64 {
 		return result, nil
 	}
-	class := "ARITHMETIC_OVERFLOW"
-	if types.IsInterval(t) {
-		class = "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION"
-	}
-	return nil, sqlerr.New(class, "%s has no opposite in %s", types.Format(value, t, nil), t)
+	return nil, sqlerr.New(overflowClass, "%s has no opposite in %s", types.Format(value, t, nil), t)
 }
 
 // UnaryPositive is +child.
@@ -85,7 +84,7 @@ func (e *Abs) Compile(c *Compiler) Evaluator {
 	t := e.DataType()
 	return TryLift1(c, e.Child, func(v any) (any, error) {
 		if math.Signbit(types.Float64(v)) {
-			return negated(v, t)
+			return negated(v, t, "ARITHMETIC_OVERFLOW")
 		}
 		return v, nil
 	})

@@ -87,8 +87,23 @@ func formatFloat(f float64, bits int) string {
 	case size == 0 || 1e-3 <= size && size < 1e7:
 		return withPoint(strconv.FormatFloat(f, 'f', -1, bits))
 	}
-	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(f, 'e', -1, bits), "e")
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(f, 'e', fractionDigits(f, bits), bits), "e")
+	mantissa = strings.TrimSuffix(strings.TrimRight(withPoint(mantissa), "0"), ".")
 	return withPoint(mantissa) + "E" + strconv.Itoa(number(exponent, 0))
+}
+
+// fractionDigits is -1, for as few digits as tell f from its neighbours, unless f is a whole number that
+// fits a bigint. Of those Java 17 drops only the digits below a quarter of the gap to the next.
+func fractionDigits(f float64, bits int) int {
+	size, significant := math.Abs(f), 53
+	if size != math.Trunc(size) || size >= 1<<63 {
+		return -1
+	}
+	if bits == 32 {
+		significant = 24
+	}
+	dropped := int(float64(max(math.Ilogb(size)-significant-1, 0)) * math.Log10(2))
+	return len(strconv.FormatInt(int64(size), 10)) - dropped - 1
 }
 
 // Parse reads a value as CAST(text AS t) does. It ignores white space around anything but a string.

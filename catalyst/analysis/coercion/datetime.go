@@ -102,7 +102,7 @@ func resolveSubtract(sub *expressions.Subtract) expression {
 	switch {
 	case left == types.Timestamp || right == types.Timestamp:
 		return expressions.NewSubtractTimestamps(sub.Left, sub.Right)
-	case right == types.Date:
+	case right == types.Date, left == types.Date && right == types.Null:
 		return expressions.NewSubtractDates(sub.Left, sub.Right)
 	case left == types.Date && right != types.String:
 		return expressions.NewDateSub(sub.Left, sub.Right)
