@@ -1,0 +1,162 @@
+package analysis_test
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
+)
+
+// repeat joins the format, with each %[1]d in it replaced by 0 up to n-1.
+func repeat(n int, format, separator string) string {
+	parts := make([]string, n)
+	for i := range parts {
+		parts[i] = strings.ReplaceAll(format, "%[1]d", strconv.Itoa(i))
+	}
+	return strings.Join(parts, separator)
+}
+
+// nest puts the format inside itself, at its %s, and the core at the bottom.
+func nest(depth int, format, core string) string {
+	before, after, _ := strings.Cut(format, "%s")
+	return strings.Repeat(before, depth) + core + strings.Repeat(after, depth)
+}
+
+func countExpressions[N any](plan plans.LogicalPlan) (n int) {
+	for range queryplan.AllExpressions[expressions.Expression, N](plan) {
+		n++
+	}
+	return n
+}
+
+func width(plan plans.LogicalPlan) int { return len(plan.Output()) }
+
+// distinctRelations counts the relations that share no column with another.
+func distinctRelations(plan plans.LogicalPlan) int {
+	var columns []*expressions.AttributeReference
+	for relation := range treenode.All[*plans.Relation](plan, queryplan.WithSubqueries[expressions.Expression]()) {
+		columns = append(columns, relation.Output()[0])
+	}
+	return expressions.NewAttributeSet(columns...).Len()
+}
+
+// largeQueries read t(a INT, b BIGINT) or wide(c0 INT, c1 INT, ...). In the analyzed plan of one of
+// size n, measure finds n.
+var largeQueries = []struct {
+	name    string
+	size    int
+	sql     func(n int) string
+	measure func(plans.LogicalPlan) int
+}{
+	{"in", 100_000, func(n int) string { return "SELECT a FROM t WHERE b IN (" + repeat(n, "%[1]d", ", ") + ")" },
+		func(plan plans.LogicalPlan) int {
+			filter, _ := treenode.Find(plan, func(*plans.Filter) bool { return true })
+			narrow := func(e expressions.Expression) bool { return e.DataType() != types.Long }
+			return len(slices.DeleteFunc(slices.Clone(filter.Condition.(*expressions.In).List), narrow))
+		}},
+	{"or", 10_000, func(n int) string { return "SELECT a FROM t WHERE " + repeat(n, "b = %[1]d", " OR ") },
+		countExpressions[*expressions.Cast]},
+	{"having", 10_000, func(n int) string { return "SELECT a FROM t GROUP BY a HAVING " + repeat(n, "sum(b) = %[1]d", " OR ") },
+		countExpressions[*expressions.Cast]},
+	{"union all", 1000, func(n int) string { return repeat(n, "SELECT a, b + %[1]d FROM t", " UNION ALL ") }, distinctRelations},
+	{"union", 1000, func(n int) string { return repeat(n/2, "SELECT a FROM t UNION SELECT b FROM t", " UNION ") }, distinctRelations},
+	{"subqueries", 1000, func(n int) string {
+		return "SELECT " + repeat(n, "(SELECT max(b) FROM t WHERE a = c%[1]d)", ", ") + " FROM wide"
+	}, width},
+	{"ctes", 1000, func(n int) string {
+		return "WITH " + repeat(n, "t%[1]d AS (SELECT a FROM t)", ", ") + " " + repeat(n, "SELECT a FROM t%[1]d", " UNION ALL ")
+	}, distinctRelations},
+	{"star", 5000, func(int) string { return "SELECT * FROM (SELECT w.* FROM wide w)" }, width},
+	{"columns", 5000, func(n int) string { return "SELECT " + repeat(n, "abs(w.C%[1]d) + 1L", ", ") + " FROM wide w" }, width},
+	{"lateral aliases", 5000, func(n int) string {
+		return "SELECT " + repeat(n/2, "c%[1]d AS x%[1]d, x%[1]d + 1", ", ") + " FROM wide"
+	}, width},
+	{"group by", 5000, func(n int) string {
+		return "SELECT " + repeat(n, "c%[1]d + 1 AS k%[1]d", ", ") + " FROM wide GROUP BY " + repeat(n, "k%[1]d", ", ") +
+			" ORDER BY " + repeat(n, "max(c%[1]d)", ", ")
+	}, width},
+	{"order by", 5000, func(n int) string { return "SELECT 1 FROM wide ORDER BY " + repeat(n, "c%[1]d", ", ") },
+		countExpressions[*expressions.SortOrder]},
+	{"windows", 5000, func(n int) string {
+		return "SELECT " + repeat(n, "sum(c%[1]d + 1) OVER (ORDER BY c0)", ", ") + " FROM wide"
+	}, width},
+	{"natural join", 5000, func(int) string { return "SELECT * FROM wide a NATURAL FULL JOIN wide b" }, width},
+}
+
+func largeSession(t testing.TB, columns int) *catalyst.Session {
+	return sessionWith(t, "CREATE TABLE t (a INT, b BIGINT); CREATE TABLE wide ("+repeat(min(columns, 5000), "c%[1]d INT", ", ")+")")
+}
+
+func TestLargeQueries(t *testing.T) {
+	t.Parallel()
+	session := largeSession(t, 5000)
+	for _, query := range largeQueries {
+		t.Run(query.name, func(t *testing.T) {
+			plan := mustAnalyze(t, session, query.sql(query.size))
+			assert.Equal(t, query.size, query.measure(plan))
+		})
+	}
+}
+
+// BenchmarkLargeQueries shows, by ns/item at two sizes, how close to linear analysis is.
+func BenchmarkLargeQueries(b *testing.B) {
+	for _, query := range largeQueries {
+		for _, size := range []int{query.size / 10, query.size} {
+			b.Run(fmt.Sprintf("%s/%d", query.name, size), func(b *testing.B) {
+				session, sql := largeSession(b, size), query.sql(size)
+				for b.Loop() {
+					mustAnalyze(b, session, sql)
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/item")
+			})
+		}
+	}
+}
+
+// Each level runs the analyzer on the next, so trying an unresolved one afresh would never end.
+func TestDeepSubqueriesThatFail(t *testing.T) {
+	t.Parallel()
+	session := largeSession(t, 1)
+	for _, level := range []string{
+		"SELECT a FROM t WHERE abs(a) IN (%s)",
+		"SELECT a FROM t GROUP BY a HAVING b > 1 AND max(b) IN (%s)",
+		"WITH u AS (SELECT a + 1L AS a FROM t) SELECT (%s) FROM u ORDER BY a",
+	} {
+		fault := failure(t, session, nest(40, level, "SELECT unknown FROM t"))
+		assert.Equal(t, "UNRESOLVED_COLUMN.WITH_SUGGESTION", fault.Class, level)
+	}
+}
+
+func TestIterationLimit(t *testing.T) {
+	t.Parallel()
+	session, sql := largeSession(t, 1), nest(120, "SELECT abs(a) AS a FROM (%s)", "SELECT a FROM t")
+	assert.Equal(t, "MAX_ITERATIONS_EXCEEDED", failure(t, session, sql).Class)
+
+	require.NoError(t, session.Set("spark.sql.analyzer.maxIterations", "200"))
+	assert.Equal(t, 121, count[*plans.Project](mustAnalyze(t, session, sql)))
+}
+
+func TestGroupingLimits(t *testing.T) {
+	t.Parallel()
+	session := largeSession(t, 65)
+	grouped := func(kind string, keys int) string {
+		return "SELECT count(*) FROM wide GROUP BY " + kind + "(" + repeat(keys, "c%[1]d", ", ") + ")"
+	}
+	expand, _ := treenode.Find(mustAnalyze(t, session, grouped("ROLLUP", 64)), func(*plans.Expand) bool { return true })
+	total := expand.Projections[64]
+	assert.Equal(t, "-1", expressions.String(total[len(total)-1]), "all 64 bits of the grouping id are set")
+
+	assert.Equal(t, "GROUPING_SIZE_LIMIT_EXCEEDED", failure(t, session, grouped("ROLLUP", 65)).Class)
+	assert.Equal(t, "UNSUPPORTED_FEATURE", failure(t, session, grouped("CUBE", 40)).Class)
+}
