@@ -59,7 +59,7 @@ var ResolveAggregateFunctions = Rule{
 			resolved = replaceAggregate(resolved, appendColumns(aggregate, results.extra.list))
 		}
 		return keepingOutput(plan, havingAsFilter(resolved)), nil
-	}, containing[*plans.Aggregate]()),
+	}, containing[*plans.Aggregate](), treenode.WithRuleID(treenode.NewRuleID())),
 }
 
 // aggregateBelow returns the aggregation whose aggregates the operator may read, or nil.
@@ -99,12 +99,15 @@ func havingAsFilter(plan logicalPlan) logicalPlan {
 type aggregateResults struct {
 	selected expressions.ExpressionMap[*attribute]
 	keys     *expressions.ExpressionSet
+	// hasBoolean says whether any key or selected item is a boolean.
+	hasBoolean bool
 	// extra holds what the select list lacks.
 	extra extractedColumns
 }
 
 func newAggregateResults(aggregate *plans.Aggregate) *aggregateResults {
 	results := &aggregateResults{keys: expressions.NewExpressionSet(aggregate.GroupingExpressions...)}
+	results.hasBoolean = slices.ContainsFunc(plans.Expressions[logicalPlan](aggregate), func(e expression) bool { return e.DataType() == types.Boolean })
 	// A column that is selected as it is goes before an alias of it.
 	for _, item := range aggregate.AggregateExpressions {
 		if column, ok := item.(*attribute); ok {
@@ -118,6 +121,10 @@ func newAggregateResults(aggregate *plans.Aggregate) *aggregateResults {
 }
 
 func (a *aggregateResults) read(e expression) expression {
+	// Hashing each level of a long condition takes time, and is of no use if no result is a boolean.
+	if connective := is[*expressions.And](e) || is[*expressions.Or](e); connective && !a.hasBoolean || is[*expressions.SortOrder](e) {
+		return treenode.MapChildren(e, a.read)
+	}
 	plain := withoutTempColumns(e)
 	if column, ok := a.selected.Get(plain); ok {
 		return column

@@ -99,6 +99,20 @@ func TestSelfJoinOfAnAnalyzedPlan(t *testing.T) {
 	}
 }
 
+// Each query copies the union's columns in the very pass that resolves its first branch.
+func TestUnionThatRepeatsAColumn(t *testing.T) {
+	t.Parallel()
+	session := sessionWith(t, fruitScript)
+	const union = "SELECT id, id, abs(price) AS p FROM fruit WHERE id = 1 UNION ALL SELECT 7, 8, 9"
+	for _, sql := range []string{
+		"WITH u AS (" + union + ") SELECT * FROM u",
+		"SELECT x, y, z FROM (" + union + ") AS u(x, y, z)",
+		"SELECT u.* FROM (" + union + ") u NATURAL JOIN (SELECT 0 AS other)",
+	} {
+		assert.ElementsMatch(t, []string{"1\t1\t3", "7\t8\t9"}, rowsOf(t, session, mustAnalyze(t, session, sql)), sql)
+	}
+}
+
 func TestNewInstanceSharesNoColumn(t *testing.T) {
 	t.Parallel()
 	plan := mustAnalyze(t, sessionWith(t, fruitScript), "SELECT id, upper(name) FROM fruit f WHERE EXISTS (SELECT 1 FROM basket WHERE id = f.id)")

@@ -13,9 +13,19 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
+// needsMoreThanTypes holds for the expressions that can be resolved and still be wrong.
+var needsMoreThanTypes = treenode.ContainsAny(
+	treenode.PatternOf[plans.SubqueryExpression](),
+	treenode.PatternOf[*expressions.WindowExpression](),
+	treenode.PatternOf[expressions.WindowFunction](),
+)
+
 // checkExpressions checks each expression of an operator after its arguments.
 func checkExpressions(scope catalog.Scope, operator logicalPlan, list []expression) error {
 	for _, root := range list {
+		if expressions.Resolved(root) && !needsMoreThanTypes(treenode.PatternsOf(root)) {
+			continue
+		}
 		for e := range treenode.All[expression](root, treenode.BottomUp()) {
 			if err := checkExpression(scope, operator, e); err != nil {
 				return err
@@ -23,13 +33,19 @@ func checkExpressions(scope catalog.Scope, operator logicalPlan, list []expressi
 		}
 	}
 	// A grouping function is also left over when some other fault kept its aggregation unresolved.
-	for _, root := range list {
-		isGroupingFunction := func(e expression) bool { return is[*expressions.Grouping](e) || is[*expressions.GroupingID](e) }
-		if call, ok := treenode.Find(root, isGroupingFunction, containingGroupingFunction); ok {
+	return checkEach(list, func(root expression) error {
+		if call, ok := findGroupingFunction(root); ok {
 			return sqlerr.At(call, "UNSUPPORTED_GROUPING_EXPRESSION", "%s needs ROLLUP, CUBE or GROUPING SETS", expressions.Quoted(call))
 		}
+		return nil
+	})
+}
+
+func findGroupingFunction(root expression) (expression, bool) {
+	if !groupingFunctions(treenode.PatternsOf(root)) {
+		return nil, false
 	}
-	return nil
+	return treenode.Find(root, func(e expression) bool { return is[*expressions.Grouping](e) || is[*expressions.GroupingID](e) })
 }
 
 func checkExpression(scope catalog.Scope, operator logicalPlan, e expression) error {

@@ -127,7 +127,7 @@ var ResolveWithCTE = Rule{
 			definitions[definition.ID] = definition
 		}
 		return queryplan.TryResolveOperatorsDown(plan, func(ref *plans.CTERelationRef) (logicalPlan, error) {
-			if definition, ok := definitions[ref.CTEID]; ok && !ref.IsResolved {
+			if definition, ok := definitions[ref.CTEID]; ok && !ref.IsResolved && hasFinalOutput(definition) {
 				return definition.NewRef(), nil
 			}
 			return ref, nil

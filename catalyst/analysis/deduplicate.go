@@ -19,8 +19,8 @@ import (
 var DeduplicateRelations = Rule{
 	Name: "DeduplicateRelations",
 	Doc:  "Gives new ids to the columns of each relation that the plan reads again.",
-	Apply: func(_ *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		return seenColumns{}.deduplicate(plan), nil
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return seenColumns{}.deduplicate(plan, run.Option()), nil
 	},
 }
 
@@ -41,19 +41,22 @@ type seenColumn struct {
 	reference bool
 }
 
-func (seen seenColumns) deduplicate(original logicalPlan) logicalPlan {
-	plan := treenode.MapChildren(original, seen.deduplicate)
-	if plan != original {
-		plan = followRenewedInput(original, plan)
-	}
-	plan = queryplan.TransformExpressionsDown(plan, func(subquery plans.SubqueryExpression) expression {
-		return plans.WithPlan(subquery, seen.deduplicate(subquery.Parts().Plan))
-	})
-	if !seen.add(plan) {
-		plan = renewColumns(plan)
-		seen.add(plan)
-	}
-	return separateSides(plan)
+func (seen seenColumns) deduplicate(plan logicalPlan, opts ...treenode.TransformOption) logicalPlan {
+	return treenode.TransformUpWithBeforeAndAfter(plan, func(before, plan logicalPlan) logicalPlan {
+		if plan != before {
+			plan = followRenewedInput(before, plan)
+		}
+		if treenode.Contains[plans.SubqueryExpression](plan) {
+			plan = queryplan.TransformExpressionsDown(plan, func(subquery plans.SubqueryExpression) expression {
+				return plans.WithPlan(subquery, seen.deduplicate(subquery.Parts().Plan, opts...))
+			})
+		}
+		if !seen.add(plan) {
+			plan = renewColumns(plan)
+			seen.add(plan)
+		}
+		return separateSides(plan)
+	}, opts...)
 }
 
 // add records the columns that the operator makes, unless it has seen one of them.

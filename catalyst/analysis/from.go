@@ -97,7 +97,7 @@ var ResolveSubqueryColumnAliases = Rule{
 }
 
 func renameColumns(aliases logicalPlan, names []string, child logicalPlan, errorClass string) (logicalPlan, error) {
-	if !plans.Resolved(child) {
+	if !hasFinalOutput(child) {
 		return aliases, nil
 	}
 	output := child.Output()

@@ -6,7 +6,6 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
-	"github.com/treekit/treekit/treenode"
 )
 
 // LookupFunctions fails on a function that does not exist before any table is opened.
@@ -65,25 +64,15 @@ func applyClauses(function expression, call *expressions.UnresolvedFunction) (ex
 func ignoringNulls(function expression) expression {
 	switch f := function.(type) {
 	case *expressions.First:
-		f = treenode.Copy(f)
-		f.IgnoreNulls = true
-		return f
+		return expressions.NewFirst(f.Child, true)
 	case *expressions.Last:
-		f = treenode.Copy(f)
-		f.IgnoreNulls = true
-		return f
+		return expressions.NewLast(f.Child, true)
 	case *expressions.Lag:
-		f = treenode.Copy(f)
-		f.IgnoreNulls = true
-		return f
+		return expressions.NewLag(f.Input, f.Offset, f.Default, true)
 	case *expressions.Lead:
-		f = treenode.Copy(f)
-		f.IgnoreNulls = true
-		return f
+		return expressions.NewLead(f.Input, f.Offset, f.Default, true)
 	case *expressions.NthValue:
-		f = treenode.Copy(f)
-		f.IgnoreNulls = true
-		return f
+		return expressions.NewNthValue(f.Input, f.Offset, true)
 	}
 	return nil
 }

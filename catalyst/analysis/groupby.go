@@ -14,7 +14,7 @@ import (
 // or be ALL, so it waits with what the input lacks until that list is resolved.
 func (r resolver) resolveAggregate(aggregate *plans.Aggregate) (logicalPlan, error) {
 	input := r.outputOf(aggregate.Child)
-	keys, err := mapList(aggregate.GroupingExpressions, lookup(input.columnOrFunction).resolve)
+	keys, err := tryRewriteList(aggregate.GroupingExpressions, lookup(input.columnOrFunction).resolve)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func (r resolver) resolveAggregate(aggregate *plans.Aggregate) (logicalPlan, err
 		return nil, err
 	}
 	if expressions.AllResolved(list) && slices.ContainsFunc(keys, hasUnresolvedName) {
-		if keys, err = mapList(r.keysFromSelectList(keys, list), r.outerColumns().resolve); err != nil {
+		if keys, err = tryRewriteList(r.keysFromSelectList(keys, list), r.outerColumns().resolve); err != nil {
 			return nil, err
 		}
 	}
@@ -89,16 +89,15 @@ var ResolveOrdinalInOrderByAndGroupBy = Rule{
 	Name: "ResolveOrdinalInOrderByAndGroupBy",
 	Doc:  "Replaces each position in ORDER BY and GROUP BY by that item of the select list.",
 	Apply: operatorsUp(func(_ resolver, plan logicalPlan) (logicalPlan, error) {
-		if !plans.ChildrenResolved(plan) {
-			return plan, nil
-		}
 		switch p := plan.(type) {
 		case *plans.Sort:
-			return queryplan.TryTransformExpressionsUp(plan, func(position *expressions.UnresolvedOrdinal) (expression, error) {
-				return itemAt(position, p.Child.Output(), "ORDER_BY_POS_OUT_OF_RANGE")
-			})
+			if hasFinalOutput(p.Child) {
+				return queryplan.TryTransformExpressionsUp(plan, func(position *expressions.UnresolvedOrdinal) (expression, error) {
+					return itemAt(position, p.Child.Output(), "ORDER_BY_POS_OUT_OF_RANGE")
+				})
+			}
 		case *plans.Aggregate:
-			if anyHas[*expressions.UnresolvedOrdinal](p.GroupingExpressions) && expressions.AllResolved(p.AggregateExpressions) {
+			if plans.Resolved(p.Child) && expressions.AllResolved(p.AggregateExpressions) {
 				return resolveGroupingOrdinals(p)
 			}
 		}
@@ -107,7 +106,10 @@ var ResolveOrdinalInOrderByAndGroupBy = Rule{
 }
 
 func resolveGroupingOrdinals(aggregate *plans.Aggregate) (logicalPlan, error) {
-	keys, err := mapList(aggregate.GroupingExpressions, func(key expression) (expression, error) {
+	if !anyHas[*expressions.UnresolvedOrdinal](aggregate.GroupingExpressions) {
+		return aggregate, nil
+	}
+	keys, err := tryRewriteList(aggregate.GroupingExpressions, func(key expression) (expression, error) {
 		return treenode.TryTransformUp(key, func(position *expressions.UnresolvedOrdinal) (expression, error) {
 			item, err := itemAt(position, aggregate.AggregateExpressions, "GROUP_BY_POS_OUT_OF_RANGE")
 			if err == nil && has[*expressions.AggregateExpression](item) {

@@ -163,7 +163,7 @@ func expandGroupingSets(aggregate *plans.Aggregate) (logicalPlan, error) {
 		}
 		return treenode.MapChildren(e, readExpanded)
 	}
-	list, err := mapList(aggregate.AggregateExpressions, func(item expression) (expression, error) {
+	list, err := tryRewriteList(aggregate.AggregateExpressions, func(item expression) (expression, error) {
 		item, err := keys.replaceGroupingFunctions(item, grouping[len(keys)])
 		if err != nil {
 			return nil, err
@@ -239,10 +239,10 @@ func (keys groupingKeys) replaceGroupingFunctions(root, groupingID expression) (
 			return e, nil
 		}
 		return expressions.NewAlias(value, expressions.PrettySQL(e)), nil
-	}, containingGroupingFunction)
+	}, treenode.WithPruning(groupingFunctions))
 }
 
-var containingGroupingFunction = containingAny(treenode.PatternOf[*expressions.Grouping](), treenode.PatternOf[*expressions.GroupingID]())
+var groupingFunctions = treenode.ContainsAny(treenode.PatternOf[*expressions.Grouping](), treenode.PatternOf[*expressions.GroupingID]())
 
 // resolveGroupingFunctionsAbove serves a filter or a sort above an aggregation that is expanded. It
 // leaves the grouping id as a name, which ResolveReferences then brings up from there.

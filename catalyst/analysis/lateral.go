@@ -27,8 +27,13 @@ func (l *lateralColumnAliasReference) Print(p *expressions.Printer) {
 	p.Printf("lateralAliasReference(%v)", l.Column.Name)
 }
 
-func firstLateralAlias(e expression) (*lateralColumnAliasReference, bool) {
-	return treenode.Find(e, func(*lateralColumnAliasReference) bool { return true })
+func firstLateralAlias[E expression](list ...E) (*lateralColumnAliasReference, bool) {
+	for _, e := range list {
+		for alias := range treenode.All[*lateralColumnAliasReference, expression](e) {
+			return alias, true
+		}
+	}
+	return nil, false
 }
 
 // resolveLateralAliases marks each name that an alias further left has.
@@ -47,7 +52,7 @@ func (r resolver) resolveLateralAliases(list []namedExpression) ([]namedExpressi
 			return &lateralColumnAliasReference{Column: aliases[0].ToAttribute().WithName(name[0])}, nil
 		}
 	})
-	return mapList(list, func(item expression) (expression, error) {
+	return tryRewriteList(list, func(item expression) (expression, error) {
 		// An earlier pass may have met an alias before that had a type.
 		item = treenode.TransformUp(item, func(ref *lateralColumnAliasReference) expression {
 			if ref.Resolved() {
@@ -143,27 +148,22 @@ func liftSelectList(aggregate *plans.Aggregate) (logicalPlan, error) {
 	}
 	keys := expressions.NewExpressionSet(aggregate.GroupingExpressions...)
 	var computed extractedColumns
-	var lift func(e expression) (expression, error)
-	lift = func(e expression) (expression, error) {
+	var lift func(e expression) expression
+	lift = func(e expression) expression {
 		if window, ok := e.(*expressions.WindowExpression); ok {
-			return treenode.TryMapChildren[expression](window, func(part expression) (expression, error) {
-				return treenode.TryMapChildren(part, lift)
-			})
+			return mapWindowInputs(window, lift)
 		}
-		if !is[*expressions.AggregateExpression](e) && !keys.Contains(e) {
-			return treenode.TryMapChildren(e, lift)
+		if is[*expressions.AggregateExpression](e) || keys.Contains(e) {
+			return computed.add(e, expressions.PrettySQL)
 		}
-		if alias, ok := firstLateralAlias(e); ok {
-			return nil, sqlerr.At(alias, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC",
-				"an aggregate cannot read the alias %s from the same select list", alias.ColumnName())
-		}
-		return computed.add(e, expressions.PrettySQL), nil
+		return treenode.MapChildren(e, lift)
 	}
-	list, err := mapList(aggregate.AggregateExpressions, lift)
-	if err != nil {
-		return nil, err
+	list := rewriteList(aggregate.AggregateExpressions, lift)
+	if alias, ok := firstLateralAlias(computed.list...); ok {
+		return nil, sqlerr.At(alias, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC",
+			"an aggregate cannot read the alias %s from the same select list", alias.ColumnName())
 	}
-	below := &plans.Aggregate{GroupingExpressions: aggregate.GroupingExpressions, AggregateExpressions: computed.list, Child: aggregate.Child}
+	below := selecting(aggregate, computed.list)
 	if !expressions.References(list...).SubsetOf(plans.OutputSet(below)) {
 		return aggregate, nil
 	}

@@ -38,7 +38,7 @@ func (r resolver) resolveReferences(plan logicalPlan) (logicalPlan, error) {
 	if !plans.ChildrenResolved(plan) || hasConflictingSides(plan) {
 		return plan, nil
 	}
-	if union, ok := plan.(*plans.Union); ok {
+	if union, ok := plan.(*plans.Union); ok && plans.Resolved(union) {
 		return treenode.MapChildren[logicalPlan](union, separateRepeatedColumns), nil
 	}
 	if plans.Resolved(plan) || !slices.ContainsFunc(plans.Expressions(plan), needsBinding) {
@@ -90,32 +90,15 @@ func (r resolver) resolveHaving(having *plans.UnresolvedHaving, aggregate logica
 	return r.resolveNames(guessed, r.outputOf(aggregate).columnOrFunction)
 }
 
-// separateRepeatedColumns gives a column that stands twice in a union's branch a second id. The other
-// branches may well have different values in the two places.
-func separateRepeatedColumns(branch logicalPlan) logicalPlan {
-	output := branch.Output()
-	if plans.OutputSet(branch).Len() == len(output) {
-		return branch
-	}
-	seen := map[expressions.ExprID]bool{}
-	return plans.NewProject(mapSlice(output, func(column *attribute) namedExpression {
-		if !seen[column.ID] {
-			seen[column.ID] = true
-			return column
-		}
-		return &expressions.Alias{Child: column, Name: column.Name, ID: expressions.NewExprID(), Metadata: expressions.Duplicate}
-	}), branch)
-}
-
 func (r resolver) resolveSelectList(list []namedExpression, input *columns) ([]namedExpression, error) {
-	list, err := mapList(list, lookup(input.columnOrFunction).resolve)
+	list, err := tryRewriteList(list, lookup(input.columnOrFunction).resolve)
 	if err != nil || expressions.AllResolved(list) {
 		return list, err
 	}
 	if list, err = r.resolveLateralAliases(list); err != nil {
 		return nil, err
 	}
-	return mapList(list, r.outerColumns().resolve)
+	return tryRewriteList(list, r.outerColumns().resolve)
 }
 
 func (r resolver) resolveSort(sort *plans.Sort) (logicalPlan, error) {
@@ -148,7 +131,7 @@ func isAll(keys []expression) bool {
 //	+- Project [name#2]   =>   +- Sort [price#3 ASC]
 //	                              +- Project [name#2, price#3]
 func (r resolver) resolveWithMissingColumns(plan logicalPlan, find lookup, aggregate logicalPlan) (logicalPlan, error) {
-	list, err := mapList(plans.Expressions(plan), find.resolve)
+	list, err := tryRewriteList(plans.Expressions(plan), find.resolve)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +156,7 @@ func (r resolver) addMissingColumns(list []expression, plan logicalPlan) ([]expr
 	if !slices.ContainsFunc(list, hasUnresolvedName) && missingFrom(list).IsEmpty() {
 		return list, plan, nil
 	}
-	resolved, err := mapList(list, lookup(r.outputOf(plan).column).quietly().resolve)
+	resolved, err := tryRewriteList(list, lookup(r.outputOf(plan).column).quietly().resolve)
 	children := treenode.Children(plan)
 	// An alias ends the scope of the names below it, and another column would change what is distinct.
 	if err != nil || len(children) != 1 || is[*plans.SubqueryAlias](plan) || is[*plans.Distinct](plan) {

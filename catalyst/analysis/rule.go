@@ -110,8 +110,13 @@ func mapSlice[A, B any](list []A, f func(A) B) []B {
 	return mapped
 }
 
-// mapList rewrites each expression of a list into one of the same static type.
-func mapList[E expression](list []E, rewrite func(expression) (expression, error)) ([]E, error) {
+// rewriteList rewrites each expression of a list into one of the same static type.
+func rewriteList[E expression](list []E, rewrite func(expression) expression) []E {
+	return mapSlice(list, func(e E) E { return rewrite(e).(E) })
+}
+
+// tryRewriteList is rewriteList for a rewrite that can fail.
+func tryRewriteList[E expression](list []E, rewrite func(expression) (expression, error)) ([]E, error) {
 	mapped := make([]E, len(list))
 	for i, e := range list {
 		rewritten, err := rewrite(e)

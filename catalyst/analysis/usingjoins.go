@@ -23,7 +23,7 @@ var ResolveNaturalAndUsingJoin = Rule{
 	Name: "ResolveNaturalAndUsingJoin",
 	Doc:  "Replaces each NATURAL and USING join by a join on equal keys under a projection.",
 	Apply: operatorsUp(func(r resolver, join *plans.Join) (logicalPlan, error) {
-		if is[plans.JoinKind](join.JoinType) || !plans.ChildrenResolved(join) || !join.DuplicateResolved() {
+		if is[plans.JoinKind](join.JoinType) || !hasFinalOutput(join.Left) || !hasFinalOutput(join.Right) || !join.DuplicateResolved() {
 			return join, nil
 		}
 		switch t := join.JoinType.(type) {

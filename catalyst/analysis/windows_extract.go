@@ -1,0 +1,197 @@
+package analysis
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/treenode"
+)
+
+// ExtractWindowExpressions moves windows out of a select list into operators of their own, one for
+// each partitioning and order, above an operator that computes their inputs.
+//
+//	Project [a#1 - avg(a#1) OVER (PARTITION BY b#2 % 2) AS d#3]
+//	=>
+//	Project [d#3]
+//	+- Project [a#1, _w1#4, _we0#5, a#1 - _we0#5 AS d#3]
+//	   +- Window [avg(a#1) OVER (PARTITION BY _w1#4) AS _we0#5], [_w1#4]
+//	      +- Project [a#1, b#2 % 2 AS _w1#4]
+var ExtractWindowExpressions = Rule{
+	Name: "ExtractWindowExpressions",
+	Doc:  "Moves the window functions of a select list into Window operators.",
+	Apply: operatorsDown(func(_ resolver, plan logicalPlan) (logicalPlan, error) {
+		switch p := plan.(type) {
+		case *plans.Filter:
+			return p, checkNoWindow(p.Condition, "WHERE")
+		case *plans.UnresolvedHaving:
+			if err := checkNoWindow(p.Condition, "HAVING"); err != nil {
+				return nil, err
+			}
+			if aggregate, ok := p.Child.(*plans.Aggregate); ok && hasResolvedWindows(aggregate) {
+				return extractWindowsOverHaving(p, aggregate)
+			}
+		case *plans.Aggregate:
+			if hasResolvedWindows(p) && !anyHas[*lateralColumnAliasReference](p.AggregateExpressions) {
+				return extractWindows(p.AggregateExpressions, func(inputs []namedExpression) logicalPlan { return selecting(p, inputs) })
+			}
+		case *plans.Project:
+			if hasResolvedWindows(p) && !anyHas[*lateralColumnAliasReference](p.ProjectList) {
+				return extractWindows(p.ProjectList, func(inputs []namedExpression) logicalPlan { return plans.NewProject(inputs, p.Child) })
+			}
+		}
+		return plan, nil
+	}, containing[*expressions.WindowExpression]()),
+}
+
+func checkNoWindow(condition expression, clause string) error {
+	if window, ok := treenode.Find(condition, func(*expressions.WindowExpression) bool { return true }); ok {
+		return sqlerr.At(window, "_LEGACY_ERROR_TEMP_1034", "%s cannot hold a window function: compute it in a subquery", clause)
+	}
+	return nil
+}
+
+func hasResolvedWindows(plan logicalPlan) bool {
+	if plans.Resolved(plan) || !plans.ChildrenResolved(plan) {
+		return false
+	}
+	list := plans.Expressions(plan)
+	if aggregate, ok := plan.(*plans.Aggregate); ok && !anyHas[*expressions.WindowExpression](aggregate.AggregateExpressions) {
+		return false
+	}
+	return anyHas[*expressions.WindowExpression](list) && expressions.AllResolved(list)
+}
+
+// selecting returns the aggregation with another select list.
+func selecting(aggregate *plans.Aggregate, list []namedExpression) *plans.Aggregate {
+	aggregate = treenode.Copy(aggregate)
+	aggregate.AggregateExpressions = list
+	return aggregate
+}
+
+// extractWindowsOverHaving lets the windows see only the groups that HAVING keeps.
+func extractWindowsOverHaving(having *plans.UnresolvedHaving, aggregate *plans.Aggregate) (logicalPlan, error) {
+	if alias, ok := firstLateralAlias(aggregate.AggregateExpressions...); ok {
+		return nil, sqlerr.At(alias, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_WITH_WINDOW_AND_HAVING",
+			"a query with both a window and HAVING cannot read the alias %s from its own select list", alias.ColumnName())
+	}
+	return extractWindows(aggregate.AggregateExpressions, func(inputs []namedExpression) logicalPlan {
+		return &plans.Filter{Condition: having.Condition, Child: selecting(aggregate, inputs)}
+	})
+}
+
+// extractWindows builds the plan for a select list. The function gives an operator that computes a
+// list without windows.
+func extractWindows(list []namedExpression, compute func([]namedExpression) logicalPlan) (logicalPlan, error) {
+	var plain, windowed []namedExpression
+	for _, item := range list {
+		if has[*expressions.WindowExpression](item) {
+			windowed = append(windowed, item)
+		} else {
+			plain = append(plain, item)
+		}
+	}
+	if err := checkWindowNesting(windowed); err != nil {
+		return nil, err
+	}
+	inputs := windowInputs{selected: expressions.NewAttributeSet(expressions.ToAttributes(plain)...)}
+	windowed = rewriteList(windowed, inputs.extractFrom)
+	return plans.NewProject(expressions.ToAttributes(list), addWindows(windowed, compute(slices.Concat(plain, inputs.list)))), nil
+}
+
+func checkWindowNesting(list []namedExpression) error {
+	for _, item := range list {
+		_, err := treenode.Rewrite[expression](item, func(cursor *treenode.Cursor[expression], aggregate *expressions.AggregateExpression) (expression, error) {
+			parent, _ := cursor.Parent()
+			switch overWindow := is[*expressions.WindowExpression](parent); {
+			case overWindow && aggregate.Filter != nil:
+				return nil, sqlerr.At(aggregate, "_LEGACY_ERROR_TEMP_1030", "an aggregate over a window takes no FILTER")
+			case !overWindow && has[*expressions.WindowExpression](aggregate):
+				return nil, sqlerr.At(aggregate, "_LEGACY_ERROR_TEMP_1031", "an aggregate cannot hold a window function: compute it in a subquery")
+			}
+			return aggregate, nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// windowInputs collects what the items that hold windows need from the operator below.
+type windowInputs struct {
+	extractedColumns
+	// selected holds the columns that the other items give anyway.
+	selected expressions.AttributeSet
+}
+
+func (w *windowInputs) extractFrom(e expression) expression {
+	switch e := e.(type) {
+	case *expressions.WindowExpression:
+		return mapWindowInputs(e, w.extract)
+	case *expressions.AggregateExpression, *attribute:
+		return w.extract(e)
+	}
+	return treenode.MapChildren(e, w.extractFrom)
+}
+
+func (w *windowInputs) extract(e expression) expression {
+	if column, ok := e.(*attribute); ok {
+		if !w.selected.Contains(column) {
+			w.add(column, nil)
+		}
+		return column
+	}
+	if expressions.Foldable(e) {
+		return e
+	}
+	return w.add(e, func(expression) string { return "_w" + strconv.Itoa(len(w.list)) })
+}
+
+// mapWindowInputs rewrites the arguments of a window's function, and then the keys of the window.
+func mapWindowInputs(window *expressions.WindowExpression, rewrite func(expression) expression) expression {
+	var descend func(e expression) expression
+	descend = func(e expression) expression {
+		switch e.(type) {
+		case *expressions.WindowFrame:
+			return e
+		case *expressions.SortOrder, expressions.AggregateFunction:
+			return treenode.MapChildren(e, rewrite)
+		}
+		return rewrite(e)
+	}
+	return treenode.MapChildren[expression](window, func(part expression) expression { return treenode.MapChildren(part, descend) })
+}
+
+// addWindows computes items whose windows read only the child's columns.
+func addWindows(list []namedExpression, child logicalPlan) logicalPlan {
+	var operators []*plans.Window
+	count := 0
+	extract := func(alias *expressions.Alias) expression {
+		spec := alias.Child.(*expressions.WindowExpression).Spec
+		i := slices.IndexFunc(operators, func(operator *plans.Window) bool {
+			return product.Equal(operator.PartitionSpec, spec.PartitionBy) && product.Equal(operator.OrderSpec, spec.OrderBy)
+		})
+		if i < 0 {
+			i, operators = len(operators), append(operators, &plans.Window{PartitionSpec: spec.PartitionBy, OrderSpec: spec.OrderBy})
+		}
+		operators[i].WindowExpressions = append(operators[i].WindowExpressions, alias)
+		count++
+		return alias.ToAttribute()
+	}
+	list = mapSlice(list, func(item namedExpression) namedExpression {
+		if alias, ok := item.(*expressions.Alias); ok && is[*expressions.WindowExpression](alias.Child) {
+			return extract(alias).(namedExpression)
+		}
+		return treenode.TransformDown[expression](item, func(window *expressions.WindowExpression) expression {
+			return extract(expressions.NewAlias(window, "_we"+strconv.Itoa(count)))
+		}).(namedExpression)
+	})
+	for _, operator := range operators {
+		operator.Child, child = child, operator
+	}
+	return plans.NewProject(slices.Concat(expressions.Named(child.Output()), list), child)
+}
