@@ -78,7 +78,7 @@ func ExampleCheckMeaning() {
 	set := []rules.Rule[arith.Expr]{treetest.Up(foldAdd), treetest.Up(timesZeroIsItself)}
 	treetest.CheckMeaning(t, trees, set, func(e arith.Expr) []int {
 		return []int{arith.Eval(e, map[string]int{"a": 3, "b": 5}), arith.Eval(e, map[string]int{"a": -1, "c": 2})}
-	}, treetest.Seed(1))
+	}, treetest.Seed(1), treetest.Runs(1000))
 	// Output:
 	// rule timesZeroIsItself changes the meaning: [0 0] becomes [3 -1]
 	// on this tree:
@@ -110,7 +110,7 @@ func ExampleWhere() {
 		return arith.Total(terms...)
 	})
 	isSum := func(e arith.Expr) bool { return treenode.NodeName(e) == "Sum" }
-	treetest.CheckMeaning(t, polynomials, treetest.Up(timesZeroIsItself), values, treetest.Where(isSum), treetest.Seed(1))
+	treetest.CheckMeaning(t, polynomials, treetest.Up(timesZeroIsItself), values, treetest.Where(isSum), treetest.Seed(1), treetest.Runs(1000))
 	// Output:
 	// rule timesZeroIsItself changes the meaning: [0 0] becomes [3 -11]
 	// on this tree:
