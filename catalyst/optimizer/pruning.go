@@ -100,11 +100,31 @@ func prunedFor(needed attributeSet, plan logicalPlan) logicalPlan {
 			return &plans.WithCTE{CTEDefs: p.CTEDefs, Plan: main}
 		}
 		return p
+	case *plans.Filter:
+		return prunedThroughFilter(needed, p)
 	case *plans.Distinct, *plans.Intersect, *plans.Except:
 		// They compare whole rows, so every column counts.
 		return p
 	}
 	return pruneInputs(plan, needed)
+}
+
+// prunedThroughFilter prunes below a Filter at once. A Project put there would only be taken back by
+// removeProjectBelowFilter, and a plan that is pruned already would be copied in every iteration.
+func prunedThroughFilter(needed attributeSet, f *plans.Filter) logicalPlan {
+	read := plans.References[logicalPlan](f)
+	isNeeded := func(a *attribute) bool { return needed.Contains(a) || read.Contains(a) }
+	if every(f.Child.Output(), isNeeded) {
+		return f
+	}
+	switch f.Child.(type) {
+	case *plans.Project, *plans.Filter, *plans.Window:
+	default:
+		if !clashesWithSubquery(f.Condition, f.Child) {
+			return withChild(f, prunedFor(needed.Union(read), f.Child))
+		}
+	}
+	return withChild(f, narrowed(f.Child, isNeeded))
 }
 
 // atNeeded returns the values that stand at the positions of the needed columns.
