@@ -55,6 +55,11 @@ func SemanticEquals(a, b Expression) bool {
 	if aIsColumn && bIsColumn {
 		return x.ID == y.ID && types.Equal(x.Type, y.Type)
 	}
+	if x, ok := a.(*IsNotNull); ok {
+		if y, ok := b.(*IsNotNull); ok {
+			return SemanticEquals(x.Child, y.Child)
+		}
+	}
 	if !Deterministic(a) || !Deterministic(b) {
 		return false
 	}
@@ -66,6 +71,9 @@ func SemanticHash(e Expression) uint64 {
 	switch e := e.(type) {
 	case *AttributeReference:
 		return uint64(e.ID)
+	case *IsNotNull:
+		// Constraints are mostly these, and need no canonical form unless their hashes meet.
+		return ^SemanticHash(e.Child)
 	case RuntimeReplaceable:
 		return SemanticHash(e.Replacement())
 	}

@@ -2,19 +2,15 @@ package expressions
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
-
-// indexAbove is the size past which a set keeps a map. Below it, a scan is faster.
-const indexAbove = 24
 
 // AttributeSet is an immutable set of columns, told apart by id alone, that keeps the order of
 // insertion. The zero value is empty.
 type AttributeSet struct {
 	attrs []*AttributeReference
-	index map[ExprID]struct{}
+	index hashIndex
 }
 
 // NewAttributeSet returns the set of the given columns.
@@ -31,14 +27,7 @@ func (s *AttributeSet) add(attrs ...*AttributeReference) {
 			continue
 		}
 		s.attrs = append(s.attrs, a)
-		if s.index != nil {
-			s.index[a.ID] = struct{}{}
-		} else if len(s.attrs) > indexAbove {
-			s.index = make(map[ExprID]struct{}, cap(s.attrs))
-			for _, member := range s.attrs {
-				s.index[member.ID] = struct{}{}
-			}
-		}
+		s.index = s.index.added(len(s.attrs), cap(s.attrs), func(i int) uint64 { return uint64(s.attrs[i].ID) })
 	}
 }
 
@@ -53,11 +42,7 @@ func (s AttributeSet) Contains(a *AttributeReference) bool { return s.ContainsID
 
 // ContainsID reports whether a column with that id is in the set.
 func (s AttributeSet) ContainsID(id ExprID) bool {
-	if s.index != nil {
-		_, ok := s.index[id]
-		return ok
-	}
-	return slices.ContainsFunc(s.attrs, func(a *AttributeReference) bool { return a.ID == id })
+	return s.index.find(len(s.attrs), uint64(id), func(i int) bool { return s.attrs[i].ID == id }) >= 0
 }
 
 // Slice returns the columns in order of insertion. The caller must not change its elements.
@@ -87,7 +72,7 @@ func (s AttributeSet) SameAs(other AttributeSet) bool {
 
 // Union returns the columns of s, followed by those of the others.
 func (s AttributeSet) Union(others ...AttributeSet) AttributeSet {
-	union := AttributeSet{attrs: slices.Clip(s.attrs), index: maps.Clone(s.index)}
+	union := AttributeSet{attrs: slices.Clip(s.attrs), index: slices.Clone(s.index)}
 	for _, other := range others {
 		union.add(other.attrs...)
 	}
@@ -128,50 +113,45 @@ func ZipAttributes[V any](keys []*AttributeReference, values []V) AttributeMap[V
 // ExpressionMap maps expressions to values by semantic equality. The zero value is empty and ready.
 // A nondeterministic expression equals nothing, so it is never found.
 type ExpressionMap[V any] struct {
-	buckets map[uint64][]expressionEntry[V]
-}
-
-type expressionEntry[V any] struct {
-	key   Expression
-	value V
+	keys   []Expression
+	hashes []uint64
+	values []V
+	index  hashIndex
 }
 
 // Get returns the value of an expression that is semantically equal to e.
 func (m *ExpressionMap[V]) Get(e Expression) (value V, ok bool) {
-	if len(m.buckets) == 0 {
+	if len(m.keys) == 0 {
 		return value, false
 	}
-	for _, entry := range m.buckets[SemanticHash(e)] {
-		if SemanticEquals(entry.key, e) {
-			return entry.value, true
-		}
+	if i := m.find(e, SemanticHash(e)); i >= 0 {
+		return m.values[i], true
 	}
 	return value, false
 }
 
+func (m *ExpressionMap[V]) find(e Expression, hash uint64) int {
+	return m.index.find(len(m.keys), hash, func(i int) bool { return m.hashes[i] == hash && SemanticEquals(m.keys[i], e) })
+}
+
 // Add gives e a value and reports true, unless it has one already.
 func (m *ExpressionMap[V]) Add(e Expression, value V) bool {
-	if !Deterministic(e) {
-		return true
-	}
-	if _, ok := m.Get(e); ok {
+	hash := SemanticHash(e)
+	if m.find(e, hash) >= 0 {
 		return false
 	}
-	if m.buckets == nil {
-		m.buckets = map[uint64][]expressionEntry[V]{}
+	if len(m.keys) == cap(m.keys) {
+		m.keys, m.hashes = slices.Grow(m.keys, 8), slices.Grow(m.hashes, 8)
 	}
-	hash := SemanticHash(e)
-	m.buckets[hash] = append(slices.Clip(m.buckets[hash]), expressionEntry[V]{e, value})
+	m.keys, m.hashes, m.values = append(m.keys, e), append(m.hashes, hash), append(m.values, value)
+	m.index = m.index.added(len(m.keys), cap(m.keys), func(i int) uint64 { return m.hashes[i] })
 	return true
 }
 
 // ExpressionSet is a set of expressions under semantic equality, so that it holds only one of a + 1
 // and 1 + a. It keeps the order of insertion. Add changes the set; the other methods return new ones.
 // The zero value is empty and ready, and a nil set can be read.
-type ExpressionSet struct {
-	members []Expression
-	index   ExpressionMap[struct{}]
-}
+type ExpressionSet struct{ members ExpressionMap[struct{}] }
 
 // NewExpressionSet returns the set of the given expressions.
 func NewExpressionSet[E Expression](list ...E) *ExpressionSet {
@@ -183,20 +163,14 @@ func NewExpressionSet[E Expression](list ...E) *ExpressionSet {
 }
 
 // Add inserts e and reports whether it was new. A nondeterministic expression always is.
-func (s *ExpressionSet) Add(e Expression) bool {
-	added := s.index.Add(e, struct{}{})
-	if added {
-		s.members = append(s.members, e)
-	}
-	return added
-}
+func (s *ExpressionSet) Add(e Expression) bool { return s.members.Add(e, struct{}{}) }
 
 // Contains reports whether a member is semantically equal to e.
 func (s *ExpressionSet) Contains(e Expression) bool {
 	if s == nil {
 		return false
 	}
-	_, ok := s.index.Get(e)
+	_, ok := s.members.Get(e)
 	return ok
 }
 
@@ -205,7 +179,7 @@ func (s *ExpressionSet) Slice() []Expression {
 	if s == nil {
 		return nil
 	}
-	return slices.Clip(s.members)
+	return slices.Clip(s.members.keys)
 }
 
 // Len returns the number of members.
@@ -219,9 +193,10 @@ func (s *ExpressionSet) SubsetOf(other *ExpressionSet) bool { return all(s.Slice
 
 // Union returns the members of s, followed by those of the others.
 func (s *ExpressionSet) Union(others ...*ExpressionSet) *ExpressionSet {
-	union := &ExpressionSet{members: s.Slice()}
+	union := &ExpressionSet{}
 	if s != nil {
-		union.index.buckets = maps.Clone(s.index.buckets)
+		m := s.members
+		union.members = ExpressionMap[struct{}]{slices.Clip(m.keys), slices.Clip(m.hashes), m.values, slices.Clone(m.index)}
 	}
 	for _, other := range others {
 		for _, e := range other.Slice() {

@@ -8,9 +8,13 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-// maxConstraints stops the derivation of further constraints for one operator. Each renamed column of
-// a predicate doubles its variants, and knowing fewer is always safe.
-const maxConstraints = 10_000
+// Bounds on the work for one operator. Spark has none, though each renamed column of a predicate doubles
+// its variants. Knowing fewer constraints is always safe.
+const (
+	maxSubstitutions     = 2000 // and for a select list, substitutionsPerItem for each item
+	substitutionsPerItem = 4
+	maxDisjoinedBranches = 100
+)
 
 var constraintsCache treenode.Lazy[*expressionSet]
 
@@ -70,10 +74,10 @@ func with(set *expressionSet, lists ...[]expression) *expressionSet {
 
 // visibleIn returns the predicates that say something about the rows of a plan.
 func visibleIn(plan logicalPlan, lists ...[]expression) *expressionSet {
-	visible := &expressionSet{}
+	visible, output := &expressionSet{}, plans.OutputSet(plan)
 	for _, list := range lists {
 		for _, e := range list {
-			if readsColumns(e) && canEvaluate(e, plan) && expressions.Deterministic(e) {
+			if read := expressions.References(e); !read.IsEmpty() && read.SubsetOf(output) && expressions.Deterministic(e) {
 				visible.Add(e)
 			}
 		}
@@ -100,7 +104,10 @@ func followFromEqualities(known *expressionSet) []expression {
 				continue
 			}
 			for _, other := range index[column.ID] {
-				if len(inferred) < maxConstraints && !is[*expressions.IsNotNull](other) && !restates(other, equality) {
+				if len(inferred) == maxSubstitutions {
+					return inferred
+				}
+				if !is[*expressions.IsNotNull](other) && !restates(other, equality) {
 					inferred = append(inferred, substitute(other, column, sides[1]))
 				}
 			}
@@ -189,6 +196,7 @@ func throughAliases(input *expressionSet, list []namedExpression) *expressionSet
 		return input
 	}
 	known, index := input.Union(), indexPredicates(input.Slice())
+	budget := maxSubstitutions + substitutionsPerItem*len(list)
 	learn := func(e expression) {
 		if known.Add(e) {
 			index.add(e)
@@ -208,10 +216,9 @@ func throughAliases(input *expressionSet, list []namedExpression) *expressionSet
 		if read := expressions.References(alias.Child); !read.IsEmpty() {
 			candidates = index[read.Slice()[0].ID]
 		}
+		candidates = candidates[:min(budget, len(candidates))]
+		budget -= len(candidates)
 		for _, e := range candidates {
-			if known.Len() >= maxConstraints {
-				break
-			}
 			learn(substitute(e, alias.Child, column))
 		}
 		learn(expressions.NewEqualNullSafe(alias.Child, column))
@@ -247,7 +254,12 @@ func unionConstraints(u *plans.Union) *expressionSet {
 		if known.IsEmpty() {
 			break
 		}
-		known = eitherOf(known, expressions.NewExpressionSet(constraintsAs(branch, columns)...))
+		own := expressions.NewExpressionSet(constraintsAs(branch, columns)...)
+		if len(u.Children) > maxDisjoinedBranches {
+			known = known.Intersect(own)
+		} else {
+			known = eitherOf(known, own)
+		}
 	}
 	return known
 }

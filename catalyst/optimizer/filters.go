@@ -104,12 +104,23 @@ func pruneImpliedFilter(f *plans.Filter) logicalPlan {
 	if is[*expressions.Literal](f.Condition) {
 		return pruneConstantFilter(f)
 	}
-	known := Constraints(f.Child)
-	if known.IsEmpty() {
-		return f
-	}
-	if tests := conjuncts(f.Condition); slices.ContainsFunc(tests, known.Contains) {
-		return plans.Where(missingFrom(known, tests), f.Child)
+	tests := conjuncts(f.Condition)
+	if open := slices.DeleteFunc(tests, func(e expression) bool { return isImplied(e, f.Child) }); len(open) < len(tests) {
+		return plans.Where(open, f.Child)
 	}
 	return f
+}
+
+// isImplied reports whether e is one of a plan's constraints. It does not derive them for a test of
+// what the plan aggregates, since all that is ever known of that is whether it can be NULL.
+func isImplied(e expression, plan logicalPlan) bool {
+	if is[*plans.Aggregate](plan) || is[*plans.Window](plan) {
+		read := expressions.References(e)
+		for _, item := range selectList(plan) {
+			if read.ContainsID(item.ExprID()) && (is[*plans.Window](plan) || holds[*expressions.AggregateExpression](item)) {
+				return !expressions.Nullable(item) && expressions.SemanticEquals(e, notNull(item.ToAttribute()))
+			}
+		}
+	}
+	return Constraints(plan).Contains(e)
 }

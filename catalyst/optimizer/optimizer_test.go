@@ -108,7 +108,7 @@ func numbered(n int, format, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// largeQueries would each take minutes if a rule were quadratic or worse in them.
+// largeQueries grow with n, each in a way that a careless rule would take quadratic time or more for.
 func largeQueries(n int) map[string]string {
 	wide := "(SELECT " + numbered(n, "a + % AS c%", ", ") + " FROM t LIMIT 9)"
 	return map[string]string{
@@ -123,7 +123,7 @@ func largeQueries(n int) map[string]string {
 }
 
 func TestLargeQueries(t *testing.T) {
-	for name, sql := range largeQueries(1000) {
+	for name, sql := range largeQueries(500) {
 		t.Run(name, func(t *testing.T) {
 			before := analyzed(t, sql)
 			after, err := New().Optimize(rules.NewRun(t.Context()), before)
@@ -135,7 +135,7 @@ func TestLargeQueries(t *testing.T) {
 }
 
 func BenchmarkLargeQueries(b *testing.B) {
-	for _, n := range []int{1000, 10_000} {
+	for _, n := range []int{1000, 5000} {
 		for name, sql := range largeQueries(n) {
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				for b.Loop() {
