@@ -117,7 +117,7 @@ func rewriteList[E expression](list []E, rewrite func(expression) expression) []
 
 // tryRewriteList is rewriteList for a rewrite that can fail.
 func tryRewriteList[E expression](list []E, rewrite func(expression) (expression, error)) ([]E, error) {
-	mapped := make([]E, len(list))
+	mapped := slices.Clone(list)
 	for i, e := range list {
 		rewritten, err := rewrite(e)
 		if err != nil {

@@ -115,42 +115,32 @@ func mapAttributes(e expression, f func(*attribute) *attribute) expression {
 
 // TransformUpWithNewOutput is TryTransformUp for a rule that changes the ids of the columns that an
 // operator gives. The rule says which, and the operators above are made to read the new ones.
-// Subtrees for which skip, if not nil, is true are left as they are.
-func TransformUpWithNewOutput[P QueryPlan, N any](plan P, rule func(N) (P, Renames, error), skip func(P) bool) (P, error) {
-	plan, _, err := transformWithRenames(plan, rule, skip)
-	return plan, err
-}
-
-func transformWithRenames[P QueryPlan, N any](plan P, rule func(N) (P, Renames, error), skip func(P) bool) (P, Renames, error) {
-	if skip != nil && skip(plan) {
-		return plan, nil, nil
-	}
-	var below, own Renames
-	plan, err := treenode.TryMapChildren(plan, func(child P) (P, error) {
-		child, renames, err := transformWithRenames(child, rule, skip)
-		if below == nil {
-			below = renames
-		} else {
-			maps.Copy(below, renames)
+func TransformUpWithNewOutput[P QueryPlan, N any](plan P, rule func(N) (P, Renames, error), opts ...treenode.TransformOption) (P, error) {
+	var err error
+	renamed := map[QueryPlan]Renames{} // by the operator as it was
+	result := treenode.TransformUpWithBeforeAndAfter(plan, func(before, operator P) P {
+		var below, own Renames
+		if len(renamed) > 0 {
+			below = Renames{}
+			for _, child := range treenode.Children(before) {
+				maps.Copy(below, renamed[child])
+			}
+			operator = RewriteAttributes(operator, below)
 		}
-		return child, err
-	})
+		if matched, ok := any(operator).(N); ok && err == nil {
+			if operator, own, err = rule(matched); err != nil {
+				return before
+			}
+		}
+		if visible := visibleRenames(operator, below, own); len(visible) > 0 {
+			renamed[before] = visible
+		}
+		return operator
+	}, opts...)
 	if err != nil {
-		return plan, nil, err
+		return plan, err
 	}
-	plan = RewriteAttributes(plan, below)
-	if _, matches := any(plan).(N); matches {
-		// Going through Rewrite gives the replacement the origin and the tags of the original.
-		plan, err = treenode.Rewrite(plan, func(c *treenode.Cursor[P], n N) (replacement P, err error) {
-			c.SkipChildren()
-			replacement, own, err = rule(n)
-			return replacement, err
-		})
-		if err != nil {
-			return plan, nil, err
-		}
-	}
-	return plan, visibleRenames(plan, below, own), nil
+	return result, nil
 }
 
 // visibleRenames chains the renames from below an operator with its own, and keeps those that its

@@ -107,7 +107,7 @@ func TestTransformUpWithNewOutputReachesParentsAndSubqueries(t *testing.T) {
 	after, err := plans.TransformUpWithNewOutput(before, func(r *plans.LocalRelation) (plans.LogicalPlan, plans.Renames, error) {
 		fresh := r.NewInstance()
 		return fresh, expressions.ZipAttributes(r.Output(), fresh.Output()), nil
-	}, nil)
+	})
 	require.NoError(t, err)
 
 	old := treenode.CollectLeaves(before)[0].Output()[0]

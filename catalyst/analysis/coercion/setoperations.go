@@ -7,7 +7,6 @@ import (
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
-	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -20,7 +19,7 @@ import (
 var WidenSetOperationTypes = rules.Rule[plans.LogicalPlan]{
 	Name: "WidenSetOperationTypes",
 	Doc:  "Casts the columns on each side of a set operation to their widest type.",
-	Apply: func(_ *rules.Run, root plan) (plan, error) {
+	Apply: func(run *rules.Run, root plan) (plan, error) {
 		return plans.TransformUpWithNewOutput(root, func(operator plan) (plan, plans.Renames, error) {
 			switch operator.(type) {
 			case *plans.Union, *plans.Intersect, *plans.Except:
@@ -30,7 +29,7 @@ var WidenSetOperationTypes = rules.Rule[plans.LogicalPlan]{
 				}
 			}
 			return operator, nil, nil
-		}, func(p plan) bool { return queryplan.Analyzed(p) || !hasSetOperation(treenode.PatternsOf(p)) })
+		}, treenode.WithPruning(hasSetOperation), run.Option())
 	},
 }
 
