@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 )
@@ -22,15 +23,44 @@ import (
 var InlineCTE = Rule{
 	Name: "InlineCTE",
 	Doc:  "Replaces each reference to a common table expression by its query, unless they must share one result.",
-	Apply: onWholeQueryWithCTEs(func(plan logicalPlan) logicalPlan {
-		uses := countCTEUses(plan)
-		return substituteCTEs(plan, func(def *plans.CTERelationDef) logicalPlan {
-			if uses[def.ID] <= 1 || plans.Deterministic(def.Child) || plans.HasOuterReferences(def.Child) {
-				return def.Child
-			}
-			return nil
-		})
-	}),
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		if treenode.Contains[*plans.WithCTE](plan) && inlinedSize(plan, map[plans.CTEID]float64{}) > maxInlinedOperators {
+			return nil, sqlerr.Unsupported(plan, "a query of more than %d operators with its CTEs written out", maxInlinedOperators)
+		}
+		return onWholeQueryWithCTEs(inlineCTEs)(run, plan)
+	},
+}
+
+func inlineCTEs(plan logicalPlan) logicalPlan {
+	uses := countCTEUses(plan)
+	return substituteCTEs(plan, func(def *plans.CTERelationDef) logicalPlan {
+		if uses[def.ID] <= 1 || plans.Deterministic(def.Child) || plans.HasOuterReferences(def.Child) {
+			return def.Child
+		}
+		return nil
+	})
+}
+
+// maxInlinedOperators stops a short query from filling memory: if each definition reads the last twice,
+// the plan doubles with each.
+const maxInlinedOperators = 200_000
+
+func inlinedSize(plan logicalPlan, definitions map[plans.CTEID]float64) float64 {
+	size := 1.0
+	for _, below := range childrenAndSubqueries(plan) {
+		size += inlinedSize(below, definitions)
+	}
+	switch p := plan.(type) {
+	case *plans.CTERelationDef:
+		definitions[p.ID] = size
+	case *plans.CTERelationRef:
+		return definitions[p.CTEID]
+	}
+	return size
+}
+
+func childrenAndSubqueries(plan logicalPlan) []logicalPlan {
+	return append(treenode.Children(plan), queryplan.Subqueries[expression](plan)...)
 }
 
 // ReplaceCTERefWithRepartition inlines the definitions that are left, each under a shuffle. The planner
@@ -85,7 +115,7 @@ func countCTEUses(plan logicalPlan) map[plans.CTEID]int {
 			}
 		default:
 			if treenode.Contains[*plans.CTERelationRef](plan) {
-				for _, below := range slices.Concat(treenode.Children(plan), queryplan.Subqueries[expression](plan)) {
+				for _, below := range childrenAndSubqueries(plan) {
 					visit(below)
 				}
 			}

@@ -60,7 +60,7 @@ func (demands cteDemands) gather(plan logicalPlan) {
 	if f, ok := input.(*plans.Filter); ok {
 		predicates, input = conjuncts(f.Condition), f.Child
 	}
-	below := slices.Concat(treenode.Children(plan), queryplan.Subqueries[expression](plan))
+	below := childrenAndSubqueries(plan)
 	if ref, ok := input.(*plans.CTERelationRef); ok {
 		demands[ref.CTEID].add(ref, list, predicates)
 		below = treenode.FlatMap(plan, queryplan.Subqueries[expression, logicalPlan])

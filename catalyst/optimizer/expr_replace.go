@@ -1,7 +1,6 @@
 package optimizer
 
 import (
-	"strings"
 	"time"
 
 	"github.com/treekit/treekit/catalyst/conf"
@@ -16,8 +15,8 @@ import (
 //
 //	Project [nvl(a, 0), left(c, 2)]  =>  Project [coalesce(a, 0), substring(c, 1, 2)]
 var ReplaceExpressions = Rule{
-	Name: "ReplaceExpressions",
-	Doc:  "Replaces each function that is defined by other expressions with those expressions.",
+	Name:  "ReplaceExpressions",
+	Doc:   "Replaces each function that is defined by other expressions with those expressions.",
 	Apply: expressionsDown(replacementOf),
 }
 
@@ -60,32 +59,10 @@ var SpecialDatetimeValues = Rule{
 			}
 			value, _ := expressions.Eval(cast.Child, env) // a failure is for ConstantFolding to report
 			word, _ := value.(string)
-			if named, ok := timeNamed(word, cast.To, env.Zone); ok {
-				return expressions.Fold(expressions.NewCast(named, cast.To), env)
+			if named, ok := types.TimeNamed(word, cast.To, env.Zone); ok {
+				return expressions.Fold(expressions.NewLiteral(named, cast.To), env)
 			}
 			return cast, nil
 		}, run.Option())
 	},
-}
-
-func timeNamed(word string, to types.DataType, zone *time.Location) (expression, bool) {
-	now := time.Now().In(zone)
-	day := types.DateOf(now)
-	switch strings.ToLower(strings.TrimSpace(word)) {
-	case "epoch":
-		if to == types.Timestamp {
-			return expressions.NewLiteral(int64(0), to), true
-		}
-		day = 0
-	case "now":
-		return expressions.NewLiteral(types.TimestampOf(now), types.Timestamp), true
-	case "today":
-	case "yesterday":
-		day--
-	case "tomorrow":
-		day++
-	default:
-		return nil, false
-	}
-	return expressions.NewLiteral(day, types.Date), true
 }

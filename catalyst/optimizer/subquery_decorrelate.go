@@ -174,7 +174,7 @@ func (d decorrelator) restoreEmptyGroups(a *plans.Aggregate, selected int, joinC
 			continue
 		}
 		computed[i] = alias.NewInstance()
-		restored = append(restored, alias.WithChild(unlessUnmatched(marker, computed[i].ToAttribute(), fallback)))
+		restored = append(restored, alias.WithChild(unlessUnmatched(marker, computed[i].ToAttribute().WithNullability(true), fallback)))
 	}
 	marked := &plans.Aggregate{GroupingExpressions: a.GroupingExpressions, AggregateExpressions: append(computed, marker), Child: a.Child}
 	domain, result := newDomain(outerColumns(joinCond...).Sorted())

@@ -88,6 +88,14 @@ func equatedWith(column expression, conditions []expression) (value expression, 
 			if expressions.SemanticEquals(c.Left, column) {
 				return c.Right, true
 			}
+		case *attribute:
+			if expressions.SemanticEquals(c, column) {
+				return expressions.Lit(true), true
+			}
+		case *expressions.Not:
+			if expressions.SemanticEquals(c.Child, column) {
+				return expressions.Lit(false), true
+			}
 		case *expressions.IsNull:
 			if expressions.SemanticEquals(c.Child, column) {
 				return expressions.Null(column.DataType()), true

@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -29,22 +30,12 @@ var MergeScalarSubqueries = Rule{
 		if is[*plans.SubqueryRoot](plan) || is[*plans.WithCTE](plan) || !treenode.Contains[*plans.ScalarSubquery](plan) {
 			return plan, nil
 		}
-		var groups subqueryGroups
-		marked := transformAllWithSubqueries(plan, groups.add)
-		var definitions []*plans.CTERelationDef
-		for _, group := range groups {
-			group.plan = transformAllWithSubqueries(group.plan, (*groupMember).subquery)
-			if group.merged {
-				group.definition = plans.NewCTERelationDef(group.asStruct())
-				group.definition.UnderSubquery = true
-				definitions = append(definitions, group.definition)
-			}
-		}
-		plan = transformAllWithSubqueries(marked, (*groupMember).subquery)
-		if len(definitions) == 0 {
+		var m subqueryMerger
+		plan = transformAllWithSubqueries(transformAllWithSubqueries(plan, m.add), m.restore)
+		if len(m.definitions) == 0 {
 			return plan, nil
 		}
-		return &plans.WithCTE{CTEDefs: definitions, Plan: plan}, nil
+		return &plans.WithCTE{CTEDefs: m.definitions, Plan: plan}, nil
 	},
 }
 
@@ -52,7 +43,7 @@ var MergeScalarSubqueries = Rule{
 func transformAllWithSubqueries[N any](plan logicalPlan, rewrite func(N) expression) logicalPlan {
 	return treenode.TransformUp(plan, func(operator logicalPlan) logicalPlan {
 		return queryplan.TransformExpressionsUp(operator, rewrite)
-	}, queryplan.WithSubqueries[expression](), containing[N]())
+	}, withSubqueries, containing[N]())
 }
 
 // A subqueryGroup is one plan that gives the values of one or more subqueries.
@@ -61,10 +52,19 @@ type subqueryGroup struct {
 	values []*attribute
 	// merged is false as long as all members are the same subquery.
 	merged bool
-	// depth counts the levels of subqueries within the plan. Groups merge only on one level, so that
-	// none comes to contain itself.
-	depth      int
-	definition *plans.CTERelationDef
+	// source is what the members read, once the group is complete.
+	source logicalPlan
+}
+
+// isUsedBy reports whether a plan holds a member of the group, at any depth. Merged into the group, such
+// a plan would need its own result.
+func (g *subqueryGroup) isUsedBy(plan logicalPlan) bool {
+	for member := range queryplan.AllExpressions[expression, *groupMember](plan, withSubqueries) {
+		if member.group == g || g.isUsedBy(member.group.plan) {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *subqueryGroup) asStruct() logicalPlan {
@@ -85,31 +85,20 @@ func (m *groupMember) DataType() types.DataType { return m.original.DataType() }
 
 func (*groupMember) Nullable() bool { return true }
 
-func (m *groupMember) subquery() expression {
-	if !m.group.merged {
-		return plans.WithPlan(m.original, m.group.plan)
-	}
-	return &expressions.GetStructField{
-		Child:   plans.WithPlan(m.original, m.group.definition.NewRef()),
-		Ordinal: plans.NewPositions(m.group.values)[m.column],
-	}
+type subqueryMerger struct {
+	groups []*subqueryGroup
+	// definitions has each merged group after those that it reads.
+	definitions []*plans.CTERelationDef
 }
 
-type subqueryGroups []*subqueryGroup
-
-func (groups *subqueryGroups) add(s *plans.ScalarSubquery) expression {
+// add puts a subquery into the first group that can take it.
+func (m *subqueryMerger) add(s *plans.ScalarSubquery) expression {
 	if s.IsCorrelated() || !s.Deterministic() {
 		return s
 	}
-	value, depth := s.Plan.Output()[0], 0
-	for member := range queryplan.AllExpressions[expression, *groupMember](s.Plan, queryplan.WithSubqueries[expression]()) {
-		depth = max(depth, member.group.depth+1)
-	}
-	for _, group := range *groups {
-		if group.depth != depth {
-			continue
-		}
-		if plan, columns, ok := mergePlans(s.Plan, group.plan); ok {
+	value := s.Plan.Output()[0]
+	for _, group := range m.groups {
+		if plan, columns, ok := mergePlans(s.Plan, group.plan); ok && !group.isUsedBy(s.Plan) {
 			group.merged = group.merged || !plans.SameResult(s.Plan, group.plan)
 			group.plan, value = plan, columns[value.ID]
 			if !slices.ContainsFunc(group.values, func(a *attribute) bool { return a.ID == value.ID }) {
@@ -118,9 +107,27 @@ func (groups *subqueryGroups) add(s *plans.ScalarSubquery) expression {
 			return &groupMember{group: group, original: s, column: value.ID}
 		}
 	}
-	group := &subqueryGroup{plan: s.Plan, values: []*attribute{value}, depth: depth}
-	*groups = append(*groups, group)
+	group := &subqueryGroup{plan: s.Plan, values: []*attribute{value}}
+	m.groups = append(m.groups, group)
 	return &groupMember{group: group, original: s, column: value.ID}
+}
+
+// restore turns a member back into a subquery, now over its group's plan.
+func (m *subqueryMerger) restore(member *groupMember) expression {
+	group := member.group
+	if group.source == nil {
+		group.plan = transformAllWithSubqueries(group.plan, m.restore)
+		if group.source = group.plan; group.merged {
+			definition := plans.NewCTERelationDef(group.asStruct())
+			definition.UnderSubquery = true
+			m.definitions, group.source = append(m.definitions, definition), definition.NewRef()
+		}
+	}
+	subquery := plans.WithPlan(member.original, group.source)
+	if !group.merged {
+		return subquery
+	}
+	return &expressions.GetStructField{Child: subquery, Ordinal: plans.NewPositions(group.values)[member.column]}
 }
 
 // mergePlans extends the known plan to give the columns of the added one too, and says where they are.
@@ -200,7 +207,7 @@ func rowCriteria(operator logicalPlan) []expression {
 func mergeSelectLists(added, known []namedExpression, input plans.Renames) ([]namedExpression, plans.Renames) {
 	merged, columns := slices.Clone(known), plans.Renames{}
 	for _, item := range added {
-		moved := treenode.TransformUp[expression](item, func(a *attribute) expression { return input[a.ID] }).(namedExpression)
+		moved := treenode.TransformUp[expression](item, func(a *attribute) expression { return cmp.Or(input[a.ID], a) }).(namedExpression)
 		i := slices.IndexFunc(merged, func(e namedExpression) bool { return expressions.SemanticEquals(unaliased(e), unaliased(moved)) })
 		if i < 0 {
 			i, merged = len(merged), append(merged, moved)

@@ -140,7 +140,7 @@ var OptimizeOneRowRelationSubquery = Rule{
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return treenode.TransformUp(plan, func(operator logicalPlan) logicalPlan {
 			return queryplan.TransformExpressionsUp(operator, inlineOneRowSubquery)
-		}, queryplan.WithSubqueries[expression](), containing[*plans.ScalarSubquery](), run.Option()), nil
+		}, withSubqueries, containing[*plans.ScalarSubquery](), run.Option()), nil
 	},
 }
 

@@ -46,22 +46,27 @@ func joinFilterSubqueries(f *plans.Filter) (logicalPlan, error) {
 	tests, others := partition(conjuncts(f.Condition), plans.HasInOrCorrelatedExistsSubquery)
 	plan := plans.Where(others, f.Child)
 	for _, condition := range tests {
-		var next logicalPlan
 		var err error
-		switch test, ok := asSubqueryTest(condition); {
-		case !ok:
-			next, err = withExistenceColumns(&plans.Filter{Condition: condition, Child: plan})
-		case test.negated:
-			next, err = test.join(plan, plans.LeftAnti)
-		default:
-			next, err = test.join(plan, plans.LeftSemi)
-		}
-		if err != nil {
+		if plan, err = joinOneConjunct(condition, plan); err != nil {
 			return nil, err
 		}
-		plan = plans.NewProject(plan.Output(), next)
 	}
 	return plan, nil
+}
+
+func joinOneConjunct(condition expression, input logicalPlan) (joined logicalPlan, err error) {
+	switch test, ok := asSubqueryTest(condition); {
+	case !ok:
+		joined, err = withExistenceColumns(&plans.Filter{Condition: condition, Child: input})
+	case !test.negated:
+		joined, err = test.join(input, plans.LeftSemi)
+	case len(test.values) == 0:
+		joined, err = test.join(input, plans.LeftAnti)
+	default:
+		return test.join(input, plans.LeftAnti)
+	}
+	// The projection lets ColumnPruning narrow the subquery. As in Spark, NOT IN has none.
+	return plans.NewProject(input.Output(), joined), err
 }
 
 // withExistenceColumns rewrites an operator that has one input.

@@ -76,12 +76,47 @@ func countsNoRows(a *plans.Aggregate) bool {
 	})
 }
 
+// givesAtMostOneRow reports whether a subquery does so for each outer row: it has a bound of one, or it
+// aggregates by columns that the outer row fixes.
 func givesAtMostOneRow(plan logicalPlan) bool {
-	if _, child, ok := plans.AsLimit(plan); ok && givesAtMostOneRow(child) {
+	if rows, known := plans.MaxRows(plan); known && rows <= 1 {
 		return true
 	}
-	rows, known := plans.MaxRows(plan)
-	return known && rows <= 1
+	top := plan
+	if _, child, ok := plans.AsLimit(plan); ok {
+		top = child
+	} else if is[*plans.Filter](plan) || is[*plans.Project](plan) {
+		top = treenode.Children(plan)[0]
+	}
+	a, ok := top.(*plans.Aggregate)
+	return ok && len(aggregateCalls(a)) > 0 &&
+		every(a.GroupingExpressions, expressions.NewExpressionSet(fixedByOuterRow(plan)...).Contains)
+}
+
+// fixedByOuterRow returns what the filters of a plan equate with a constant or an outer value.
+func fixedByOuterRow(plan logicalPlan) (fixed []expression) {
+	switch p := plan.(type) {
+	case *plans.Filter:
+		for _, predicate := range conjuncts(p.Condition) {
+			for _, operands := range equalityOperands(predicate) {
+				if is[*attribute](operands[0]) && !readsColumns(operands[1]) && expressions.Deterministic(operands[1]) {
+					fixed = append(fixed, operands[0])
+				}
+			}
+		}
+	case *plans.Join:
+		// A side that may be filled with NULL has two values, whatever its filters say.
+		if plans.IsInnerLike(p.JoinType) || p.JoinType == plans.RightOuter {
+			fixed = fixedByOuterRow(p.Right)
+		}
+		if p.JoinType == plans.RightOuter || p.JoinType == plans.FullOuter {
+			return fixed
+		}
+	case *plans.Project, *plans.Aggregate, *plans.Distinct, *plans.Sort, *plans.Window, *plans.GlobalLimit, *plans.LocalLimit:
+	default:
+		return nil
+	}
+	return append(fixed, fixedByOuterRow(treenode.Children(plan)[0])...)
 }
 
 // withOwnColumns renames the columns that a subquery's plan shares with the outer query, since a join

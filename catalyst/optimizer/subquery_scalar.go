@@ -51,7 +51,7 @@ func joinScalarSubqueries(operator logicalPlan, env expressions.Env) (logicalPla
 			if err != nil {
 				return nil, err
 			}
-			input, joined[s.ID] = extended, extended.Output()[len(extended.Output())-1]
+			input, joined[s.ID] = extended, extended.Output()[len(input.Output())]
 		}
 		return joined[s.ID], nil
 	})
@@ -78,8 +78,8 @@ func joinScalarSubquery(input logicalPlan, s *plans.ScalarSubquery, env expressi
 	if single, _ := s.NeedSingleJoin.Get(); single {
 		join.JoinType = plans.LeftSingle
 	}
-	column := inner.Output()[0].WithNullability(true)
-	var value namedExpression = column
+	column := inner.Output()[0]
+	var value namedExpression = column.WithNullability(true)
 	if mayHaveCountBug(s) {
 		if fallback := valueForNoRows(definitionOf(column, inner), env); !expressions.IsNullLiteral(fallback) {
 			marker := newMatchMarker()
@@ -133,5 +133,5 @@ func newMatchMarker() *expressions.Alias {
 
 func unlessUnmatched(marker *expressions.Alias, value *attribute, fallback expression) expression {
 	unmatched := expressions.NewIsNull(marker.ToAttribute().WithNullability(true))
-	return expressions.NewIf(unmatched, fallback, value.WithNullability(true))
+	return expressions.NewIf(unmatched, fallback, value)
 }

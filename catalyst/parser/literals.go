@@ -75,9 +75,12 @@ func (p *parser) typedLiteral() *expressions.Literal {
 	if t != types.Date && t != types.Timestamp {
 		p.fail(first, "UNSUPPORTED_TYPED_LITERAL", "a string can follow DATE, TIMESTAMP or INTERVAL, but not %s", excerpt(p.textOf(first)))
 	}
-	value, err := types.Parse(text, t, p.zone())
-	if err != nil {
-		p.fail(first, "INVALID_TYPED_LITERAL", "%s is not a valid %s", excerpt(text), t.SQL())
+	value, named := types.TimeNamed(text, t, p.zone())
+	if !named {
+		var err error
+		if value, err = types.Parse(text, t, p.zone()); err != nil {
+			p.fail(first, "INVALID_TYPED_LITERAL", "%s is not a valid %s", excerpt(text), t.SQL())
+		}
 	}
 	literal := expressions.NewLiteral(value, t)
 	literal.Zone = p.zone()

@@ -41,6 +41,7 @@ func TestExpressions(t *testing.T) {
 		"INTERVAL 1 YEAR 2 MONTHS":                  "INTERVAL '1-2' YEAR TO MONTH",
 		"INTERVAL '1 week -1.5 seconds'":            "INTERVAL '6 23:59:58.5' DAY TO SECOND",
 		"INTERVAL -'2:3' HOUR TO MINUTE":            "INTERVAL '-02:03' HOUR TO MINUTE",
+		"DATE ' Epoch '":                            "DATE '1970-01-01'",
 		"INTERVAL 1 DAY - 1":                        "(INTERVAL '1' DAY - 1)",
 	} {
 		e, err := parser.ParseExpression(sql)

@@ -75,7 +75,7 @@ func (p *parser) windowSpec() *expressions.WindowSpecDefinition {
 		spec.OrderBy = commaList(p, (*parser).sortKey)
 	}
 	if p.peek().is("ROWS", "RANGE") {
-		spec.Frame = p.windowFrame()
+		spec.Frame = from(p, first, p.windowFrame())
 	}
 	p.expect(")")
 	return from(p, first, spec)
@@ -93,7 +93,7 @@ func (p *parser) windowFrame() *expressions.WindowFrame {
 		p.expect("AND")
 		frame.Upper = p.frameBound()
 	}
-	return from(p, first, frame)
+	return frame
 }
 
 // frameBound gives n PRECEDING as the offset -n.

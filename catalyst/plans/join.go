@@ -153,10 +153,10 @@ type DomainJoin struct {
 	Condition expressions.Expression
 }
 
-// Output is the child's, then the domain's.
+// Output is the domain's, then the child's.
 func (d *DomainJoin) Output() []*attribute {
 	return cachedOutput(d, func() []*attribute {
-		return slices.Concat(nullableIf(d.JoinType == LeftOuter, d.Child.Output()), d.DomainAttrs)
+		return JoinOutput(d.JoinType, d.DomainAttrs, d.Child.Output())
 	})
 }
 

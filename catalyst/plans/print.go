@@ -66,15 +66,13 @@ func FormatArgs(maxFields int, args ...any) string {
 	var parts []string
 	for _, arg := range args {
 		p := expressions.Printer{MaxFields: maxFields}
-		// Two kinds of expression have a form of their own for when they are a whole argument.
+		// Columns and IN lists have a form of their own for when they are a whole argument.
 		switch arg := arg.(type) {
 		case nil:
 		case *attribute:
 			p.Printf("%v: %v", arg, arg.DataType().String())
-		case *expressions.In:
-			p.Printf("%v IN (", arg.Value)
-			p.JoinTruncated(arg.List, ",")
-			p.Text(")")
+		case interface{ PrintTruncated(*expressions.Printer) }:
+			arg.PrintTruncated(&p)
 		default:
 			if list := reflect.ValueOf(arg); list.Kind() != reflect.Slice || list.Len() > 0 {
 				writeArg(&p, arg)
