@@ -31,6 +31,9 @@ func CheckAnalysis(scope catalog.Scope, plan plans.LogicalPlan) error {
 }
 
 func checkOperator(scope catalog.Scope, operator logicalPlan) error {
+	if is[plans.MultiInstanceRelation](operator) && plans.Resolved(operator) {
+		return nil
+	}
 	if err := checkRelation(scope, operator); err != nil {
 		return err
 	}

@@ -123,7 +123,7 @@ func renewColumns(plan logicalPlan) logicalPlan {
 
 // followRenewedInput makes an operator whose children have changed read their new columns.
 func followRenewedInput(before, after logicalPlan) logicalPlan {
-	if !treenode.Contains[*attribute](after) || len(plans.Expressions(after)) == 0 {
+	if !slices.ContainsFunc(plans.Expressions(after), treenode.Contains[*attribute, expression]) {
 		return after
 	}
 	old, renewed := plans.Input(before), plans.Input(after)

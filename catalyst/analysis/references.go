@@ -35,13 +35,13 @@ var ResolveReferences = Rule{
 }
 
 func (r resolver) resolveReferences(plan logicalPlan) (logicalPlan, error) {
-	if !plans.ChildrenResolved(plan) || hasConflictingSides(plan) {
+	if plans.Resolved(plan) {
+		if is[*plans.Union](plan) {
+			return treenode.MapChildren(plan, separateRepeatedColumns), nil
+		}
 		return plan, nil
 	}
-	if union, ok := plan.(*plans.Union); ok && plans.Resolved(union) {
-		return treenode.MapChildren[logicalPlan](union, separateRepeatedColumns), nil
-	}
-	if plans.Resolved(plan) || !slices.ContainsFunc(plans.Expressions(plan), needsBinding) {
+	if !plans.ChildrenResolved(plan) || hasConflictingSides(plan) || !slices.ContainsFunc(plans.Expressions(plan), needsBinding) {
 		return plan, nil
 	}
 	if expanded, err := r.expandStars(plan); expanded != plan || err != nil {

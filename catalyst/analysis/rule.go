@@ -26,33 +26,34 @@ type applyFunc = func(*rules.Run, logicalPlan) (logicalPlan, error)
 // operatorsUp makes a rule of a rewrite of the operators of type N, children first. Like the
 // functions below, it skips what is analyzed already and what holds no N.
 func operatorsUp[N any](rewrite func(resolver, N) (logicalPlan, error), opts ...treenode.TransformOption) applyFunc {
-	return applying(queryplan.TryResolveOperatorsUp[logicalPlan, N], rewrite, opts)
+	option := treenode.Combine(opts...)
+	return func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		rule := func(n N) (logicalPlan, error) { return rewrite(resolverOf(run), n) }
+		return queryplan.TryResolveOperatorsUp(plan, rule, option, run.Option())
+	}
 }
 
 // operatorsDown is operatorsUp with parents first.
 func operatorsDown[N any](rewrite func(resolver, N) (logicalPlan, error), opts ...treenode.TransformOption) applyFunc {
-	return applying(queryplan.TryResolveOperatorsDown[logicalPlan, N], rewrite, opts)
-}
-
-// expressionsUp makes a rule of a rewrite of the expressions of type N in all operators, children first.
-func expressionsUp[N any](rewrite func(resolver, N) (expression, error), opts ...treenode.TransformOption) applyFunc {
-	return applying(queryplan.TryResolveExpressions[logicalPlan, expression, N], rewrite, append(opts, treenode.BottomUp()))
-}
-
-// expressionsDown is expressionsUp with parents first.
-func expressionsDown[N any](rewrite func(resolver, N) (expression, error), opts ...treenode.TransformOption) applyFunc {
-	return applying(queryplan.TryResolveExpressions[logicalPlan, expression, N], rewrite, opts)
-}
-
-func applying[N, R any](
-	traverse func(logicalPlan, func(N) (R, error), ...treenode.TransformOption) (logicalPlan, error),
-	rewrite func(resolver, N) (R, error),
-	opts []treenode.TransformOption,
-) applyFunc {
 	option := treenode.Combine(opts...)
 	return func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		return traverse(plan, func(n N) (R, error) { return rewrite(resolverOf(run), n) }, option, run.Option())
+		rule := func(n N) (logicalPlan, error) { return rewrite(resolverOf(run), n) }
+		return queryplan.TryResolveOperatorsDown(plan, rule, option, run.Option())
 	}
+}
+
+// expressionsDown makes a rule of a rewrite of the expressions of type N in all operators, parents first.
+func expressionsDown[N any](rewrite func(resolver, N) (expression, error), opts ...treenode.TransformOption) applyFunc {
+	option := treenode.Combine(opts...)
+	return func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		rule := func(n N) (expression, error) { return rewrite(resolverOf(run), n) }
+		return queryplan.TryResolveExpressions(plan, rule, option, run.Option())
+	}
+}
+
+// expressionsUp is expressionsDown with children first.
+func expressionsUp[N any](rewrite func(resolver, N) (expression, error)) applyFunc {
+	return expressionsDown(rewrite, treenode.BottomUp())
 }
 
 // containing prunes a traversal to the subtrees that hold an N.

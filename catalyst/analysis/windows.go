@@ -44,7 +44,7 @@ var ResolveWindowOrder = Rule{
 			return window, nil
 		}
 		return &expressions.WindowExpression{Function: rank.WithOrder(expressions.SortKeys(window.Spec.OrderBy)), Spec: window.Spec}, nil
-	}),
+	}, treenode.WithRuleID(treenode.NewRuleID())),
 }
 
 // ResolveWindowFrame gives a window that has no frame the one that its function requires. If that
