@@ -90,6 +90,13 @@ func (l *Literal) text() string {
 	if d, ok := l.Value.(types.Decimal); ok {
 		return d.Scientific()
 	}
+	if t, ok := l.Type.(*types.StructType); ok {
+		fields := make([]string, len(t.Fields))
+		for i, value := range l.Value.(Row) {
+			fields[i] = String(&Literal{Value: value, Type: t.Fields[i].Type, Zone: l.Zone})
+		}
+		return "[" + strings.Join(fields, ",") + "]"
+	}
 	return types.Format(l.Value, l.Type, l.Zone)
 }
 
