@@ -109,9 +109,7 @@ func TestEveryNodeHasAnOrigin(t *testing.T) {
 func TestEveryRecordedQuerySurvivesARoundTrip(t *testing.T) {
 	forEachPlan(t, func(name string, plan plans.LogicalPlan) {
 		sql, err := parser.Format(plan)
-		if !assert.NoError(t, err, name) {
-			return
-		}
+		require.NoError(t, err, name)
 		again, err := parser.Parse(sql, inUTC)
 		require.NoError(t, err, sql)
 		assert.Equal(t, printed(plan), printed(again), sql)

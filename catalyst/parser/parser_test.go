@@ -202,15 +202,16 @@ func TestAScriptAsEditorsSaveIt(t *testing.T) {
 	assert.Equal(t, "5:8", positionOf(t, failure))
 }
 
-func TestLargeStatementsParse(t *testing.T) {
+func TestLargeStatementsSurviveARoundTrip(t *testing.T) {
 	for _, sql := range []string{
 		"SELECT a IN (" + strings.Repeat("1, ", 100_000) + "1)",
 		"SELECT " + strings.Repeat("a = 1 OR ", 10_000) + "b",
-		"SELECT " + strings.Repeat("a + 1, ", 20_000) + "b",
+		"SELECT " + strings.Repeat("a + 1, ", parser.MaxChain+1) + "b",
+		"SELECT " + strings.Repeat("a + ", parser.MaxChain) + "b",
 		strings.Repeat("SELECT 1 UNION ALL ", 1_000) + "SELECT 1",
 		"SELECT " + strings.Repeat("(", parser.MaxNesting-2) + "1" + strings.Repeat(")", parser.MaxNesting-2),
 	} {
-		_, err := parser.Parse(sql)
+		_, err := parser.Format(mustParse(t, sql))
 		assert.NoError(t, err, sql[:30])
 	}
 }

@@ -16,7 +16,7 @@ type UnresolvedWith struct {
 }
 
 // Output is the child's.
-func (w *UnresolvedWith) Output() []*attribute { return w.Child.Output() }
+func (w *UnresolvedWith) Output() []*expressions.AttributeReference { return w.Child.Output() }
 
 // Describe writes CTE [names].
 func (w *UnresolvedWith) Describe(maxFields int) string {
@@ -39,7 +39,7 @@ type WithCTE struct {
 }
 
 // Output is the plan's.
-func (w *WithCTE) Output() []*attribute { return w.Plan.Output() }
+func (w *WithCTE) Output() []*expressions.AttributeReference { return w.Plan.Output() }
 
 // MaxRows is the plan's.
 func (w *WithCTE) MaxRows() (int64, bool) { return MaxRows(w.Plan) }
@@ -73,7 +73,7 @@ func NewCTERelationDef(child LogicalPlan) *CTERelationDef {
 }
 
 // Output is the child's.
-func (d *CTERelationDef) Output() []*attribute { return d.Child.Output() }
+func (d *CTERelationDef) Output() []*expressions.AttributeReference { return d.Child.Output() }
 
 // MaxRows is the child's.
 func (d *CTERelationDef) MaxRows() (int64, bool) { return MaxRows(d.Child) }
@@ -105,7 +105,7 @@ type CTERelationRef struct {
 }
 
 // Output returns Attributes.
-func (r *CTERelationRef) Output() []*attribute { return r.Attributes }
+func (r *CTERelationRef) Output() []*expressions.AttributeReference { return r.Attributes }
 
 // WellFormed returns IsResolved.
 func (r *CTERelationRef) WellFormed() bool { return r.IsResolved }

@@ -77,7 +77,7 @@ type UnresolvedHint struct {
 }
 
 // Output is the child's.
-func (h *UnresolvedHint) Output() []*attribute { return h.Child.Output() }
+func (h *UnresolvedHint) Output() []*expressions.AttributeReference { return h.Child.Output() }
 
 // ResolvedHint marks the relation that a hint names, until the optimizer moves it to the Join above.
 type ResolvedHint struct {
@@ -87,7 +87,7 @@ type ResolvedHint struct {
 }
 
 // Output is the child's.
-func (h *ResolvedHint) Output() []*attribute { return h.Child.Output() }
+func (h *ResolvedHint) Output() []*expressions.AttributeReference { return h.Child.Output() }
 
 // Canonical is the child's, since a hint changes no row.
 func (h *ResolvedHint) Canonical() LogicalPlan { return Canonicalized(h.Child) }

@@ -103,7 +103,7 @@ type Join struct {
 }
 
 // Output is as JoinOutput says.
-func (j *Join) Output() []*attribute {
+func (j *Join) Output() []*expressions.AttributeReference {
 	return cachedOutput(j, func() []*attribute { return JoinOutput(j.JoinType, j.Left.Output(), j.Right.Output()) })
 }
 
@@ -154,13 +154,13 @@ type DomainJoin struct {
 }
 
 // Output is the domain's, then the child's.
-func (d *DomainJoin) Output() []*attribute {
+func (d *DomainJoin) Output() []*expressions.AttributeReference {
 	return cachedOutput(d, func() []*attribute {
 		return JoinOutput(d.JoinType, d.DomainAttrs, d.Child.Output())
 	})
 }
 
 // ProducedAttributes are the domain's.
-func (d *DomainJoin) ProducedAttributes() attributeSet {
+func (d *DomainJoin) ProducedAttributes() expressions.AttributeSet {
 	return expressions.NewAttributeSet(d.DomainAttrs...)
 }

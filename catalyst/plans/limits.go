@@ -34,7 +34,7 @@ type GlobalLimit struct {
 }
 
 // Output is the child's.
-func (l *GlobalLimit) Output() []*attribute { return l.Child.Output() }
+func (l *GlobalLimit) Output() []*expressions.AttributeReference { return l.Child.Output() }
 
 // MaxRows is the limit.
 func (l *GlobalLimit) MaxRows() (int64, bool) { return RowCount(l.Limit) }
@@ -47,7 +47,7 @@ type LocalLimit struct {
 }
 
 // Output is the child's.
-func (l *LocalLimit) Output() []*attribute { return l.Child.Output() }
+func (l *LocalLimit) Output() []*expressions.AttributeReference { return l.Child.Output() }
 
 // MaxRowsPerPartition is the limit.
 func (l *LocalLimit) MaxRowsPerPartition() (int64, bool) { return RowCount(l.Limit) }
@@ -59,7 +59,7 @@ type LimitAll struct {
 }
 
 // Output is the child's.
-func (l *LimitAll) Output() []*attribute { return l.Child.Output() }
+func (l *LimitAll) Output() []*expressions.AttributeReference { return l.Child.Output() }
 
 // Offset drops the first rows of the whole result.
 type Offset struct {
@@ -69,7 +69,7 @@ type Offset struct {
 }
 
 // Output is the child's.
-func (o *Offset) Output() []*attribute { return o.Child.Output() }
+func (o *Offset) Output() []*expressions.AttributeReference { return o.Child.Output() }
 
 // MaxRows is the child's, less the offset.
 func (o *Offset) MaxRows() (int64, bool) {

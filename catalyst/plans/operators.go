@@ -20,7 +20,7 @@ func NewProject[E expressions.NamedExpression](list []E, child LogicalPlan) *Pro
 }
 
 // Output has a column for each item of the list.
-func (p *Project) Output() []*attribute {
+func (p *Project) Output() []*expressions.AttributeReference {
 	return cachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
 }
 
@@ -58,7 +58,7 @@ func Where(conditions []expressions.Expression, child LogicalPlan) LogicalPlan {
 }
 
 // Output is the child's.
-func (f *Filter) Output() []*attribute { return f.Child.Output() }
+func (f *Filter) Output() []*expressions.AttributeReference { return f.Child.Output() }
 
 // MaxRows is the child's, or zero if the condition is FALSE.
 func (f *Filter) MaxRows() (int64, bool) { return f.bound(MaxRows) }
@@ -83,7 +83,7 @@ type Aggregate struct {
 }
 
 // Output has a column for each of the AggregateExpressions.
-func (a *Aggregate) Output() []*attribute {
+func (a *Aggregate) Output() []*expressions.AttributeReference {
 	return cachedOutput(a, func() []*attribute { return expressions.ToAttributes(a.AggregateExpressions) })
 }
 
@@ -107,7 +107,7 @@ type Distinct struct {
 }
 
 // Output is the child's.
-func (d *Distinct) Output() []*attribute { return d.Child.Output() }
+func (d *Distinct) Output() []*expressions.AttributeReference { return d.Child.Output() }
 
 // MaxRows is the child's.
 func (d *Distinct) MaxRows() (int64, bool) { return MaxRows(d.Child) }
@@ -121,7 +121,7 @@ type Sort struct {
 }
 
 // Output is the child's.
-func (s *Sort) Output() []*attribute { return s.Child.Output() }
+func (s *Sort) Output() []*expressions.AttributeReference { return s.Child.Output() }
 
 // MaxRows is the child's.
 func (s *Sort) MaxRows() (int64, bool) { return MaxRows(s.Child) }
@@ -144,7 +144,7 @@ type Window struct {
 }
 
 // Output is the child's, then the new columns.
-func (w *Window) Output() []*attribute {
+func (w *Window) Output() []*expressions.AttributeReference {
 	return cachedOutput(w, func() []*attribute {
 		return slices.Concat(w.Child.Output(), expressions.ToAttributes(w.WindowExpressions))
 	})
@@ -165,7 +165,7 @@ type WindowGroupLimit struct {
 }
 
 // Output is the child's.
-func (w *WindowGroupLimit) Output() []*attribute { return w.Child.Output() }
+func (w *WindowGroupLimit) Output() []*expressions.AttributeReference { return w.Child.Output() }
 
 // MaxRows is the child's.
 func (w *WindowGroupLimit) MaxRows() (int64, bool) { return MaxRows(w.Child) }
@@ -183,10 +183,10 @@ type Expand struct {
 }
 
 // Output returns Attributes.
-func (e *Expand) Output() []*attribute { return e.Attributes }
+func (e *Expand) Output() []*expressions.AttributeReference { return e.Attributes }
 
 // References are those of the projections.
-func (e *Expand) References() attributeSet {
+func (e *Expand) References() expressions.AttributeSet {
 	return expressions.References(slices.Concat(e.Projections...)...)
 }
 
@@ -227,14 +227,14 @@ func (g *Generate) RequiredChildOutput() []*expressions.AttributeReference {
 }
 
 // Output is RequiredChildOutput, then the generator's columns.
-func (g *Generate) Output() []*attribute {
+func (g *Generate) Output() []*expressions.AttributeReference {
 	return cachedOutput(g, func() []*attribute {
 		return append(g.RequiredChildOutput(), nullableIf(g.Outer, g.GeneratorOutput)...)
 	})
 }
 
 // References are the generator's.
-func (g *Generate) References() attributeSet { return expressions.References(g.Generator) }
+func (g *Generate) References() expressions.AttributeSet { return expressions.References(g.Generator) }
 
 // RepartitionByExpression brings rows with equal PartitionExpressions together, as DISTRIBUTE BY does.
 // Without any, it deals the rows out evenly.
@@ -247,7 +247,7 @@ type RepartitionByExpression struct {
 }
 
 // Output is the child's.
-func (r *RepartitionByExpression) Output() []*attribute { return r.Child.Output() }
+func (r *RepartitionByExpression) Output() []*expressions.AttributeReference { return r.Child.Output() }
 
 // MaxRows is the child's.
 func (r *RepartitionByExpression) MaxRows() (int64, bool) { return MaxRows(r.Child) }

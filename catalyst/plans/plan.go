@@ -55,7 +55,7 @@ func (*Node) isLogicalPlan() {}
 type Unresolved struct{ Node }
 
 // Output is empty.
-func (*Unresolved) Output() []*attribute { return nil }
+func (*Unresolved) Output() []*expressions.AttributeReference { return nil }
 
 // WellFormed is false, so that the operator is never resolved.
 func (*Unresolved) WellFormed() bool { return false }

@@ -32,7 +32,7 @@ func NewRelation(name []string, table connector.Table) *Relation {
 }
 
 // Output returns Attributes.
-func (r *Relation) Output() []*attribute { return r.Attributes }
+func (r *Relation) Output() []*expressions.AttributeReference { return r.Attributes }
 
 // NewInstance returns the relation with new ids.
 func (r *Relation) NewInstance() LogicalPlan {
@@ -58,7 +58,7 @@ type LocalRelation struct {
 }
 
 // Output returns Attributes.
-func (r *LocalRelation) Output() []*attribute { return r.Attributes }
+func (r *LocalRelation) Output() []*expressions.AttributeReference { return r.Attributes }
 
 // NewInstance returns the relation with new ids.
 func (r *LocalRelation) NewInstance() LogicalPlan {
@@ -82,7 +82,7 @@ func (r *LocalRelation) StringArgs() []any {
 type OneRowRelation struct{ Node }
 
 // Output is empty.
-func (*OneRowRelation) Output() []*attribute { return nil }
+func (*OneRowRelation) Output() []*expressions.AttributeReference { return nil }
 
 // MaxRows is one.
 func (*OneRowRelation) MaxRows() (int64, bool) { return 1, true }
@@ -103,7 +103,7 @@ func NewRange(start, end, step int64, numSlices int) *Range {
 }
 
 // Output returns Attributes.
-func (r *Range) Output() []*attribute { return r.Attributes }
+func (r *Range) Output() []*expressions.AttributeReference { return r.Attributes }
 
 // NewInstance returns the range with a new id.
 func (r *Range) NewInstance() LogicalPlan {
@@ -152,7 +152,7 @@ type SubqueryAlias struct {
 func (s *SubqueryAlias) NameParts() []string { return append(slices.Clip(s.Qualifier), s.Name) }
 
 // Output is the child's, under the new name alone.
-func (s *SubqueryAlias) Output() []*attribute {
+func (s *SubqueryAlias) Output() []*expressions.AttributeReference {
 	return cachedOutput(s, func() []*attribute {
 		qualifier := s.NameParts()
 		return mapSlice(s.Child.Output(), func(a *attribute) *attribute {
@@ -179,7 +179,7 @@ type View struct {
 }
 
 // Output is the child's.
-func (v *View) Output() []*attribute { return v.Child.Output() }
+func (v *View) Output() []*expressions.AttributeReference { return v.Child.Output() }
 
 // Canonical is the child's.
 func (v *View) Canonical() LogicalPlan { return Canonicalized(v.Child) }

@@ -14,7 +14,7 @@ type Union struct {
 }
 
 // Output is as UnionOutput says.
-func (u *Union) Output() []*attribute {
+func (u *Union) Output() []*expressions.AttributeReference {
 	return cachedOutput(u, func() []*attribute { return UnionOutput(u.Children) })
 }
 
@@ -80,7 +80,7 @@ type Intersect struct {
 func (i *Intersect) NodeName() string { return setOperationName("Intersect", i.IsAll) }
 
 // Output is the left side's, each column nullable only if it is so on both sides.
-func (i *Intersect) Output() []*attribute {
+func (i *Intersect) Output() []*expressions.AttributeReference {
 	return cachedOutput(i, func() []*attribute {
 		output := slices.Clone(i.Left.Output())
 		for position, a := range i.Right.Output() {
@@ -117,7 +117,7 @@ type Except struct {
 func (e *Except) NodeName() string { return setOperationName("Except", e.IsAll) }
 
 // Output is the left side's.
-func (e *Except) Output() []*attribute { return e.Left.Output() }
+func (e *Except) Output() []*expressions.AttributeReference { return e.Left.Output() }
 
 // DuplicateResolved reports whether the two sides share no column.
 func (e *Except) DuplicateResolved() bool { return disjoint(e.Left, e.Right) }

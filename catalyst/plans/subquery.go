@@ -116,7 +116,9 @@ func (s *ScalarSubquery) WithParts(parts Subquery) SubqueryExpression {
 }
 
 // Canonical has the canonical plan and no id.
-func (s *ScalarSubquery) Canonical() expression { return &ScalarSubquery{Subquery: s.canonical()} }
+func (s *ScalarSubquery) Canonical() expressions.Expression {
+	return &ScalarSubquery{Subquery: s.canonical()}
+}
 
 // Print writes scalar-subquery#1 [outer columns && join condition].
 func (s *ScalarSubquery) Print(p *expressions.Printer) {
@@ -143,7 +145,7 @@ func (e *Exists) WithParts(parts Subquery) SubqueryExpression {
 }
 
 // Canonical has the canonical plan and no id.
-func (e *Exists) Canonical() expression { return &Exists{Subquery: e.canonical()} }
+func (e *Exists) Canonical() expressions.Expression { return &Exists{Subquery: e.canonical()} }
 
 // Print writes exists#1 [outer columns && join condition].
 func (e *Exists) Print(p *expressions.Printer) { e.print(p, "exists", "exists") }
@@ -185,7 +187,7 @@ func (l *ListQuery) WithParts(parts Subquery) SubqueryExpression {
 }
 
 // Canonical has the canonical plan and no id.
-func (l *ListQuery) Canonical() expression {
+func (l *ListQuery) Canonical() expressions.Expression {
 	return &ListQuery{Subquery: l.canonical(), NumCols: len(l.Columns())}
 }
 
@@ -250,7 +252,7 @@ type SubqueryRoot struct {
 func (*SubqueryRoot) NodeName() string { return "Subquery" }
 
 // Output is the child's.
-func (s *SubqueryRoot) Output() []*attribute { return s.Child.Output() }
+func (s *SubqueryRoot) Output() []*expressions.AttributeReference { return s.Child.Output() }
 
 // HasSubquery reports whether e holds a subquery.
 func HasSubquery(e expressions.Expression) bool {

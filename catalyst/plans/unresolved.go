@@ -46,7 +46,7 @@ type UnresolvedHaving struct {
 }
 
 // Output is the child's.
-func (u *UnresolvedHaving) Output() []*attribute { return u.Child.Output() }
+func (u *UnresolvedHaving) Output() []*expressions.AttributeReference { return u.Child.Output() }
 
 // WithWindowDefinition is the WINDOW clause.
 type WithWindowDefinition struct {
@@ -65,7 +65,7 @@ type WindowDefinition struct {
 func (d WindowDefinition) String() string { return d.Name + "=" + expressions.String(d.Spec) }
 
 // Output is the child's.
-func (w *WithWindowDefinition) Output() []*attribute { return w.Child.Output() }
+func (w *WithWindowDefinition) Output() []*expressions.AttributeReference { return w.Child.Output() }
 
 // StringArgs includes Spark's forPipeSQL, which is never set here.
 func (w *WithWindowDefinition) StringArgs() []any { return []any{w.Definitions, false} }
