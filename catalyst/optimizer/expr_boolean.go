@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -116,11 +117,6 @@ func (c connective) withoutNegation(a, other expression) expression {
 func (c connective) factor(left, right expression) expression {
 	dual := !c
 	lefts, rights := dual.split(left), dual.split(right)
-	among := func(list []expression) func(expression) bool {
-		return func(e expression) bool {
-			return slices.ContainsFunc(list, func(member expression) bool { return sameValue(e, member) })
-		}
-	}
 	if !slices.ContainsFunc(lefts, among(rights)) {
 		return nil
 	}
@@ -129,6 +125,12 @@ func (c connective) factor(left, right expression) expression {
 		common = append(common, c.join(joinLeft(onlyLeft, dual.join), joinLeft(onlyRight, dual.join)))
 	}
 	return joinLeft(common, dual.join)
+}
+
+func among(list []expression) func(expression) bool {
+	return func(e expression) bool {
+		return slices.ContainsFunc(list, func(member expression) bool { return sameValue(e, member) })
+	}
 }
 
 func (c connective) match(e expression) (left, right expression, ok bool) {
@@ -167,12 +169,20 @@ func (c connective) balanced(list []expression) expression {
 	return list[0]
 }
 
-// operandSets keeps the operands of each run of ANDs or ORs that was found free of repeats. The node
+// operandSets keeps the operands of each long run of ANDs or ORs that was found free of repeats. The node
 // above takes the set over and adds to it, so that a long run takes linear time.
 type operandSets map[expression]*expressionSet
 
+const shortRun = 16
+
 // repeatIn reports whether an operand occurs twice in e, which joins left and right.
 func (sets operandSets) repeatIn(c connective, e, left, right expression) bool {
+	if sets[left] == nil && sets[right] == nil {
+		// Neither side has a repeat of its own by now, and a short run is not worth its hashes.
+		if lefts, rights := c.split(left), c.split(right); len(lefts)+len(rights) <= shortRun {
+			return slices.ContainsFunc(rights, among(lefts))
+		}
+	}
 	if sets[right].Len() > sets[left].Len() {
 		left, right = right, left
 	}
@@ -196,12 +206,31 @@ func negates(a, b expression) bool {
 	return isInequality(a) && isInequality(b) && sameValue(oppositeInequality(a.(expressions.BinaryComparison)), b)
 }
 
-// sameValue is SemanticEquals, but spares the canonical forms where the two roots already differ.
+// sameValue is SemanticEquals, but spares the canonical forms where a glance tells the two apart.
 func sameValue(a, b expression) bool {
-	return is[*expressions.And](a) == is[*expressions.And](b) &&
-		is[*expressions.Or](a) == is[*expressions.Or](b) &&
-		isLiteral(a) == isLiteral(b) &&
-		expressions.SemanticEquals(a, b)
+	x, aCompares := a.(expressions.BinaryComparison)
+	y, bCompares := b.(expressions.BinaryComparison)
+	if aCompares && bCompares {
+		left, right := x.Operands()
+		otherLeft, otherRight := y.Operands()
+		alike := mayBeSame(left, otherLeft) && mayBeSame(right, otherRight) || mayBeSame(left, otherRight) && mayBeSame(right, otherLeft)
+		return alike && expressions.SemanticEquals(a, b)
+	}
+	return mayBeSame(a, b) && expressions.SemanticEquals(a, b)
+}
+
+// mayBeSame looks at the roots alone.
+func mayBeSame(a, b expression) bool {
+	switch a := a.(type) {
+	case *attribute:
+		b, ok := b.(*attribute)
+		return ok && a.ID == b.ID
+	case *expressions.Literal:
+		return treenode.FastEquals[expression](a, b)
+	case expressions.BinaryComparison:
+		return is[expressions.BinaryComparison](b)
+	}
+	return reflect.TypeOf(a) == reflect.TypeOf(b)
 }
 
 func isTruthValue(e expression, value bool) bool {

@@ -11,7 +11,12 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-var constantFoldingID = treenode.NewRuleID()
+var (
+	constantFoldingID = treenode.NewRuleID()
+	// mayHaveConstant lists what a constant can have for its leaves.
+	mayHaveConstant = treenode.ContainsAny(literalPattern, treenode.PatternOf[*plans.ScalarSubquery](),
+		treenode.PatternOf[*expressions.CurrentTime](), treenode.PatternOf[*expressions.Concat]())
+)
 
 // ConstantFolding computes once what is the same for every row.
 //
@@ -25,7 +30,7 @@ var ConstantFolding = Rule{
 			return queryplan.TryMapExpressions(operator, func(e expression) (expression, error) {
 				return foldConstants(e, env, false)
 			})
-		}, treenode.WithRuleID(constantFoldingID), run.Option())
+		}, treenode.WithPruning(mayHaveConstant), treenode.WithRuleID(constantFoldingID), run.Option())
 	},
 }
 
@@ -44,9 +49,13 @@ func foldConstants(e expression, env expressions.Env, guarded bool) (expression,
 			return expressions.Null(e.DataType()), nil
 		}
 	}
+	if !mayHaveConstant(treenode.PatternsOf(e)) {
+		return e, nil
+	}
 	if !expressions.Foldable(e) {
+		childrenGuarded := guarded || isConditional(e)
 		folded, err := treenode.TryMapChildren(e, func(child expression) (expression, error) {
-			return foldConstants(child, env, guarded || isConditional(e))
+			return foldConstants(child, env, childrenGuarded)
 		})
 		if err != nil || folded == e || !expressions.Foldable(folded) {
 			return folded, err

@@ -5,6 +5,8 @@ package random
 import (
 	"math"
 	"math/bits"
+
+	"github.com/treekit/treekit/catalyst/internal/murmur3"
 )
 
 // XORShift is Marsaglia's 64-bit xorshift generator, from which numbers are drawn as
@@ -18,10 +20,10 @@ type XORShift struct {
 // NewXORShift returns a generator. The seed is hashed, so that neighbouring seeds give
 // unrelated sequences.
 func NewXORShift(seed int64) *XORShift {
-	const scalaArraySeed = 0x3c074a61
+	const scalaArraySeed murmur3.Hash = 0x3c074a61
 	bigEndian := bits.ReverseBytes64(uint64(seed))
-	low := murmur3(bigEndian, scalaArraySeed)
-	high := murmur3(bigEndian, low)
+	low := scalaArraySeed.Long(bigEndian)
+	high := low.Long(bigEndian)
 	return &XORShift{state: uint64(high)<<32 | uint64(low)}
 }
 
@@ -55,16 +57,4 @@ func (g *XORShift) next(width int) uint64 {
 	g.state ^= g.state >> 35
 	g.state ^= g.state << 4
 	return g.state & (1<<width - 1)
-}
-
-// murmur3 is the 32-bit MurmurHash3 of eight little-endian bytes.
-func murmur3(data uint64, hash uint32) uint32 {
-	for _, block := range [...]uint32{uint32(data), uint32(data >> 32)} {
-		hash ^= bits.RotateLeft32(block*0xcc9e2d51, 15) * 0x1b873593
-		hash = bits.RotateLeft32(hash, 13)*5 + 0xe6546b64
-	}
-	hash ^= 8
-	hash = (hash ^ hash>>16) * 0x85ebca6b
-	hash = (hash ^ hash>>13) * 0xc2b2ae35
-	return hash ^ hash>>16
 }
