@@ -2,7 +2,6 @@ package catalyst_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 	"testing"
@@ -65,8 +64,9 @@ func TestACommandRunsOnceAndNotWhenAnalyzed(t *testing.T) {
 func TestExplainKeepsTheSectionsBeforeAFailure(t *testing.T) {
 	text, err := execution(t.Context(), t, prepared(t), "SELECT nope\nFROM t").ExplainExtended()
 	assert.Equal(t, "== Parsed Logical Plan ==\n'Project ['nope]\n+- 'UnresolvedRelation [t], [], false\n", text)
-	require.IsType(t, &sqlerr.Error{}, err)
-	fault, _ := errors.AsType[*sqlerr.Error](err)
+	var fault *sqlerr.Error
+	require.ErrorAs(t, err, &fault)
+	assert.Same(t, fault, err, "the rule's name is not in the way")
 	assert.Equal(t, [2]int{1, 8}, [2]int{fault.Origin.Line, fault.Origin.Column})
 }
 
@@ -118,8 +118,9 @@ func TestManyGoroutines(t *testing.T) {
 			got, err := answer(t, session, fmt.Sprintf(`
 				SET key%[1]d = on; INSERT INTO d.t VALUES (%[1]d); CREATE TEMP VIEW mine%[1]d AS SELECT * FROM d.t WHERE a = %[1]d;
 				SELECT m.a FROM mine%[1]d m, tv`, i))
-			assert.NoError(t, err)
-			assert.Equal(t, fmt.Sprint(i), got)
+			if assert.NoError(t, err) {
+				assert.Equal(t, fmt.Sprint(i), got)
+			}
 		})
 	}
 	group.Wait()

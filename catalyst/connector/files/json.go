@@ -22,7 +22,7 @@ type jsonFormat struct {
 }
 
 func newJSON(opts *options) format {
-	return &jsonFormat{textFormat: newTextFormat(opts), allStrings: opts.flag(false, "primitivesAsString")}
+	return &jsonFormat{textFormat: newTextFormat(opts), allStrings: opts.flag("primitivesAsString")}
 }
 
 type jsonObject map[string]json.RawMessage

@@ -21,7 +21,7 @@ func newLocation(path string, opts *options) (location, error) {
 	l := location{
 		path:      strings.TrimPrefix(strings.TrimPrefix(path, "file://"), "file:"),
 		nameGlob:  opts.text("*", "pathGlobFilter"),
-		recursive: opts.flag(false, "recursiveFileLookup"),
+		recursive: opts.flag("recursiveFileLookup"),
 	}
 	if _, err := filepath.Match(l.nameGlob, ""); err != nil {
 		opts.refuse("pathGlobFilter", "a glob such as *.csv")

@@ -60,12 +60,8 @@ func (o *options) choice(name string, allowed ...string) string {
 	return allowed[0]
 }
 
-func (o *options) flag(usual bool, name string) bool {
-	if usual {
-		return o.choice(name, "true", "false") == "true"
-	}
-	return o.choice(name, "false", "true") == "true"
-}
+// flag is false unless it is set.
+func (o *options) flag(name string) bool { return o.choice(name, "false", "true") == "true" }
 
 // char returns one character, or 0 if the option is absent or empty.
 func (o *options) char(names ...string) rune {

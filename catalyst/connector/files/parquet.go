@@ -20,7 +20,7 @@ const batchRows = 1024
 type parquetFormat struct{ mergeSchema bool }
 
 func newParquet(opts *options) format {
-	return parquetFormat{mergeSchema: opts.flag(false, "mergeSchema")}
+	return parquetFormat{mergeSchema: opts.flag("mergeSchema")}
 }
 
 // withParquet calls use with an open file and its top-level columns.

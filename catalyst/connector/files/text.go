@@ -49,7 +49,7 @@ func newTextFormat(opts *options) textFormat {
 	}
 	f.dateForm, f.instantForm = patternOption(opts, "dateFormat"), patternOption(opts, "timestampFormat")
 	opts.choice("mode", "FAILFAST")
-	opts.flag(false, "multiLine") // A record may always span lines.
+	opts.flag("multiLine") // A record may always span lines.
 	return f
 }
 

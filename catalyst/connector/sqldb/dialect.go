@@ -68,7 +68,7 @@ func sqliteType(column *sql.ColumnType) (types.DataType, bool) {
 		return types.String, true
 	case has("BLOB"):
 		return nil, false
-	case has("REAL", "FLOA", "DOUB"):
+	case has("REAL", "FLOA", "DOUB"): //nolint:misspell // These are the fragments that SQLite looks for.
 		return types.Double, true
 	}
 	return cmp.Or[types.DataType](namedType(column), types.String), false

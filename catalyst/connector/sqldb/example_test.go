@@ -16,7 +16,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer db.Close()
 	if _, err := db.Exec(`CREATE TABLE stock (id INT, kilos INT); INSERT INTO stock VALUES (1, 40), (2, 0)`); err != nil {
 		log.Fatal(err)
 	}
@@ -33,5 +32,6 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Println(query.Collect())
+	_ = db.Close()
 	// Output: [[apple 40]] <nil>
 }

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -67,30 +68,45 @@ func TestReadsTables(t *testing.T) {
 	}
 }
 
-// Each query must give the rows that it gives over a copy in memory, and must
-// leave to SQLite the work that is named, and only then.
+// numbers returns "1,2,...,n".
+func numbers(n int) string {
+	list := make([]string, n)
+	for i := range list {
+		list[i] = strconv.Itoa(i + 1)
+	}
+	return strings.Join(list, ",")
+}
+
+// Each query must give the rows that it gives over a copy in memory, and leave
+// all filtering and aggregation to SQLite, unless the operator that stays is named.
 func TestPushdownKeepsSparksMeaning(t *testing.T) {
 	session, _ := newSession(t, sqldb.SQLite())
 	require.NoError(t, session.Exec(t.Context(), "CREATE TABLE items AS SELECT * FROM shop.items"))
 	for query, operatorLeft := range map[string]string{
-		"SELECT id FROM @ WHERE name = 'tea'":                                 "",
-		`SELECT id FROM @ WHERE name = 'x\' OR 1=1 --'`:                       "",
-		"SELECT id FROM @ WHERE name IN ('TEA', 'Tea', NULL)":                 "",
-		"SELECT id FROM @ WHERE NOT (name <=> 'tea')":                         "",
-		"SELECT id FROM @ WHERE id NOT IN (10, 30) OR price IS NULL":          "",
-		"SELECT id FROM @ WHERE 2.5 <= price AND id < 20":                     "",
-		"SELECT name, count(*), min(price) FROM @ GROUP BY name":              "",
-		"SELECT sum(id), count(DISTINCT name), count(made) FROM @":            "",
-		"SELECT count(*), max(id) FROM @ WHERE id > 99":                       "",
-		"SELECT id FROM @ WHERE name LIKE 't%'":                               "Filter",
-		"SELECT id FROM @ WHERE name < 'a'":                                   "Filter",
-		"SELECT id FROM @ WHERE price < double('NaN')":                        "Filter",
-		"SELECT id FROM @ WHERE seen = TIMESTAMP '2024-01-31 10:20:30'":       "Filter",
-		"SELECT id FROM @ WHERE id IN (" + strings.Repeat("1,", 9) + "10)":    "",
-		"SELECT avg(id) FROM @":                                               "Aggregate",
-		"SELECT sum(cost) FROM @":                                             "Aggregate",
-		"SELECT seen, count(*) FROM @ GROUP BY seen":                          "Aggregate",
-		"SELECT count(*) FROM (SELECT * FROM @ WHERE name LIKE 'x%' LIMIT 1)": "Filter",
+		"SELECT id FROM @ WHERE name = 'tea'":                                                 "",
+		`SELECT id FROM @ WHERE name = 'x\' OR 1=1 --'`:                                       "",
+		"SELECT id FROM @ WHERE name IN ('TEA', 'Tea', NULL)":                                 "",
+		"SELECT id FROM @ WHERE NOT (name <=> 'tea')":                                         "",
+		"SELECT id FROM @ WHERE id NOT IN (10, 30) OR price IS NULL":                          "",
+		"SELECT id FROM @ WHERE 2.5 <= price AND id < 20":                                     "",
+		"SELECT name, count(*), min(price) FROM @ GROUP BY name":                              "",
+		"SELECT sum(id), count(DISTINCT name), count(made) FROM @":                            "",
+		"SELECT count(*), max(id) FROM @ WHERE id > 99":                                       "",
+		"SELECT id FROM @ WHERE name LIKE 't%'":                                               "Filter",
+		"SELECT id FROM @ WHERE name < 'a'":                                                   "Filter",
+		"SELECT id FROM @ WHERE price < double('NaN')":                                        "Filter",
+		"SELECT id FROM @ WHERE seen = TIMESTAMP '2024-01-31 10:20:30'":                       "Filter",
+		"SELECT id FROM @ WHERE id IN (" + numbers(20) + ")":                                  "",
+		"SELECT id FROM @ WHERE id IN (" + numbers(600) + ")":                                 "Filter",
+		"SELECT NAME, max(PRICE) FROM @ WHERE ID > 10 GROUP BY Name":                          "",
+		"SELECT sum(id) FROM (SELECT id FROM @ LIMIT 9)":                                      "Aggregate",
+		"SELECT n FROM (SELECT count(*) n FROM @ GROUP BY id) WHERE n > 1":                    "Filter",
+		"SELECT a.id, b.id FROM @ a, @ b WHERE a.price = b.price AND a.id = 10 AND b.id = 20": "",
+		"SELECT (SELECT max(id) FROM @ WHERE id < 20), (SELECT max(id) FROM @ WHERE id < 30)": "",
+		"SELECT avg(id) FROM @":                                                               "Aggregate",
+		"SELECT sum(cost) FROM @":                                                             "Aggregate",
+		"SELECT seen, count(*) FROM @ GROUP BY seen":                                          "Aggregate",
+		"SELECT count(*) FROM (SELECT * FROM @ WHERE name LIKE 'x%' LIMIT 1)":                 "Filter",
 	} {
 		want, err := sortedRows(t, session, strings.ReplaceAll(query, "@", "items"))
 		require.NoError(t, err, query)
