@@ -24,7 +24,7 @@ func (s *ScalarSubquery) DataType() types.DataType { return s.Plan.Output()[0].D
 func (*ScalarSubquery) Nullable() bool { return true }
 
 // Canonical has the canonical plan and no id.
-func (s *ScalarSubquery) Canonical() expression {
+func (s *ScalarSubquery) Canonical() expressions.Expression {
 	return &ScalarSubquery{Plan: plans.Canonicalized(s.Plan)}
 }
 
