@@ -1,10 +1,15 @@
 package product_test
 
 import (
+	"container/list"
 	"errors"
+	"fmt"
+	"io"
 	"math"
 	"math/big"
 	"reflect"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -120,4 +125,40 @@ func TestDeepCopyRefusesAnUnequalResult(t *testing.T) {
 		_, err := product.DeepCopy(value)
 		assert.ErrorContains(t, err, "the copy would not equal the original")
 	}
+}
+
+func TestDeepCopyKeepsPointersIntoOtherCopies(t *testing.T) {
+	numbers := list.New()
+	numbers.PushBack(1)
+	numbers.PushBack(2)
+	var values []any
+	for e := deepCopy(t, numbers).Front(); e != nil; e = e.Next() {
+		values = append(values, e.Value)
+	}
+	assert.Equal(t, []any{1, 2}, values)
+
+	type record struct {
+		text  strings.Builder
+		cells [][1]int
+		last  *int
+	}
+	original := &record{cells: make([][1]int, 1)}
+	original.last = &original.cells[0][0]
+	original.text.WriteString("a")
+	copied := deepCopy(t, original)
+	copied.text.WriteString("b")
+	*copied.last = 7
+	assert.Equal(t, []any{"ab", 7, "a", 0}, []any{copied.text.String(), copied.cells[0][0], original.text.String(), *original.last})
+}
+
+func TestDeepCopyRefusesUnsafePointers(t *testing.T) {
+	var m sync.Map
+	m.Store(1, 1)
+	_, err := product.DeepCopy(&m)
+	assert.ErrorContains(t, err, "it holds an unsafe.Pointer")
+}
+
+func TestDeepCopySharesSentinels(t *testing.T) {
+	assert.Equal(t, []any{io.EOF, t.Context()}, deepCopy(t, []any{io.EOF, t.Context()}))
+	assert.ErrorIs(t, deepCopy(t, fmt.Errorf("wrapped: %w", io.EOF)), io.EOF)
 }

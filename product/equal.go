@@ -2,6 +2,7 @@ package product
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/treekit/treekit/product/layout"
 )
@@ -11,10 +12,12 @@ import (
 //
 //  1. A type declared [Opaque] is compared with ==.
 //  2. A type with a method Equal(T) bool, where T is the type or an interface that it
-//     implements, is compared with that method. The method must not call Equal on its receiver.
+//     implements, is compared with that method, unless it is only promoted from an embedded
+//     field. Ending on cycles is then the method's job, and it must not call Equal on its receiver.
 //  3. Structs are equal when their elements are, so origins, tags and caches never count.
 //  4. Pointers and interfaces are equal when both are nil or what they hold is equal.
-//  5. Slices and arrays are compared in order, and maps key by key. Nil equals empty.
+//  5. Slices and arrays are compared in order, and maps key by key, with == for the keys.
+//     Nil equals empty.
 //  6. NaN equals NaN, and 0.0 equals -0.0.
 //  7. A func equals itself. Everything else is compared with ==.
 //
@@ -30,7 +33,8 @@ func Hash(p any) uint64 { return layout.Hash(p) }
 // DeepCopy returns a value that is [Equal] to p and shares no memory that can change, or an
 // error. Unexported fields are copied too, and cycles and shared parts keep their shape.
 //
-// The copy still shares funcs, channels, map keys, opaque values and fields tagged product:"-".
+// The copy still shares funcs, channels, map keys, opaque values, fields tagged product:"-", and
+// the standard library's errors and contexts. An unsafe.Pointer that is not nil is an error.
 // Its nodes keep their origins and tags. A type that is registered with copystructure's Copiers
 // or ShallowCopiers is copied as registered.
 func DeepCopy[P any](p P) (P, error) {
@@ -45,4 +49,4 @@ func DeepCopy[P any](p P) (P, error) {
 // nodes, are compared with ==, and are shared by [DeepCopy]. It suits back pointers and handles.
 //
 // Call it from init. Repeating a call is harmless, and a first call after T was used panics.
-func Opaque[T comparable]() { layout.DeclareOpaque[T]() }
+func Opaque[T comparable]() { layout.DeclareOpaque(reflect.TypeFor[T]()) }

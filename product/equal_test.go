@@ -33,6 +33,28 @@ type lenient struct{ n int }
 
 func (lenient) Equal(any) bool { return true }
 
+// priced gets an Equal from lenient, which knows nothing of its currency. overruling has its own.
+type (
+	priced struct {
+		lenient
+		currency string
+	}
+	overruling struct {
+		lenient
+		n int
+	}
+)
+
+func (overruling) Equal(any) bool { return true }
+
+// table is an opaque interface, and rows a value of it that == would panic on.
+type (
+	table interface{ isTable() }
+	rows  struct{ values []int }
+)
+
+func (rows) isTable() {}
+
 type handle struct{ id int }
 
 type ring struct {
@@ -41,6 +63,7 @@ type ring struct {
 }
 
 func init() {
+	product.Opaque[table]()
 	product.Opaque[*handle]()
 	product.Opaque[*handle]()
 }
@@ -82,7 +105,7 @@ func negated(leaf arith.Expr, levels int) arith.Expr {
 func TestEqualAndHash(t *testing.T) {
 	shared, channel, instant := &handle{1}, make(chan int), time.Unix(1e9, 0)
 	adder := func(n int) func() int { return func() int { return n } }
-	one := adder(1)
+	one, listed := adder(1), table(rows{[]int{1}})
 	for _, c := range []struct {
 		why   string
 		a, b  any
@@ -118,6 +141,10 @@ func TestEqualAndHash(t *testing.T) {
 		{"for a value", modulo{1}, modulo{11}, true},
 		{"that is never given nil", []*modulo{nil}, []*modulo{{1}}, false},
 		{"that takes an interface", lenient{1}, lenient{2}, true},
+		{"but not a promoted one", &priced{currency: "USD"}, &priced{currency: "EUR"}, false},
+		{"unless it is declared again", &overruling{n: 1}, &overruling{n: 2}, true},
+		{"an opaque interface that == cannot compare", []table{listed}, []table{listed}, true},
+		{"map keys that are no scalars", map[[1]int]bool{{1}: true}, map[[1]int]bool{{2}: true}, false},
 		{"time's", instant.UTC(), instant.In(time.FixedZone("", 3600)), true},
 		{"big numbers", big.NewInt(42), big.NewInt(42), true},
 		{"an opaque value and itself", []*handle{shared}, []*handle{shared}, true},

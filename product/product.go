@@ -100,7 +100,11 @@ func MakeCopy[P any](p P, args []any) (P, error) {
 			return p, &ArgumentError{Type: t.Reflect, Field: f.Name, problem: problem}
 		}
 	}
-	return t.Finish(&d).(P), nil
+	copied := t.Finish(&d)
+	if meta := t.MetaOf(p); meta != t.MetaOf(copied) { // an argument replaced the struct that embeds the Base
+		copied = t.WithMeta(copied, meta)
+	}
+	return copied.(P), nil
 }
 
 func countProblem(p any, fields []layout.Field, got int) string {

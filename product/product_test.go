@@ -131,3 +131,11 @@ func TestOption(t *testing.T) {
 	assert.Zero(t, value)
 	assert.Equal(t, "Some(0)", product.Some(0).String())
 }
+
+func TestMakeCopyKeepsTheOriginOfABaseInAnEmbeddedStruct(t *testing.T) {
+	type negation struct{ arith.Neg }
+	origin := treenode.Origin{Line: 1}
+	copied, err := product.MakeCopy(treenode.WithOrigin(&negation{}, origin), []any{arith.Neg{Operand: arith.Num(1)}})
+	require.NoError(t, err)
+	assert.Equal(t, origin, treenode.OriginOf(copied))
+}

@@ -204,7 +204,7 @@ func TestMisuse(t *testing.T) {
 		require.ErrorContains(t, err, "let a rule return relation.Expr")
 	}
 	assert.PanicsWithError(t,
-		"relation.Update.Key holds *relation.Column and cannot take *relation.Const: return a *relation.Column there, rewrite the parent, or widen the field's type",
+		"relation.Update.Key holds *relation.Column and cannot take *relation.Const: return that type there, rewrite the parent, or widen the field's type",
 		func() { queryplan.MapExpressions(&Update{Key: col("a")}, func(Expr) Expr { return &Const{} }) })
 
 	exists := &Exists{}

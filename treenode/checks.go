@@ -17,8 +17,23 @@ func (w *walker) auditSkipped(h *hooks, n ref, k *kind, reason verdict) {
 	w.audit, w.counts, w.prunes = nil, counts, true
 }
 
-// snapshot is the fingerprint of each node that a traversal can reach, as it was before.
-type snapshot []fingerprinted
+// audited reports whether an audit has been at n before, so that shared subtrees are audited once.
+func (w *walker) audited(n ref) bool {
+	if w.inAudit == nil {
+		w.inAudit = map[ref]bool{}
+	}
+	seen := w.inAudit[n]
+	w.inAudit[n] = true
+	return seen
+}
+
+// snapshot is what a traversal's input was like before: the fingerprint of each node that its
+// rule could touch and, to cover payload behind pointers, the hash of the whole.
+type snapshot struct {
+	nodes []fingerprinted
+	root  any
+	hash  uint64
+}
 
 type fingerprinted struct {
 	node   any
@@ -30,30 +45,37 @@ type fingerprinted struct {
 var firstFingerprint Lazy[uint64]
 
 func (w *walker) snapshot(root any, k *kind) snapshot {
-	var nodes snapshot
+	var s snapshot
+	whole := !w.route.reach.staysInRoot()
 	seen := map[layout.Identity]bool{}
-	var record func(n any, k *kind) any
-	record = func(n any, k *kind) any {
-		if id := layout.IdentityOf(n); !seen[id] {
-			w.Map(k.node.Type, n, k.places, func(part any, _ *layout.Place) any { return record(part, w.route.kindOf(part)) })
-			seen[id] = true
-			if !w.Halted {
-				nodes = append(nodes, w.fingerprint(n, k))
-			}
+	var record func(n any, family *layout.Type, places []layout.Place) any
+	record = func(n any, family *layout.Type, places []layout.Place) any {
+		id, t := layout.IdentityOf(n), nodeTypeOf(n)
+		if seen[id] {
+			return n
+		}
+		w.Map(t.Type, n, places, func(part any, slot *layout.Place) any {
+			return record(part, slot.Family, nodeTypeOf(part).placesIn(slot.Family))
+		})
+		if seen[id] = true; !w.Halted {
+			s.nodes = append(s.nodes, w.fingerprint(n, t, family))
 		}
 		return n
 	}
-	record(root, k)
-	return nodes
+	places := k.places
+	if whole && k.node.Family != nil {
+		places = k.node.places
+	}
+	if record(root, w.route.family, places); whole && w.mode != reading {
+		s.root, s.hash = root, layout.Hash(root)
+	}
+	return s
 }
 
-func (w *walker) fingerprint(n any, k *kind) fingerprinted {
-	f := fingerprinted{node: n, places: k.places}
-	if k.node.Family != nil {
-		f.places = k.node.places
-	}
+func (w *walker) fingerprint(n any, t *nodeType, family *layout.Type) fingerprinted {
+	f := fingerprinted{node: n, places: t.placesIn(family)}
 	f.sum = f.current()
-	if _, err := k.node.summary(n); err != nil {
+	if _, err := t.summary(n); err != nil {
 		w.Fail(err)
 	} else if firstFingerprint.Get(n, func() uint64 { return f.sum }) != f.sum {
 		w.Fail(&MutationError{n})
@@ -74,10 +96,34 @@ func (f fingerprinted) current() uint64 {
 }
 
 func (s snapshot) verify() error {
-	for _, f := range s {
+	for _, f := range s.nodes {
 		if f.current() != f.sum {
 			return &MutationError{f.node}
 		}
 	}
+	if s.root != nil && layout.Hash(s.root) != s.hash {
+		return &MutationError{s.root}
+	}
 	return nil
+}
+
+// auditSearch repeats a pruned search without pruning, and fails if that picks a node which the
+// pruned one would not have been given.
+func auditSearch[T, N any](n T, picks func(N) bool, o TransformOption) {
+	if o.flags&flagChecks == 0 || o.prune == nil {
+		return
+	}
+	offered := map[layout.Identity]bool{}
+	s := scopeOf[T, N](wholeTree)
+	check(read(n, s, o, func(node N) bool {
+		offered[layout.IdentityOf(node)] = true
+		return true
+	}))
+	o.flags |= flagNoPruning
+	check(read(n, s, o, func(node N) bool {
+		if layout.TypeOf(node).Cacheable() && !offered[layout.IdentityOf(node)] && picks(node) {
+			panic(&PruningError{Node: node})
+		}
+		return true
+	}))
 }

@@ -153,7 +153,7 @@ func TestASlotMayHoldItsNodeByValue(t *testing.T) {
 	assert.Equal(t, &inline{Atom: atom{N: 2}}, treenode.TransformUp(tree, func(a atom) marked { return atom{N: a.N + 1} }))
 
 	_, err := treenode.WithNewChildren(tree, []marked{nil})
-	assert.EqualError(t, err, "treenode_test.inline.Atom holds treenode_test.atom and cannot be nil: return a treenode_test.atom there, or rewrite the parent")
+	assert.EqualError(t, err, "treenode_test.inline.Atom holds treenode_test.atom and cannot be nil: return that type there, or rewrite the parent")
 }
 
 // loose is a family without methods.

@@ -15,6 +15,7 @@ import (
 // [BottomUp]. Its rule also gets a [Cursor].
 func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...TransformOption) (T, error) {
 	c := cursors.Get().(*cursor)
+	c.reset() // in case a rule kept it past its call
 	defer c.release()
 	o := Combine(opts...)
 	w := walker{mode: rewriting, cursor: c}
@@ -28,6 +29,8 @@ func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...Transfo
 		if err != nil {
 			w.Fail(err)
 		}
+		w.passOrigin(n.Value(), c.top().before)
+		w.passOrigin(n.Value(), c.top().after)
 		deleted := c.top().deleted
 		w.Halted, w.skipChildren = w.Halted || c.stop, !w.route.bottomUp && (c.skip || deleted)
 		if err != nil || deleted {
@@ -60,9 +63,13 @@ type frame struct {
 
 var cursors = sync.Pool{New: func() any { return new(cursor) }}
 
-func (c *cursor) release() {
+func (c *cursor) reset() {
 	clear(c.frames)
 	*c = cursor{frames: c.frames[:0], steps: c.steps[:0]}
+}
+
+func (c *cursor) release() {
+	c.reset()
 	cursors.Put(c)
 }
 

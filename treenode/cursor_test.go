@@ -99,3 +99,12 @@ func TestCursorDeletesOnlyFromLists(t *testing.T) {
 	})
 	assert.Equal(t, "All", errorAs[*treenode.ReplacementError](t, err).Field)
 }
+
+func TestInsertedNodesTakeTheOrigin(t *testing.T) {
+	got, err := treenode.Rewrite(Total(treenode.WithOrigin(Name("x"), at(4))), func(c *treenode.Cursor[Expr], v *Var) (Expr, error) {
+		c.InsertBefore(Num(1))
+		return v, nil
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []int{0, 4, 4}, originLines(got))
+}

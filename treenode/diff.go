@@ -10,8 +10,24 @@ import (
 // Difference is a pair of subtrees that stand in the same place of two trees and differ at
 // their roots: in type, in payload, or in where they have children.
 type Difference[T any] struct {
-	Path        Path
 	Left, Right T
+	last        *trailStep
+}
+
+// trailStep is the end of a path. Differences share the beginnings of theirs.
+type trailStep struct {
+	Step
+	before *trailStep
+}
+
+// Path returns the way from the roots to the pair.
+func (d Difference[T]) Path() Path {
+	var path Path
+	for s := d.last; s != nil; s = s.before {
+		path = append(path, s.Step)
+	}
+	slices.Reverse(path)
+	return path
 }
 
 // Diff returns the smallest differing subtrees of a and b, from left to right. It is empty
@@ -23,17 +39,16 @@ func Diff[T any](a, b T) []Difference[T] {
 	}
 	must(height(a, layout.TypeFor[T]()))
 	d := differ[T]{seen: map[[2]layout.Identity]bool{}}
-	d.compare(a, b)
+	d.compare(a, b, nil)
 	return d.found
 }
 
 type differ[T any] struct {
 	found []Difference[T]
-	path  Path
 	seen  map[[2]layout.Identity]bool
 }
 
-func (d *differ[T]) compare(a, b T) {
+func (d *differ[T]) compare(a, b T, at *trailStep) {
 	pair := [2]layout.Identity{layout.IdentityOf(a), layout.IdentityOf(b)}
 	if pair[0] == pair[1] || d.seen[pair] {
 		return
@@ -43,7 +58,7 @@ func (d *differ[T]) compare(a, b T) {
 		d.seen[pair] = true
 	}
 	if !alike(a, b, left) {
-		d.found = append(d.found, Difference[T]{slices.Clone(d.path), a, b})
+		d.found = append(d.found, Difference[T]{a, b, at})
 		return
 	}
 	if len(left) == 0 || layout.TypeOf(a).HasEqualMethod() && product.Equal(a, b) {
@@ -51,12 +66,10 @@ func (d *differ[T]) compare(a, b T) {
 	}
 	found := len(d.found)
 	for i, step := range (member{a, layout.TypeFor[T]()}).childSteps() {
-		d.path = append(d.path, step)
-		d.compare(left[i], right[i])
-		d.path = d.path[:len(d.path)-1]
+		d.compare(left[i], right[i], &trailStep{step, at})
 	}
 	if len(d.found) == found && layout.TypeOf(a).HasEqualMethod() {
-		d.found = append(d.found, Difference[T]{slices.Clone(d.path), a, b})
+		d.found = append(d.found, Difference[T]{a, b, at})
 	}
 }
 

@@ -36,7 +36,7 @@ func (e *FamilyError) Error() string {
 		evidence = e.Field + " holds"
 	}
 	return fmt.Sprintf("treenode: the family for %s was taken to be %s, but %s %s: "+
-		"pass the node as a %[4]s, let a rule return %[4]s, or write the type argument [%[4]s]",
+		"give the node the type %[4]s, let a rule return %[4]s, or write the type argument [%[4]s]",
 		nameOf(e.Node), nameOf(e.Got), evidence, nameOf(e.Want))
 }
 
@@ -83,10 +83,11 @@ func (e *PruningError) Error() string {
 	if e.Ineffective {
 		advice = "the rule left it alone before: drop WithRuleID, as the rule depends on more than the subtree"
 	}
-	return fmt.Sprintf("treenode: the rule changes a %s in a subtree that is skipped because %s", layout.TypeOf(e.Node), advice)
+	return fmt.Sprintf("treenode: the rule applies to a %s in a subtree that is skipped because %s", layout.TypeOf(e.Node), advice)
 }
 
-// MutationError reports, in check mode, a node that was changed in place.
+// MutationError reports, in check mode, a node that was changed in place. For payload behind a
+// pointer, Node is the root.
 type MutationError struct{ Node any }
 
 func (e *MutationError) Error() string {

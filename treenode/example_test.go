@@ -86,7 +86,7 @@ func ExampleWithPruning() {
 
 func ExampleDiff() {
 	for _, d := range treenode.Diff(Plus(Num(1), Minus(Num(2))), Plus(Num(1), Minus(Name("x")))) {
-		fmt.Printf("%s: %s, %s\n", d.Path, treenode.SimpleString(d.Left), treenode.SimpleString(d.Right))
+		fmt.Printf("%s: %s, %s\n", d.Path(), treenode.SimpleString(d.Left), treenode.SimpleString(d.Right))
 	}
 	// Output: Right.Operand: Lit 2, Var x
 }

@@ -2,6 +2,7 @@ package treenode
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,9 +33,9 @@ func ToJSON[T any](n T) (string, error) {
 		t := layout.TypeOf(node)
 		fmt.Fprintf(b, `{"class":%s,"num-children":%d`, jsonOf(t.Body().String()), len(member{node, family}.slots(layout.Child)))
 		for _, arg := range t.Arguments(node, family) {
-			name := arg.Name
-			if name == "" {
-				name = "value"
+			name := cmp.Or(arg.Name, "value")
+			if name == "class" {
+				name = "class_"
 			}
 			fmt.Fprintf(b, ",%s:%s", jsonOf(name), jsonOf(jsonValue(arg)))
 		}
@@ -55,7 +56,7 @@ func jsonValue(arg layout.Argument) any {
 	switch {
 	case !v.IsValid():
 		return nil
-	case v.Type().Implements(reflect.TypeFor[fmt.Stringer]()):
+	case writesItself(reflect.PointerTo(v.Type())):
 		return arg.Text
 	case v.Kind() == reflect.String:
 		return v.String()
@@ -66,6 +67,10 @@ func jsonValue(arg layout.Argument) any {
 	default:
 		return arg.Text
 	}
+}
+
+func writesItself(t reflect.Type) bool {
+	return t.Implements(reflect.TypeFor[fmt.Stringer]()) || t.Implements(reflect.TypeFor[error]())
 }
 
 // jsonOf encodes a value that cannot fail to encode.

@@ -15,6 +15,9 @@ const (
 
 // gate visits n unless it is to be skipped, with all that the options ask for around the visit.
 func (w *walker) gate(h *hooks, n ref, k *kind) ref {
+	if w.audit != nil && w.audited(n) {
+		return n
+	}
 	v, set := w.judge(h, n.Value(), k)
 	if w.counts != nil {
 		w.counts.add(v)
@@ -42,7 +45,7 @@ func (w *walker) gate(h *hooks, n ref, k *kind) ref {
 
 // judge returns the verdict on n's subtree, and its summary if that was needed and is complete.
 func (w *walker) judge(h *hooks, n any, k *kind) (verdict, *layout.Set) {
-	if w.ctx != nil && w.cancelled() || w.skip != (Mark{}) && k.node.notes(n).Marked(w.skip.id) {
+	if w.ctx != nil && w.cancelled() || w.skip != (skipMarks{}) && w.skip.anyIn(k.node.notes(n)) {
 		return excluded, nil
 	}
 	if !w.prunes || !k.prunable {

@@ -25,6 +25,15 @@ func (w *walker) inherit(matched any, t *nodeType, meta *layout.Meta, replacemen
 	return replacement
 }
 
+// passOrigin gives the nodes that were inserted beside matched its origin, as if they replaced it.
+func (w *walker) passOrigin(matched any, inserted []any) {
+	for i, n := range inserted {
+		if meta := metaOf(matched); meta.HasOrigin() && !layout.IsNil(n) {
+			inserted[i] = w.inherit(matched, nodeTypeOf(matched), &layout.Meta{Origin: meta.Origin}, n)
+		}
+	}
+}
+
 // heir passes the origin of one matched node on to its replacement.
 type heir struct {
 	layout.Walk

@@ -240,3 +240,16 @@ func TestPayloadIsNeverScanned(t *testing.T) {
 	}
 	assert.IsType(t, &rows{}, tree)
 }
+
+func TestDiffOfDeepTreesThatDifferEverywhere(t *testing.T) {
+	skipIfShort(t)
+	found := treenode.Diff(Chain(deep), treenode.TransformUp(Chain(deep), increment))
+	require.Len(t, found, deep+1)
+	assert.Len(t, found[0].Path(), deep)
+}
+
+func TestAPrinterWhoseChildrenNeverEnd(t *testing.T) {
+	skipIfShort(t)
+	printer := treenode.Printer[Expr]{Hide: func(Expr) bool { return true }, Children: func(e Expr) []Expr { return []Expr{e} }}
+	errorAs[*treenode.DepthError](t, panicOf(func() { _ = printer.String(Num(1)) }))
+}

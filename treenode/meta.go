@@ -27,14 +27,22 @@ func WithOrigin[N any](n N, origin Origin) N {
 // product.Equal ignores them. Copies keep them, and a replacement that never had any takes
 // those of the node it replaces.
 type Tag[V any] struct {
-	id   int
-	name string
+	name   string
+	number atomic.Int32
 }
 
 var lastTag atomic.Int32
 
 // NewTag returns a tag that differs from all others, whatever their names.
-func NewTag[V any](name string) *Tag[V] { return &Tag[V]{int(lastTag.Add(1)), name} }
+func NewTag[V any](name string) *Tag[V] { return &Tag[V]{name: name} }
+
+// id numbers a tag on first use, so that a zero Tag is a tag of its own too.
+func (t *Tag[V]) id() int {
+	if t.number.Load() == 0 {
+		t.number.CompareAndSwap(0, lastTag.Add(1))
+	}
+	return int(t.number.Load())
+}
 
 // String returns the tag's name.
 func (t *Tag[V]) String() string { return t.name }
@@ -42,7 +50,7 @@ func (t *Tag[V]) String() string { return t.name }
 // Get returns the tag's value on n, and whether it is set.
 func (t *Tag[V]) Get(n any) (value V, ok bool) {
 	tags := metaOf(n).Tags
-	i, ok := findTag(tags, t.id)
+	i, ok := findTag(tags, t.id())
 	if ok {
 		value, _ = tags[i].Value.(V)
 	}
@@ -53,10 +61,10 @@ func (t *Tag[V]) Get(n any) (value V, ok bool) {
 func WithTag[N, V any](n N, tag *Tag[V], value V) N {
 	meta := *metaOf(n)
 	meta.Tags = slices.Clone(meta.Tags)
-	if i, set := findTag(meta.Tags, tag.id); set {
+	if i, set := findTag(meta.Tags, tag.id()); set {
 		meta.Tags[i].Value = value
 	} else {
-		meta.Tags = slices.Insert(meta.Tags, i, layout.Tag{ID: tag.id, Value: value})
+		meta.Tags = slices.Insert(meta.Tags, i, layout.Tag{ID: tag.id(), Value: value})
 	}
 	return withMeta(n, &meta)
 }
@@ -64,7 +72,7 @@ func WithTag[N, V any](n N, tag *Tag[V], value V) N {
 // WithoutTag returns a copy of n on which the tag is not set, or n itself if it is not.
 func WithoutTag[N, V any](n N, tag *Tag[V]) N {
 	meta := *metaOf(n)
-	i, set := findTag(meta.Tags, tag.id)
+	i, set := findTag(meta.Tags, tag.id())
 	if !set {
 		return n
 	}

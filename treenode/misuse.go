@@ -42,11 +42,15 @@ func checkFamily(holder, family, declared *layout.Type) error {
 	switch {
 	case declared != nil && !declared.Joins(family) && declared != family:
 		e.Want = declared.Reflect
-	case declared == nil && family.Kind != reflect.Interface:
+	case declared == nil && (family.Kind != reflect.Interface || family == layout.TypeFor[any]()):
+		member := family
+		if family.Kind == reflect.Interface {
+			member = holder
+		}
 		isFamily := len(holder.Places(layout.Query{Role: layout.Child, Family: family})) > 0
 		layout.Slots(holder.Places(layout.Query{Role: layout.Payload, Family: family}), func(slot *layout.Place) {
 			r := slot.Type.Reflect
-			wider := r.Kind() == reflect.Interface && r.NumMethod() > 0 && family.AssignableTo(slot.Type)
+			wider := r.Kind() == reflect.Interface && r.NumMethod() > 0 && member.AssignableTo(slot.Type)
 			if wider && e.Want == nil && (!isFamily || r.PkgPath() == family.Body().Reflect.PkgPath()) {
 				e.Want, e.Field = r, slot.Name()
 			}

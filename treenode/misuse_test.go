@@ -31,7 +31,7 @@ func TestMisuseSaysWhatToWrite(t *testing.T) {
 		{
 			func() { treenode.Children(&Add{}) }, &treenode.FamilyError{},
 			"treenode: the family for *arith.Add was taken to be *arith.Add, but the Base declares arith.Expr: " +
-				"pass the node as a arith.Expr, let a rule return arith.Expr, or write the type argument [arith.Expr]",
+				"give the node the type arith.Expr, let a rule return arith.Expr, or write the type argument [arith.Expr]",
 		},
 		{
 			func() { treenode.Foreach(&bareNeg{}, func(*bareNeg) {}) }, &treenode.FamilyError{},
@@ -39,6 +39,8 @@ func TestMisuseSaysWhatToWrite(t *testing.T) {
 		},
 		{func() { treenode.Foreach(&Add{}, func(*Lit) {}) }, &treenode.FamilyError{}, "the Base declares arith.Expr"},
 		{func() { treenode.TreeString[zoo.Named](leaf("a")) }, &treenode.FamilyError{}, "taken to be zoo.Named, but the Base declares zoo.Node"},
+		{func() { treenode.Children[any](&zoo.Bare{}) }, &treenode.FamilyError{}, "zoo.Bare.Child holds zoo.Node"},
+		{func() { treenode.Contains[zoo.Number](&zoo.Bare{}) }, &treenode.FamilyError{}, "zoo.Bare.Child holds zoo.Node"},
 		{func() { treenode.Height[any](Num(1)) }, &treenode.FamilyError{}, "the Base declares arith.Expr"},
 		{
 			func() { treenode.TransformUp(Num(1), func(Lit) Expr { return nil }) }, &treenode.RuleTypeError{},
@@ -56,7 +58,7 @@ func TestMisuseSaysWhatToWrite(t *testing.T) {
 				treenode.TransformUp[zoo.Node](&zoo.Narrow{Named: leaf("a")}, func(*zoo.Leaf) zoo.Node { return &zoo.Pair{} })
 			},
 			&treenode.ReplacementError{},
-			"zoo.Narrow.Named holds zoo.Named and cannot take *zoo.Pair: return a zoo.Named there, rewrite the parent, or widen the field's type",
+			"zoo.Narrow.Named holds zoo.Named and cannot take *zoo.Pair: return that type there, rewrite the parent, or widen the field's type",
 		},
 		{
 			func() {

@@ -2,6 +2,7 @@ package treenode
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/treekit/treekit/product/layout"
 )
@@ -11,20 +12,23 @@ import (
 // sequence rules out every tree that would have the node.
 //
 // Trees are made as they are asked for, so alternatives may be endless. The first child's
-// alternatives vary fastest and a parent's slowest, and the rule may be given a node repeatedly.
+// alternatives vary fastest and a parent's slowest. The rule may be given a node repeatedly,
+// and must then offer the same alternatives.
 func MultiTransformDown[T, N any](n T, rule func(N) iter.Seq[T], opts ...TransformOption) iter.Seq[T] {
 	o := directed(opts, flagTopDown)
 	return func(yield func(T) bool) {
 		m := multi[T, N]{rule: rule, hooks: hooks{prune: o.prune}}
 		m.mode = rewriting
-		if k := must(m.begin(&m.hooks, n, scopeOf[T, N](wholeTree), &o)); k == nil {
+		k := must(m.begin(&m.hooks, n, scopeOf[T, N](wholeTree), &o))
+		if k == nil {
 			yield(n)
 			return
 		}
 		c, ok := m.first(n)
 		defer c.close()
-		for ok && yield(c.valueOr(n)) {
-			ok = m.advance(c)
+		for check(m.outcome(n, k, snapshot{})); ok; check(m.Err()) {
+			tree, _ := c.valueOr(n).(T)
+			ok = yield(tree) && m.advance(c)
 		}
 	}
 }
@@ -37,24 +41,24 @@ type multi[T, N any] struct {
 
 // choice is one digit of an odometer: the state of a subtree that has alternatives.
 // A subtree without any has a nil *choice.
-type choice[T any] struct {
-	matched  T
-	next     func() (T, bool) // the rule's further alternatives, if it applied
-	stop     func()
-	parent   T // the current alternative
-	children []T
-	below    []*choice[T] // one for each child
-	value    T
+type choice struct {
+	matched any                // nil if the rule did not apply to the subtree's root
+	taken   int                // how many of its alternatives have been looked at
+	next    func() (any, bool) // the rest of them, once more than a first is needed
+	stop    func()
+	parent  any       // the current alternative
+	below   []*choice // one for each node that parent holds, or nil if all would be nil
+	value   any
 }
 
-func (c *choice[T]) valueOr(unchanged T) T {
+func (c *choice) valueOr(unchanged any) any {
 	if c == nil {
 		return unchanged
 	}
 	return c.value
 }
 
-func (c *choice[T]) close() {
+func (c *choice) close() {
 	if c == nil {
 		return
 	}
@@ -64,7 +68,7 @@ func (c *choice[T]) close() {
 	c.closeBelow()
 }
 
-func (c *choice[T]) closeBelow() {
+func (c *choice) closeBelow() {
 	for _, b := range c.below {
 		b.close()
 	}
@@ -72,27 +76,28 @@ func (c *choice[T]) closeBelow() {
 }
 
 // first returns the state of n's first alternative, or false if it has none.
-func (m *multi[T, N]) first(n T) (*choice[T], bool) {
+func (m *multi[T, N]) first(n any) (*choice, bool) {
 	k := m.route.kindOf(n)
 	verdict, set := m.judge(&m.hooks, n, k)
-	if check(m.Err()); verdict != admitted {
-		return nil, true
+	if verdict != admitted {
+		m.auditChoices(n, verdict)
+		return nil, !m.Halted
 	}
-	c, ok := &choice[T]{matched: n}, false
-	defer func() {
-		if !ok {
-			c.close()
-		}
-	}()
-	if k.ruleBefore {
-		if alternatives := m.rule(layout.As[N](layout.IdentityOf(n), k.word)); alternatives != nil {
-			c.next, c.stop = iter.Pull(alternatives)
-			ok = m.nextAlternative(c)
-			return c, ok
-		}
+	if k.twin {
+		m.twin = k.typ
 	}
-	if ok = m.descend(c, n); !ok || c.below != nil {
-		return c, ok
+	if alternatives := m.alternatives(n, k); alternatives != nil {
+		c := &choice{matched: n}
+		for alternative := range alternatives {
+			if ok := m.take(c, alternative); ok || m.Halted {
+				return c, ok
+			}
+		}
+		return nil, false
+	}
+	var c choice
+	if ok := m.descend(&c, n); !ok || c.below != nil {
+		return new(c), ok
 	}
 	if m.ruleID != (RuleID{}) {
 		m.markIneffective(n, k, set)
@@ -100,84 +105,96 @@ func (m *multi[T, N]) first(n T) (*choice[T], bool) {
 	return nil, true
 }
 
-// descend makes parent the current alternative, with the first alternative of each child.
-func (m *multi[T, N]) descend(c *choice[T], parent T) bool {
-	c.closeBelow()
-	c.parent, c.value, c.children = parent, parent, Children(parent)
-	m.deeper(parent)
-	defer func() { m.Depth-- }()
-	for i, child := range c.children {
-		below, ok := m.first(child)
-		if !ok {
-			return false
+func (m *multi[T, N]) auditChoices(n any, v verdict) {
+	if m.checks && (v == pruned || v == ineffective) {
+		m.prunes = false
+		if c, ok := m.first(n); c != nil || !ok {
+			m.Fail(&PruningError{Node: n, Ineffective: v == ineffective})
 		}
-		if below != nil && c.below == nil {
-			c.below = make([]*choice[T], len(c.children))
-		}
-		if below != nil {
-			c.below[i] = below
-		}
+		m.prunes = true
 	}
-	c.rebuild()
-	return true
 }
 
-func (m *multi[T, N]) nextAlternative(c *choice[T]) bool {
-	for c.next != nil {
-		alternative, ok := c.next()
-		if !ok {
-			break
-		}
-		if !layout.Same(alternative, c.matched) {
-			alternative, _ = m.settle(c.matched, alternative, m.route.kindOf(c.matched)).(T)
-			check(m.Err())
-		}
-		if m.descend(c, alternative) {
-			return true
-		}
+func (m *multi[T, N]) alternatives(n any, k *kind) iter.Seq[T] {
+	if !k.ruleBefore {
+		return nil
 	}
-	return false
+	return m.rule(layout.As[N](layout.IdentityOf(n), k.word))
+}
+
+// take makes alternative the current one, and reports whether anything can stand below it.
+func (m *multi[T, N]) take(c *choice, alternative any) bool {
+	if c.taken++; !layout.Same(alternative, c.matched) {
+		alternative = m.settle(c.matched, alternative, m.route.kindOf(c.matched))
+	}
+	return m.descend(c, alternative)
+}
+
+// descend gives each node that parent holds its first alternative.
+func (m *multi[T, N]) descend(c *choice, parent any) bool {
+	c.closeBelow()
+	c.parent = parent
+	ok := true
+	m.rebuild(c, func(i int, part any) {
+		var below *choice
+		if ok {
+			below, ok = m.first(part)
+		}
+		if below != nil || c.below != nil {
+			c.below = append(append(c.below, make([]*choice, i-len(c.below))...), below)
+		}
+	})
+	return ok && !m.Halted
+}
+
+// rebuild lets update set the choice for each node that c.parent holds, and computes c.value.
+func (m *multi[T, N]) rebuild(c *choice, update func(i int, part any)) {
+	if c.value = c.parent; layout.IsNil(c.parent) {
+		return
+	}
+	k, i := m.route.kindOf(c.parent), -1
+	c.value = m.Map(k.typ, c.parent, k.places, func(part any, _ *layout.Place) any {
+		i++
+		if update(i, part); c.below == nil {
+			return part
+		}
+		return c.below[i].valueOr(part)
+	})
 }
 
 // advance turns the odometer, and reports false when it has been all the way round.
-func (m *multi[T, N]) advance(c *choice[T]) bool {
+func (m *multi[T, N]) advance(c *choice) bool {
 	if c == nil {
 		return false
 	}
-	for i, below := range c.below {
-		if !m.advance(below) {
-			continue
-		}
-		for j, spent := range c.below[:i] {
-			if spent != nil {
-				spent.close()
-				c.below[j], _ = m.first(c.children[j])
-			}
-		}
-		c.rebuild()
-		return true
+	turned := slices.IndexFunc(c.below, m.advance)
+	if turned < 0 {
+		return m.nextAlternative(c)
 	}
-	return m.nextAlternative(c)
+	m.rebuild(c, func(i int, part any) {
+		if i < turned && c.below[i] != nil {
+			c.below[i].close()
+			c.below[i], _ = m.first(part)
+		}
+	})
+	return true
 }
 
-func (c *choice[T]) rebuild() {
-	if c.below == nil {
-		return
+func (m *multi[T, N]) nextAlternative(c *choice) bool {
+	if c.matched == nil {
+		return false
 	}
-	children := make([]T, len(c.children))
-	for i, below := range c.below {
-		children[i] = below.valueOr(c.children[i])
+	if c.next == nil {
+		next, stop := iter.Pull(m.alternatives(c.matched, m.route.kindOf(c.matched)))
+		c.next, c.stop = func() (any, bool) { return next() }, stop
+		for range c.taken {
+			next()
+		}
 	}
-	c.value = must(withChildren(c.parent, children, verbatim))
-}
-
-// deeper guards a recursion over Children, which has no Walk to notice that it runs away.
-func (m *multi[T, N]) deeper(n T) {
-	if m.Depth++; m.Depth == deepRewrite && !m.isAcyclic {
-		m.ruleOutCycle(n)
-		check(m.Err())
+	for !m.Halted {
+		if alternative, ok := c.next(); !ok || m.take(c, alternative) {
+			return ok
+		}
 	}
-	if m.Depth > MaxDepth && !layout.IsNil(n) {
-		panic(&DepthError{Parent: layout.TypeOf(n).Body().Reflect})
-	}
+	return false
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/treekit/treekit/fixtures/arith"
+	"github.com/treekit/treekit/fixtures/zoo"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -73,4 +74,11 @@ func TestMultiTransformDownMarksOnlyNodesWithoutAlternatives(t *testing.T) {
 	assert.True(t, treenode.IsRuleIneffective(without, id))
 	assert.False(t, treenode.IsRuleIneffective(with, id))
 	assert.False(t, treenode.IsRuleIneffective(tree, id))
+}
+
+func TestMultiTransformDownEntersInnerTreesOnRequest(t *testing.T) {
+	var tree zoo.Node = &zoo.Tagged{Inner: leaf("a")}
+	both := func(l *zoo.Leaf) iter.Seq[zoo.Node] { return slices.Values([]zoo.Node{l, upper(l)}) }
+	assert.Equal(t, []zoo.Node{tree, &zoo.Tagged{Inner: leaf("A")}},
+		slices.Collect(treenode.MultiTransformDown(tree, both, treenode.WithInnerTrees[zoo.Node]())))
 }

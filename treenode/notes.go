@@ -34,6 +34,7 @@ func (l *Lazy[V]) Get(n any, compute func() V) V {
 
 // Mark is a flag that can be raised on a node in place, and that no copy of the node inherits.
 // It records a fact about the node's subtree, such as that it has been analyzed.
+// The zero Mark is never set; use [NewMark].
 type Mark struct{ id int }
 
 var lastMark atomic.Int32
@@ -43,7 +44,7 @@ func NewMark() Mark { return Mark{int(lastMark.Add(1))} }
 
 // Set raises the mark on n. It does nothing to a node without a [Base] or held by value.
 func (m Mark) Set(n any) {
-	if layout.IsNil(n) {
+	if m.id == 0 || layout.IsNil(n) {
 		return
 	}
 	if t := nodeTypeOf(n); t.cacheable {

@@ -12,7 +12,7 @@ import (
 type TransformOption struct {
 	prune  func(PatternBits) bool
 	ruleID RuleID
-	skip   Mark
+	skip   skipMarks
 	flags  flags
 	// These are boxed so that using their values does not make prune escape to the heap.
 	context *context.Context
@@ -41,8 +41,21 @@ func WithRuleID(id RuleID) TransformOption { return TransformOption{ruleID: id} 
 // WithoutPruning visits every node, whatever the rule's type, [WithPruning] and [WithRuleID] say.
 func WithoutPruning() TransformOption { return TransformOption{flags: flagNoPruning} }
 
-// SkipMarked leaves out each subtree whose root has the mark.
-func SkipMarked(mark Mark) TransformOption { return TransformOption{skip: mark} }
+// SkipMarked leaves out each subtree whose root has the mark. The last two such options count.
+func SkipMarked(mark Mark) TransformOption { return TransformOption{skip: skipMarks{first: mark}} }
+
+type skipMarks struct{ first, second Mark }
+
+func (s skipMarks) with(m Mark) skipMarks {
+	if m == (Mark{}) || m == s.first || m == s.second {
+		return s
+	}
+	return skipMarks{m, s.first}
+}
+
+func (s skipMarks) anyIn(notes *layout.Notes) bool {
+	return notes.Marked(s.first.id) || notes.Marked(s.second.id)
+}
 
 // BottomUp visits children before their parent, in a traversal whose name gives no direction.
 func BottomUp() TransformOption { return TransformOption{flags: flagBottomUp} }
@@ -68,8 +81,8 @@ type Counts struct {
 // WithCounts adds to counts, which no other goroutine may use meanwhile. Nil counts nothing.
 func WithCounts(counts *Counts) TransformOption { return TransformOption{counts: &counts} }
 
-// WithChecks turns on the check mode, which is for tests. A rewrite then also runs its rule on
-// the subtrees that pruning skips, and fails with a [*PruningError] if it changes any. Every
+// WithChecks turns on the check mode, which is for tests. A rewrite or a search then also runs
+// its rule on the subtrees that pruning skips, and fails with a [*PruningError] if it applies. Every
 // traversal fails with a [*MutationError] if a node was changed in place, by its own rule or,
 // for nodes with a [Base], since an earlier checked traversal.
 func WithChecks() TransformOption { return TransformOption{flags: flagChecks} }
@@ -82,7 +95,7 @@ func Combine(opts ...TransformOption) TransformOption {
 		if o.prune != nil {
 			all.prune = o.prune
 		}
-		all.ruleID, all.skip = cmp.Or(o.ruleID, all.ruleID), cmp.Or(o.skip, all.skip)
+		all.ruleID, all.skip = cmp.Or(o.ruleID, all.ruleID), all.skip.with(o.skip.second).with(o.skip.first)
 		all.flags |= o.flags
 		if o.context != nil {
 			all.context = o.context

@@ -13,8 +13,9 @@ type outliner struct {
 	// parts returns what is drawn below a node, and whether the node itself has a line.
 	parts func(member) (inner, children []member, shown bool)
 
-	path []member // the nodes above the current one
-	last []bool   // for each column of indentation, whether its branch has ended
+	finite bool     // the tree is known to end
+	path   []member // the nodes above the current one
+	last   []bool   // for each column of indentation, whether its branch has ended
 }
 
 func (o *outliner) walk(m member) bool {
@@ -24,8 +25,12 @@ func (o *outliner) walk(m member) bool {
 	}
 	o.path = append(o.path, m)
 	defer func() { o.path = o.path[:len(o.path)-1] }()
-	if len(o.path) == deepRewrite || len(o.path) > MaxDepth {
+	if len(o.path) == deepRewrite && !o.finite {
 		check(endless(o.path[0]))
+		o.finite = true
+	}
+	if len(o.path) > MaxDepth+deepRewrite { // only a Printer's own Children lead this far
+		panic(&DepthError{Parent: layout.TypeOf(m.node).Body().Reflect})
 	}
 	if !shown && len(children) == 1 {
 		return o.walk(children[0])
@@ -78,9 +83,9 @@ func (m member) innerTrees() []member {
 	trees := m.slots(layout.Inner)
 	if held := layout.TypeOf(m.node).Held; held != nil {
 		s := scope{family: m.family, held: held, param: layout.TypeFor[any](), reach: HeldTrees}
-		check(read(m.node, s, WithPruning(func(b PatternBits) bool { return b.bits.Has(bitInner) }), func(n any) bool {
+		check(read(m.node, s, WithPruning(ContainsAny(HasInnerTree)), func(n any) bool {
 			trees = append(trees, member{n, held}.slots(layout.Inner)...)
-			return true
+			return len(trees) < DefaultMaxBytes/4 // more would not be printed
 		}))
 	}
 	return trees

@@ -54,6 +54,9 @@ func newPattern(name string) *pattern {
 	return p
 }
 
+// HasInnerTree is the pattern of a node with a tree in a field tagged tree:"inner".
+var HasInnerTree = Pattern{&pattern{name: "inner tree", bit: bitInner}}
+
 var patternsByPointerType layout.Table[Pattern]
 
 // PatternOf returns the pattern of the nodes of type N or, for an interface, of all that
@@ -163,6 +166,7 @@ func PatternsOf[T any](n T) PatternBits {
 	t := nodeTypeOf(n)
 	set := must(t.summary(n))
 	if isOpen(set) {
+		rootMember(n) // without caches the answer depends on T, so T must be right
 		s := summarizer{exact: map[layout.Identity]*layout.Set{}}
 		set = s.of(n, t, layout.TypeFor[T]())
 		check(s.Err())

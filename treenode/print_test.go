@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -94,14 +95,15 @@ func TestPrinter(t *testing.T) {
 
 func TestToJSON(t *testing.T) {
 	text, err := treenode.ToJSON[zoo.Node](zoo.Seq{
-		&zoo.Leaf{Name: "\"<\n", Weight: math.Inf(1)}, zoo.Number(1), &zoo.Tagged{Payload: time.Second, Dynamic: true},
+		&zoo.Leaf{Name: "\"<\n", Weight: math.Inf(1)}, zoo.Number(1), &zoo.Tagged{Payload: time.Second, Dynamic: true}, &zoo.Tagged{Payload: syscall.ENOENT},
 	})
 	require.NoError(t, err)
 	assert.JSONEq(t, `[
-		{"class": "zoo.Seq", "num-children": 3},
+		{"class": "zoo.Seq", "num-children": 4},
 		{"class": "zoo.Leaf", "num-children": 0, "Name": "\"<\n", "Weight": "+Inf"},
 		{"class": "zoo.Number", "num-children": 0, "value": 1},
-		{"class": "zoo.Tagged", "num-children": 0, "Skipped": null, "Dynamic": true, "Payload": "1s"}]`, text)
+		{"class": "zoo.Tagged", "num-children": 0, "Skipped": null, "Dynamic": true, "Payload": "1s"},
+		{"class": "zoo.Tagged", "num-children": 0, "Skipped": null, "Dynamic": null, "Payload": "`+syscall.ENOENT.Error()+`"}]`, text)
 
 	_, err = treenode.ToJSON(doubled(Name(strings.Repeat("x", 1<<20)), 60))
 	assert.ErrorIs(t, err, treenode.ErrTooLarge)

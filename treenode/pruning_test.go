@@ -3,6 +3,8 @@ package treenode_test
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -155,7 +157,7 @@ func TestCheckModeFindsWhatPruningHides(t *testing.T) {
 	onlyVars := treenode.WithPruning(treenode.ContainsAny(treenode.PatternOf[*Var]()))
 	_, err := treenode.TryTransformUp(tree, try, onlyVars, treenode.WithChecks())
 	assert.Equal(t, &treenode.PruningError{Node: hidden}, err)
-	require.ErrorContains(t, err, "changes a *arith.Lit in a subtree that is skipped because its patterns fail the pruning condition")
+	require.ErrorContains(t, err, "applies to a *arith.Lit in a subtree that is skipped because its patterns fail the pruning condition")
 
 	id := treenode.WithRuleID(treenode.NewRuleID())
 	assert.Same(t, tree, treenode.TransformUp(tree, keep[*Lit], id, treenode.WithChecks()))
@@ -166,12 +168,14 @@ func TestCheckModeFindsWhatPruningHides(t *testing.T) {
 
 func TestCheckModeFindsChangesInPlace(t *testing.T) {
 	for name, damage := range map[string]func(zoo.Seq){
-		"payload":          func(s zoo.Seq) { s[0].(*zoo.Pair).Left.(*zoo.Leaf).Name = "new" },
-		"a field":          func(s zoo.Seq) { s[0].(*zoo.Pair).Left = leaf("a") },
-		"a slice":          func(s zoo.Seq) { s[2].(*zoo.Lists).Rows[1][0] = leaf("f") },
-		"a map":            func(s zoo.Seq) { delete(s[3].(*zoo.Maps).ByName, "3") },
-		"behind a pointer": func(s zoo.Seq) { s[5].(*zoo.Records).Default.When = leaf("q") },
-		"without Base":     func(s zoo.Seq) { s[9].(*zoo.Bare).Child = nil },
+		"payload":                  func(s zoo.Seq) { s[0].(*zoo.Pair).Left.(*zoo.Leaf).Name = "new" },
+		"a field":                  func(s zoo.Seq) { s[0].(*zoo.Pair).Left = leaf("a") },
+		"a slice":                  func(s zoo.Seq) { s[2].(*zoo.Lists).Rows[1][0] = leaf("f") },
+		"a map":                    func(s zoo.Seq) { delete(s[3].(*zoo.Maps).ByName, "3") },
+		"behind a pointer":         func(s zoo.Seq) { s[5].(*zoo.Records).Default.When = leaf("q") },
+		"payload behind a pointer": func(s zoo.Seq) { s[5].(*zoo.Records).Default.Label = "new" },
+		"an inner tree":            func(s zoo.Seq) { s[8].(*zoo.Tagged).Inner.(*zoo.Leaf).Name = "new" },
+		"without Base":             func(s zoo.Seq) { s[9].(*zoo.Bare).Child = nil },
 	} {
 		tree := everyContainer()
 		_, err := treenode.TryTransformUp(tree, func(s zoo.Seq) (zoo.Node, error) { damage(s); return s, nil }, treenode.WithChecks())
@@ -184,4 +188,30 @@ func TestCheckModeFindsChangesInPlace(t *testing.T) {
 	lit.Value = 2
 	assert.ErrorContains(t, panicOf(func() { treenode.TransformUp(Total(lit), keep[Expr], treenode.WithChecks()) }),
 		"a *arith.Lit was changed in place", "between two traversals")
+}
+
+func TestCheckModeAuditsSearchesAndAlternatives(t *testing.T) {
+	tree := Plus(doubled(Name("x"), 2), Num(1))
+	wrong := treenode.Combine(treenode.WithPruning(treenode.ContainsAny(treenode.PatternOf[*Var]())), treenode.WithChecks())
+	assert.Len(t, treenode.Map(tree, treenode.SimpleString[Expr], treenode.WithChecks()), 9)
+	assert.True(t, treenode.Exists(tree, func(*Var) bool { return true }, wrong))
+	for _, search := range []func(){
+		func() { treenode.Exists(tree, func(*Lit) bool { return true }, wrong) },
+		func() { treenode.Map(tree, treenode.SimpleString[Expr], wrong) },
+		func() {
+			_ = slices.Collect(treenode.MultiTransformDown(tree, func(*Lit) iter.Seq[Expr] { return slices.Values([]Expr{nil}) }, wrong))
+		},
+	} {
+		assert.Equal(t, &treenode.PruningError{Node: Num(1)}, panicOf(search))
+	}
+	shared := doubled(Num(1), 60)
+	assert.Same(t, shared, treenode.TransformUp(shared, keep[Expr], wrong), "a shared subtree is audited once")
+}
+
+func TestTwoMarksCanBeSkipped(t *testing.T) {
+	first, second, tree := treenode.NewMark(), treenode.NewMark(), &Sum{Terms: []Expr{Num(1), Num(1), Num(1)}}
+	first.Set(tree.Terms[0])
+	second.Set(tree.Terms[1])
+	treenode.Mark{}.Set(tree.Terms[2])
+	assert.Equal(t, Total(Num(1), Num(1), Num(2)), treenode.TransformUp[Expr](tree, increment, treenode.SkipMarked(first), treenode.SkipMarked(second)))
 }

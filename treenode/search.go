@@ -51,7 +51,9 @@ func Exists[T, N any](n T, pred func(N) bool, opts ...TransformOption) bool {
 
 // CollectFirst returns the first value that f gives together with true.
 func CollectFirst[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption) (first B, found bool) {
-	check(read(n, scopeOf[T, N](wholeTree), Combine(opts...), func(node N) bool {
+	o := Combine(opts...)
+	auditSearch(n, func(node N) bool { _, ok := f(node); return ok }, o)
+	check(read(n, scopeOf[T, N](wholeTree), o, func(node N) bool {
 		if value, ok := f(node); ok {
 			first, found = value, true
 		}
@@ -63,6 +65,7 @@ func CollectFirst[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption
 // Collect returns all the values that f gives together with true, in the order of [All].
 func Collect[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption) []B {
 	var values []B
+	auditSearch(n, func(node N) bool { _, ok := f(node); return ok }, Combine(opts...))
 	for node := range All[N](n, opts...) {
 		if value, ok := f(node); ok {
 			values = append(values, value)

@@ -65,7 +65,7 @@ func TestCloneCopiesEveryNode(t *testing.T) {
 func TestDiff(t *testing.T) {
 	summarize := func(a, b Expr) (found []string) {
 		for _, d := range treenode.Diff(a, b) {
-			found = append(found, fmt.Sprintf("%s: %s / %s", d.Path, treenode.SimpleString(d.Left), treenode.SimpleString(d.Right)))
+			found = append(found, fmt.Sprintf("%s: %s / %s", d.Path(), treenode.SimpleString(d.Left), treenode.SimpleString(d.Right)))
 		}
 		return found
 	}
@@ -89,7 +89,7 @@ func TestDiffHonoursEqualMethods(t *testing.T) {
 	pair := func(a, b string) zoo.Node { return &unordered{zoo.Pair{Left: leaf(a), Right: leaf(b)}} }
 	found := treenode.Diff[zoo.Node](zoo.Seq{pair("a", "b"), pair("a", "b")}, zoo.Seq{pair("b", "a"), pair("a", "c")})
 	require.Len(t, found, 1)
-	assert.Equal(t, "[1].Right", found[0].Path.String())
+	assert.Equal(t, "[1].Right", found[0].Path().String())
 }
 
 func TestValidateFindsHiddenNodes(t *testing.T) {
@@ -108,4 +108,12 @@ func TestValidateFindsHiddenNodes(t *testing.T) {
 		require.ErrorContains(t, err, "zoo.Tagged.Payload hides a *zoo.Leaf")
 	}
 	assert.NoError(t, treenode.Validate(doubled(Num(1), 60)))
+}
+
+func TestValidateFindsMisspeltTags(t *testing.T) {
+	type misspelt struct {
+		Lit
+		Other Expr `tree:"skip"`
+	}
+	assert.ErrorContains(t, treenode.Validate(Minus(&misspelt{})), `treenode_test.misspelt.Other has the tag tree:"skip"`)
 }

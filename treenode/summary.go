@@ -149,7 +149,9 @@ func (t *nodeType) ownBits(n any, bits layout.Bits) layout.Bits {
 	}
 	if t.declares {
 		for _, p := range n.(PatternDeclarer).NodePatterns() {
-			bits = bits.With(p.p.bit)
+			if p.p != nil {
+				bits = bits.With(p.p.bit)
+			}
 		}
 	}
 	return bits.With(t.bit)

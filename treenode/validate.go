@@ -2,13 +2,15 @@ package treenode
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/treekit/treekit/product/layout"
 )
 
 // Validate checks what traversals take for granted. It returns a [*CycleError] or [*DepthError]
 // for a tree that has no end, and a [*HiddenNodeError] for a node in payload, such as in a
-// field of type any. Unlike a traversal it reads all payload, so it is meant for tests.
+// field of type any. It also reports misspelt tags.
+// Unlike a traversal it reads all payload, so it is meant for tests.
 func Validate[T any](n T) error {
 	v := validator{seen: map[layout.Identity]bool{}, scanners: map[[2]*layout.Type]*layout.Scanner{}}
 	if _, err := height(n, layout.TypeFor[T]()); err != nil || layout.IsNil(n) {
@@ -29,6 +31,9 @@ func (v *validator) node(n any, family *layout.Type) any {
 		return n
 	}
 	t := nodeTypeOf(n)
+	if field, tag := t.Misspelt(); field != "" {
+		v.Fail(fmt.Errorf(`treenode: %s.%s has the tag %s: write tree:"-", tree:"inner", tree:"child" or product:"-"`, t.Body(), field, tag))
+	}
 	family = cmp.Or(t.Family, family)
 	scanner := v.scanner(family, t.Held)
 	v.Map(t.Type, n, t.Places(layout.Query{Role: layout.Payload, Family: family, Target: t.Held}), func(payload any, slot *layout.Place) any {

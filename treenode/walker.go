@@ -34,7 +34,7 @@ type walker struct {
 	twin         *layout.Type // a type met that is the rule's but for a star
 
 	ruleID RuleID
-	skip   Mark
+	skip   skipMarks
 	ctx    context.Context
 	ticks  uint8
 	counts *Counts
@@ -42,6 +42,7 @@ type walker struct {
 
 	checks    bool
 	audit     *PruningError // set within a subtree that is visited only to check its pruning
+	inAudit   map[ref]bool  // what such visits have seen
 	unequal   layout.Differences
 	indexed   map[layout.Identity]bool // see heir.reaches
 	isAcyclic bool
@@ -117,7 +118,7 @@ func (w *walker) configure(h *hooks, o *TransformOption) pace {
 	switch {
 	case w.counts != nil || w.cursor != nil || h.enter != nil:
 		return observed
-	case w.checks || h.prune != nil || w.ctx != nil || o.ruleID != RuleID{} || w.skip != Mark{}:
+	case w.checks || h.prune != nil || w.ctx != nil || o.ruleID != RuleID{} || w.skip != skipMarks{}:
 		return gated
 	default:
 		return plain

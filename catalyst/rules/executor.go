@@ -1,10 +1,13 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
 
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/product/layout"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -52,7 +55,7 @@ func (x *execution[T]) batch(b *Batch[T], tree T) (T, error) {
 			return next, x.checkIdempotence(b, next)
 		case b.AllowUndo && treenode.FastEquals(next, tree):
 			return next, nil
-		case treenode.FastEquals(next, tree) || treenode.FastEquals(next, landmark):
+		case layout.Identical(next, tree) || layout.Identical(next, landmark):
 			return next, x.explainCycle(b, next, iteration)
 		case iteration == limit:
 			return next, x.checkSettled(b, next)
@@ -77,9 +80,15 @@ func (x *execution[T]) iterate(b *Batch[T], tree T, iteration int, log *[]Change
 		next, err := x.apply(b, rule, tree)
 		effective := err == nil && !treenode.FastEquals(next, tree)
 		stats.finish(effective)
-		if effective {
+		// A change that Equal cannot see, as of a tag, is left out of the change log, as in Spark.
+		if effective || err == nil && !layout.Identical(next, tree) {
 			changed = true
-			err = x.record(b, rule, iteration, tree, next, log)
+			if effective && x.run.tracker != nil {
+				x.record(&x.run.tracker.changes, b, rule, iteration, tree, next)
+			} else if log != nil {
+				x.record(log, b, rule, iteration, tree, next)
+			}
+			err = x.validate(b, rule, tree, next)
 		}
 		if err != nil {
 			return tree, changed, err
@@ -90,38 +99,49 @@ func (x *execution[T]) iterate(b *Batch[T], tree T, iteration int, log *[]Change
 }
 
 func (x *execution[T]) apply(b *Batch[T], rule *Rule[T], tree T) (result T, err error) {
-	defer func() {
-		var stack []byte
-		if p := recover(); p != nil {
-			stack = debug.Stack()
-			if err, _ = p.(error); err == nil {
-				err = fmt.Errorf("%v", p)
-			}
-		}
-		if err != nil {
-			err = &RuleError{Batch: b.Name, Rule: rule.Name, Err: err, Stack: stack}
-		}
-	}()
-	return rule.Apply(x.run, tree)
+	defer x.blame(b, rule, &err)
+	if !x.run.checks {
+		return rule.Apply(x.run, tree)
+	}
+	before := product.Hash(tree)
+	if result, err = rule.Apply(x.run, tree); err == nil && product.Hash(tree) != before {
+		err = &treenode.MutationError{Node: tree}
+	}
+	return result, err
 }
 
-func (x *execution[T]) record(b *Batch[T], rule *Rule[T], iteration int, before, after T, log *[]Change) error {
-	if x.run.tracker != nil {
-		log = &x.run.tracker.changes
-	}
-	if log != nil {
-		*log = append(*log, Change{
-			Phase: x.Phase, Batch: b.Name, Rule: rule.Name, Doc: rule.Doc, Iteration: iteration, Depth: x.run.depth - 1,
-			Before: before, After: after, draw: draw[T],
-		})
-	}
+func (x *execution[T]) validate(b *Batch[T], rule *Rule[T], before, after T) (err error) {
 	if x.Validate == nil {
 		return nil
 	}
+	defer x.blame(b, rule, &err)
 	if err := x.Validate(before, after); err != nil {
-		return &RuleError{Batch: b.Name, Rule: rule.Name, Err: fmt.Errorf("its result is not valid: %w", err)}
+		return fmt.Errorf("its result is not valid: %w", err)
 	}
 	return nil
+}
+
+// blame is deferred, to put the rule's name on an error or a panic.
+func (x *execution[T]) blame(b *Batch[T], rule *Rule[T], err *error) {
+	var stack []byte
+	if p := recover(); p != nil {
+		if *err, _ = p.(error); *err == nil {
+			*err = fmt.Errorf("%v", p)
+		}
+		if !errors.Is(*err, x.run.ctx.Err()) { // a cancelled traversal has no other way out
+			stack = debug.Stack()
+		}
+	}
+	if *err != nil {
+		*err = &RuleError{Batch: b.Name, Rule: rule.Name, Err: *err, Stack: stack}
+	}
+}
+
+func (x *execution[T]) record(log *[]Change, b *Batch[T], rule *Rule[T], iteration int, before, after T) {
+	*log = append(*log, Change{
+		Phase: x.Phase, Batch: b.Name, Rule: rule.Name, Doc: rule.Doc, Iteration: iteration, Depth: x.run.depth - 1,
+		Before: before, After: after, draw: draw[T],
+	})
 }
 
 func draw[T any](tree any) string {
@@ -167,7 +187,7 @@ func (x *execution[T]) explainCycle(b *Batch[T], start T, iterations int) error 
 		if err != nil {
 			return err
 		}
-		if tree, e.Changes = next, append(e.Changes, changes...); treenode.FastEquals(tree, start) {
+		if tree, e.Changes = next, append(e.Changes, changes...); layout.Identical(tree, start) {
 			break
 		}
 	}

@@ -182,3 +182,35 @@ func TestARuleRunsWithoutARun(t *testing.T) {
 	assert.Equal(t, Num(1), got)
 	assert.NoError(t, run.Context().Err())
 }
+
+func TestAChangeOfTagsKeepsABatchGoing(t *testing.T) {
+	ready := treenode.NewTag[bool]("ready")
+	use := rule{Name: "Use", Apply: func(_ *rules.Run, e Expr) (Expr, error) {
+		if _, ok := ready.Get(e); ok {
+			return treenode.WithTag(Num(2), ready, true), nil
+		}
+		return e, nil
+	}}
+	mark := rule{Name: "Mark", Apply: func(_ *rules.Run, e Expr) (Expr, error) { return treenode.WithTag(e, ready, true), nil }}
+	got, err := execute(&rules.Run{}, batch{Strategy: rules.FixedPoint(9), Rules: []rule{use, mark}}, Num(1))
+	require.NoError(t, err)
+	assert.Equal(t, 2, Eval(got, nil))
+}
+
+func TestChecksFindARuleThatEditsItsInput(t *testing.T) {
+	edit := rule{Name: "Edit", Apply: func(_ *rules.Run, e Expr) (Expr, error) { e.(*Lit).Value++; return e, nil }}
+	_, err := execute(rules.NewRun(t.Context(), rules.WithChecks()), batch{Rules: []rule{edit}}, Num(1))
+	var mutation *treenode.MutationError
+	assert.ErrorAs(t, err, &mutation)
+}
+
+func TestATreeThatCannotBeDrawnIsExplained(t *testing.T) {
+	loop := rule{Name: "Loop", Apply: func(_ *rules.Run, e Expr) (Expr, error) {
+		cycle := &Add{Right: e}
+		cycle.Left = cycle
+		return cycle, nil
+	}}
+	_, err := execute(nil, batch{Strategy: rules.FixedPoint(2), Rules: []rule{loop}}, Num(1))
+	require.ErrorContains(t, err, "the tree has a cycle through arith.Add.Left")
+	assert.Contains(t, rules.Change{Before: Num(1)}.String(), "Lit\n")
+}

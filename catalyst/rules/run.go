@@ -49,7 +49,7 @@ func NewRun(ctx context.Context, opts ...RunOption) *Run {
 
 // clone returns a copy to change, also of a nil run.
 func (r *Run) clone() *Run {
-	if r == nil {
+	if r == nil || r.ctx == nil {
 		return NewRun(context.Background())
 	}
 	c := *r
@@ -58,7 +58,7 @@ func (r *Run) clone() *Run {
 
 // Context returns the run's context.
 func (r *Run) Context() context.Context {
-	if r == nil {
+	if r == nil || r.ctx == nil {
 		return context.Background()
 	}
 	return r.ctx

@@ -29,7 +29,20 @@ type Change struct {
 }
 
 // TreeStrings draws Before and After.
-func (c Change) TreeStrings() (before, after string) { return c.draw(c.Before), c.draw(c.After) }
+func (c Change) TreeStrings() (before, after string) { return c.safely(c.Before), c.safely(c.After) }
+
+// safely draws a tree, or says why it cannot be drawn: a rule may have made a cycle.
+func (c Change) safely(tree any) (text string) {
+	if c.draw == nil {
+		return treenode.NodeName(tree) + "\n"
+	}
+	defer func() {
+		if p := recover(); p != nil {
+			text = fmt.Sprintln(p)
+		}
+	}()
+	return c.draw(tree)
+}
 
 // String returns a heading and both trees.
 func (c Change) String() string {

@@ -5,16 +5,15 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"unsafe"
 )
 
 // registry holds every Type, and what Opaque and NotChildren declared. Only compilation locks it.
 var registry = struct {
 	sync.Mutex
 	types   map[reflect.Type]*Type
-	opaque  map[reflect.Type]equality
+	opaque  map[reflect.Type]bool
 	pending []*Type
-}{types: map[reflect.Type]*Type{}, opaque: map[reflect.Type]equality{}}
+}{types: map[reflect.Type]*Type{}, opaque: map[reflect.Type]bool{}}
 
 // Of returns the Type of r, compiling it and every type that it mentions on first use.
 func Of(r reflect.Type) *Type {
@@ -131,20 +130,13 @@ func (t *Type) findBase(r reflect.Type, offset uintptr) bool {
 }
 
 // DeclareOpaque implements product.Opaque.
-func DeclareOpaque[T comparable]() {
-	r := reflect.TypeFor[T]()
+func DeclareOpaque(r reflect.Type) {
 	registry.Lock()
 	defer registry.Unlock()
-	if _, repeated := registry.opaque[r]; repeated {
-		return
-	}
 	if t := registry.types[r]; t != nil && !t.Opaque {
 		panic(fmt.Errorf("product.Opaque[%s] would change a layout that is already in use; call it from init", t))
 	}
-	registry.opaque[r] = equality{
-		equal: func(a, b unsafe.Pointer) bool { return *(*T)(a) == *(*T)(b) },
-		hash:  func(p unsafe.Pointer) uint64 { return hashComparable(*(*T)(p)) },
-	}
+	registry.opaque[r] = true
 }
 
 // DeclareNotChildren implements treenode.NotChildren.

@@ -13,13 +13,10 @@ import (
 // with a copy.
 func DeepCopy[P any](p *P) error {
 	original := *p
-	c := copier{copies: map[unsafe.Pointer]reference{}}
-	c.detach(TypeFor[P](), unsafe.Pointer(p))
-	for len(c.pending) > 0 && c.err == nil {
-		last := len(c.pending) - 1
-		next := c.pending[last]
-		c.pending = c.pending[:last]
-		c.fill(next.reference, next.source)
+	c := copyAll(TypeFor[P](), unsafe.Pointer(p), nil)
+	if hosts := c.interiors(); len(hosts) > 0 && c.err == nil {
+		*p = original
+		c = copyAll(TypeFor[P](), unsafe.Pointer(p), hosts)
 	}
 	if c.err == nil && !Equal(original, *p) {
 		return errors.New("the copy would not equal the original, because of a NaN map key, a copier, " +
@@ -28,10 +25,24 @@ func DeepCopy[P any](p *P) error {
 	return c.err
 }
 
+func copyAll(t *Type, p unsafe.Pointer, hosts map[reference]reference) *copier {
+	c := &copier{copies: map[unsafe.Pointer]reference{}, types: map[*Type]bool{}, hosts: hosts}
+	c.detach(t, p)
+	for len(c.pending) > 0 && c.err == nil {
+		last := len(c.pending) - 1
+		next := c.pending[last]
+		c.pending = c.pending[:last]
+		c.fill(next.reference, next.source)
+	}
+	return c
+}
+
 // copier works from a list and not by recursion, so that depth has no limit.
 type copier struct {
 	copies  map[unsafe.Pointer]reference // by the original's address, which hashes fastest
 	overlap map[reference]unsafe.Pointer // of things that start where another does
+	types   map[*Type]bool               // of all that was copied
+	hosts   map[reference]reference      // for what lies within something else that is copied, that thing
 	pending []shallowCopy
 	err     error
 }
@@ -63,6 +74,9 @@ func (c *copier) detach(t *Type, p unsafe.Pointer) {
 		if s.cap = s.len; s.len > 0 {
 			s.data = c.copyOf(reference{t, s.data, s.len})
 		}
+	case reflect.UnsafePointer:
+		c.err = errors.New("it holds an unsafe.Pointer, as sync.Map and atomic.Pointer do, and nothing says what that points to: " +
+			"tag the field `product:\"-\"`, or share it with product.Opaque")
 	case reflect.Interface:
 		data := unsafe.Add(p, wordSize)
 		if held := TypeOf(t.load(p)); held.direct {
@@ -85,6 +99,9 @@ func (c *copier) detachEach(elem *Type, p unsafe.Pointer, n int) {
 
 // copyOf returns the one copy of r, which may not be filled in yet.
 func (c *copier) copyOf(r reference) unsafe.Pointer {
+	if host, inside := c.hosts[r]; inside {
+		return unsafe.Add(c.copyOf(host), uintptr(r.at)-uintptr(host.at))
+	}
 	first, taken := c.copies[r.at]
 	if first.typ == r.typ && first.length == r.length {
 		return first.at
@@ -105,6 +122,7 @@ func (c *copier) copyOf(r reference) unsafe.Pointer {
 
 func (c *copier) newCopy(r reference) reference {
 	source := r.at
+	c.types[r.typ] = true
 	switch {
 	case r.length == mapLength && isPlainData(r.typ, 0):
 		r.at = IdentityOf(c.copyPayload(r.typ, mapAt(r.typ, source).Interface())).data
@@ -139,7 +157,7 @@ func (c *copier) delegate(t *Type, p unsafe.Pointer) bool {
 	if t.Family != nil || t.Kind != reflect.Struct && t.Kind != reflect.Pointer {
 		return false
 	}
-	if _, shallow := copystructure.ShallowCopiers[t.Reflect]; shallow {
+	if _, shallow := copystructure.ShallowCopiers[t.Reflect]; shallow || isSentinel(t) {
 		return true
 	}
 	_, registered := copystructure.Copiers[t.Reflect]
@@ -147,6 +165,16 @@ func (c *copier) delegate(t *Type, p unsafe.Pointer) bool {
 		t.store(p, c.copyPayload(t, t.load(p)))
 	}
 	return registered
+}
+
+// isSentinel reports whether t points to an error or a context of the standard library, which
+// programs know by its address.
+func isSentinel(t *Type) bool {
+	if t.Kind != reflect.Pointer || t.Elem.Kind != reflect.Struct {
+		return false
+	}
+	pkg := t.Elem.Reflect.PkgPath()
+	return pkg == "errors" || pkg == "context"
 }
 
 // copyPayload hands v to copystructure, which is safe only for plain data and for types with a

@@ -32,6 +32,12 @@ func (t *Type) Indistinguishable(old, replacement any, known *Differences) bool 
 	return same
 }
 
+// Identical is the test of [Type.Indistinguishable] for two whole trees, with origins left out.
+func Identical(a, b any) bool {
+	c := comparer{strict: true}
+	return c.dynamic(a, b) && c.finish()
+}
+
 // pair is two pieces of memory to compare: what two pointers, slices or maps lead to.
 type pair struct {
 	typ    *Type
@@ -48,7 +54,7 @@ const (
 
 type comparer struct {
 	strict   bool
-	root     unsafe.Pointer // the Base of the replacement's root
+	root     unsafe.Pointer // the Base of the replacement's root; nil if origins do not count
 	depth    int
 	revisits revisits[pair]
 	unequal  Differences
@@ -243,7 +249,7 @@ func (c *comparer) extras(t *Type, a, b unsafe.Pointer) bool {
 	if y != nil {
 		replacement = *y
 	}
-	if !replacement.Origin.IsZero() && replacement.Origin != old.Origin {
+	if c.root != nil && !replacement.Origin.IsZero() && replacement.Origin != old.Origin {
 		return false
 	}
 	if unsafe.Add(b, t.baseOffset) == c.root && replacement.Tags == nil {

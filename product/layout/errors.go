@@ -19,11 +19,11 @@ func (e *ReplacementError) Error() string {
 	slot := (&Place{Owner: Of(e.Parent), Field: e.Field}).Name()
 	switch want := Of(e.Want); e.Got {
 	case nil:
-		return fmt.Sprintf("%s holds %s and cannot be nil: return a %[2]s there, or rewrite the parent", slot, want)
+		return fmt.Sprintf("%s holds %s and cannot be nil: return that type there, or rewrite the parent", slot, want)
 	case reflect.TypeFor[Splice]():
 		return fmt.Sprintf("%s is not a slice of nodes: delete and insert only where the Cursor's InList is true", slot)
 	default:
-		return fmt.Sprintf("%s holds %s and cannot take %s: return a %[2]s there, rewrite the parent, or widen the field's type",
+		return fmt.Sprintf("%s holds %s and cannot take %s: return that type there, rewrite the parent, or widen the field's type",
 			slot, want, Of(e.Got))
 	}
 }

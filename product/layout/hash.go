@@ -110,6 +110,8 @@ func (h *hasher) target(r reference) uint64 {
 			entry := h.value(r.typ.Elem, addressOfCopy(it.Value()))
 			if isScalar(key.Kind) && key.equal == nil {
 				entry = mix(h.value(key, addressOfCopy(it.Key())), entry)
+			} else {
+				entry = mix(hashComparable(it.Key().Interface()), entry)
 			}
 			sum += entry
 		}
@@ -213,4 +215,10 @@ func hashString(sum uint64, s string) uint64 {
 
 var comparableSeed = maphash.MakeSeed()
 
-func hashComparable[T comparable](v T) uint64 { return maphash.Comparable(comparableSeed, v) }
+// hashComparable agrees with ==, and is 0 for a value that == cannot compare or finds unequal to itself.
+func hashComparable(v any) uint64 {
+	if twin := v; !isComparable(v) || v != twin {
+		return 0
+	}
+	return maphash.Comparable(comparableSeed, v)
+}

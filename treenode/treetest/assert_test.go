@@ -38,7 +38,7 @@ func TestEqualShowsThePathsOfDiff(t *testing.T) {
 		require.Equal(t, len(diff) == 0, treetest.Equal(&s, want, got))
 		require.Equal(t, len(diff) > 5, strings.Contains(s.errors, "there are more"))
 		for _, d := range diff[:min(len(diff), 5)] {
-			if path := d.Path.String(); path != "" && len(path) < 200 {
+			if path := d.Path().String(); path != "" && len(path) < 200 {
 				require.Contains(t, s.errors, "at "+path+", want:")
 			}
 		}
