@@ -67,7 +67,7 @@ func (w *walker) snapshot(root any, k *kind) snapshot {
 		places = k.node.places
 	}
 	if record(root, w.route.family, places); whole && w.mode != reading {
-		s.root, s.hash = root, layout.Hash(root)
+		s.root, s.hash = root, layout.Checksum(root)
 	}
 	return s
 }
@@ -101,7 +101,7 @@ func (s snapshot) verify() error {
 			return &MutationError{f.node}
 		}
 	}
-	if s.root != nil && layout.Hash(s.root) != s.hash {
+	if s.root != nil && layout.Checksum(s.root) != s.hash {
 		return &MutationError{s.root}
 	}
 	return nil

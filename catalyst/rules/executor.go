@@ -6,7 +6,6 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/product/layout"
 	"github.com/treekit/treekit/treenode"
 )
@@ -103,8 +102,8 @@ func (x *execution[T]) apply(b *Batch[T], rule *Rule[T], tree T) (result T, err 
 	if !x.run.checks {
 		return rule.Apply(x.run, tree)
 	}
-	before := product.Hash(tree)
-	if result, err = rule.Apply(x.run, tree); err == nil && product.Hash(tree) != before {
+	before := layout.Checksum(tree)
+	if result, err = rule.Apply(x.run, tree); err == nil && layout.Checksum(tree) != before {
 		err = &treenode.MutationError{Node: tree}
 	}
 	return result, err

@@ -6,24 +6,30 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"time"
 	"unsafe"
 )
 
 // Hash implements product.Hash.
-func Hash(v any) uint64 {
-	h := hasher{limit: MaxDepth}
+func Hash(v any) uint64 { return hashAll(v, false) }
+
+// Checksum is Hash without regard to Equal and Hash methods, for noticing changes in place.
+func Checksum(v any) uint64 { return hashAll(v, true) }
+
+func hashAll(v any, noMethods bool) uint64 {
+	h := hasher{limit: MaxDepth, noMethods: noMethods}
 	if sum := h.dynamic(v); !h.endless {
 		return sum
 	}
 	// Equal values unfold alike, so either both are endless or neither, and their tops agree.
-	h = hasher{limit: 3, truncate: true}
+	h = hasher{limit: 3, truncate: true, noMethods: noMethods}
 	return h.dynamic(v)
 }
 
 // Fingerprint hashes what node itself holds: its fields, slices and maps, and the addresses of
 // all that it points to. It changes when the node is edited in place.
 func (t *Type) Fingerprint(node any) uint64 {
-	h := hasher{limit: 8, truncate: true, byAddress: true}
+	h := hasher{limit: 8, truncate: true, byAddress: true, noMethods: true}
 	d := t.Draft(node)
 	return h.value(d.body, d.from)
 }
@@ -44,6 +50,7 @@ type hasher struct {
 	limit     int  // on depth
 	truncate  bool // leave out what lies past the limit, rather than give up
 	byAddress bool
+	noMethods bool
 	endless   bool // the value is cyclic, or deeper than the limit
 	depth     int
 	deepest   int // the greatest depth reached below the current reference
@@ -126,7 +133,9 @@ func (h *hasher) value(t *Type, p unsafe.Pointer) uint64 {
 	switch {
 	case t.Kind == reflect.Pointer && (h.byAddress || pointerAt(p) == nil):
 		return uint64(uintptr(pointerAt(p)))
-	case t.hash != nil && (t.Opaque || !h.byAddress):
+	case h.noMethods && t.Reflect == timeType: // its Location fills itself in on first use
+		return uint64((*time.Time)(p).UnixNano())
+	case t.hash != nil && (t.Opaque || !h.noMethods):
 		return t.hash(p)
 	}
 	switch t.Kind {
@@ -213,7 +222,10 @@ func hashString(sum uint64, s string) uint64 {
 	return mix(sum, binary.LittleEndian.Uint64(tail[:]))
 }
 
-var comparableSeed = maphash.MakeSeed()
+var (
+	comparableSeed = maphash.MakeSeed()
+	timeType       = reflect.TypeFor[time.Time]()
+)
 
 // hashComparable agrees with ==, and is 0 for a value that == cannot compare or finds unequal to itself.
 func hashComparable(v any) uint64 {

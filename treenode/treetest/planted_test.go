@@ -173,9 +173,9 @@ func hasNoMul(e Expr) error {
 
 var needsLit = treenode.WithPruning(treenode.ContainsAny(treenode.PatternOf[*Lit]()))
 
-// searchesTooNarrowly prunes a search, which the check mode does not look behind.
+// searchesTooNarrowly prunes an iterator, which the check mode does not look behind.
 func searchesTooNarrowly(tree Expr, opts ...treenode.TransformOption) Expr {
-	if treenode.Exists(tree, func(*Neg) bool { return true }, append(opts, needsLit)...) {
+	for range treenode.All[*Neg](tree, append(opts, needsLit)...) {
 		return Plus(Num(0), tree)
 	}
 	return tree
