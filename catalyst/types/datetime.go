@@ -66,10 +66,10 @@ var (
 	clockPattern  = lazyPattern(`^(\d\d?)(?::(\d\d?)(?::(\d\d?)(?:\.(\d*))?\s*(\D.*)?)?)?$`)
 )
 
-// shortZones are the abbreviations that Java knows and the zone database does not.
+// shortZones are common abbreviations that Java knows and the zone database does not.
 var shortZones = map[string]string{
 	"Z": "UTC", "UT": "UTC", "PST": "America/Los_Angeles", "CST": "America/Chicago", "AST": "America/Anchorage",
-	"BET": "America/Sao_Paulo", "ECT": "Europe/Paris", "IST": "Asia/Kolkata", "CTT": "Asia/Shanghai",
+	"BET": "America/Sao_Paulo", "IST": "Asia/Kolkata", "CTT": "Asia/Shanghai",
 	"JST": "Asia/Tokyo", "AET": "Australia/Sydney", "NST": "Pacific/Auckland",
 }
 
