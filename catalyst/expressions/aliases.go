@@ -1,7 +1,10 @@
 package expressions
 
 import (
+	"slices"
+
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -48,19 +51,22 @@ func (m Aliases) InlineNamed(e NamedExpression) NamedExpression {
 }
 
 // CanInline reports whether inlining into all the consumers would move nothing nondeterministic, and
-// compute nothing twice that is not cheap.
+// compute nothing twice that is not cheap. Like Spark it counts each spelling of a column apart, so
+// that k and t.k are one use each.
 func (m Aliases) CanInline(consumers []Expression) bool {
 	if len(m) == 0 {
 		return true
 	}
-	used := map[ExprID]bool{}
+	used := AttributeMap[[]*AttributeReference]{}
 	for _, e := range consumers {
 		for column := range treenode.All[*AttributeReference](e) {
 			if alias, ok := m[column.ID]; ok {
-				if !Deterministic(alias) || used[column.ID] && !IsCheap(alias.Child) {
+				again := slices.ContainsFunc(used[column.ID], func(use *AttributeReference) bool { return product.Equal(use, column) })
+				if !Deterministic(alias) || again && !IsCheap(alias.Child) {
 					return false
+				} else if !again {
+					used[column.ID] = append(used[column.ID], column)
 				}
-				used[column.ID] = true
 			}
 		}
 	}

@@ -43,6 +43,7 @@ func TestProjectionRules(t *testing.T) {
 
 		{rule: "CollapseProject", sql: "SELECT k * 2 AS n FROM (SELECT a + 1 AS k FROM t)", want: "Project [((a + 1) * 2) AS n] | t"},
 		{rule: "CollapseProject", sql: "SELECT n + 1 AS k FROM (SELECT count(*) n FROM t)", want: "Aggregate [(count(1) + 1) AS k]"},
+		{rule: "CollapseProject", sql: "SELECT max(k) FROM (SELECT abs(a) AS k FROM t) s GROUP BY k % 2", want: "Project [abs(a) AS k, (abs(a) % 2) AS _groupingexpression] | t"},
 		{rule: "CollapseProject", sql: "SELECT k * k FROM (SELECT a + 1 AS k FROM t)", idle: true},
 		{rule: "CollapseProject", sql: "SELECT r + 1 FROM (SELECT rand(1) AS r FROM t)", idle: true},
 

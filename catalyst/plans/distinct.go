@@ -75,7 +75,8 @@ func projectKeys(keys []distinctKey, list []expressions.NamedExpression) []disti
 		return nil
 	}
 	var aliases expressions.ExpressionMap[*attribute]
-	for _, item := range list {
+	// Of several aliases for one expression, Spark knows the last as a key.
+	for _, item := range slices.Backward(list) {
 		if alias, ok := item.(*expressions.Alias); ok {
 			aliases.Add(alias.Child, alias.ToAttribute())
 		}
