@@ -39,7 +39,11 @@ func (d *DateFormat) Compile(c *Compiler) Evaluator {
 		if err != nil {
 			return "", badDatePattern(pattern, err)
 		}
-		return compiled.Format(types.TimeOfTimestamp(micros, c.Zone)), nil
+		text, err := compiled.Format(types.TimeOfTimestamp(micros, c.Zone))
+		if err != nil {
+			return "", sqlerr.Unsupported(nil, "printing %v", err)
+		}
+		return text, nil
 	})
 }
 
@@ -145,6 +149,9 @@ func (g *GetTimestamp) Compile(c *Compiler) Evaluator {
 			return 0, badDatePattern(pattern, err)
 		}
 		reading, zone, err := compiled.Parse(text, c.Zone)
+		if errors.Is(err, datepattern.ErrZoneName) {
+			return 0, sqlerr.Unsupported(nil, "reading %v", err)
+		}
 		if err != nil {
 			return 0, sqlerr.New("CANNOT_PARSE_TIMESTAMP", "cannot read %q as %q: %w", text, pattern, err)
 		}

@@ -11,9 +11,8 @@ import (
 // children. The rewrite must depend on nothing but the expression that it is given.
 func expressionsDown[N any](rewrite func(N) expression, opts ...treenode.TransformOption) applyFunc {
 	options := withNewRuleID(opts)
-	infallible := func(n N) (expression, error) { return rewrite(n), nil }
 	return func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		return queryplan.TryTransformAllExpressions(plan, infallible, options, run.Option())
+		return queryplan.TransformAllExpressions(plan, rewrite, options, run.Option()), nil
 	}
 }
 

@@ -94,9 +94,9 @@ func (h *hoister) rewrite(e expression) expression {
 	if !hasWith(e) {
 		return e
 	}
-	if with, ok := e.(*expressions.With); ok && !h.nested {
+	if is[*expressions.With](e) && !h.nested {
 		h.nested = true
-		with = treenode.MapChildren(e, h.rewrite).(*expressions.With)
+		with := treenode.MapChildren(e, h.rewrite).(*expressions.With)
 		h.nested = false
 		return (&expressions.With{Child: with.Child, Defs: mapSlice(with.Defs, h.hoist)}).Inline()
 	}

@@ -8,12 +8,16 @@ import (
 )
 
 // Format prints t in its own location.
-func (p *Pattern) Format(t time.Time) string {
+func (p *Pattern) Format(t time.Time) (string, error) {
 	var out strings.Builder
 	for _, it := range p.items {
-		out.WriteString(p.format(it, t))
+		text := p.format(it, t)
+		if text == "" && it.letter == 'z' {
+			return "", ErrZoneName
+		}
+		out.WriteString(text)
 	}
-	return out.String()
+	return out.String(), nil
 }
 
 func (p *Pattern) format(it item, t time.Time) string {
@@ -96,16 +100,18 @@ func formatQuarter(it item, quarter int) string {
 	return it.pad(quarter)
 }
 
-// formatZone names the zone. Go knows no long names, so zzzz prints the id of any zone but UTC.
+// formatZone names the zone, or returns "" if the time zone database has no name for it.
 func formatZone(it item, t time.Time) string {
 	id := t.Location().String()
-	switch {
-	case it.letter == 'z' && it.count < 4:
-		return t.Format("MST")
-	case it.letter == 'z' && id == "UTC":
+	switch abbreviation, _ := t.Zone(); {
+	case it.letter == 'V':
+		return id
+	case it.count == 4 && id == "UTC":
 		return "Coordinated Universal Time"
+	case it.count < 4 && (abbreviation == id || !strings.ContainsAny(abbreviation, "+-")):
+		return abbreviation
 	}
-	return id
+	return ""
 }
 
 func formatOffset(it item, t time.Time) string {

@@ -19,6 +19,8 @@ type parser struct {
 	rest   string
 	fields [128]field // by pattern letter
 	zone   *time.Location
+	// zoneName is set on meeting a zone that is given by name, which may stand for several.
+	zoneName bool
 }
 
 type field struct {
@@ -30,7 +32,11 @@ type field struct {
 // of that clock. What the pattern lacks is taken from 1970-01-01 00:00:00 in the local zone.
 func (p *Pattern) Parse(text string, local *time.Location) (reading time.Time, zone *time.Location, err error) {
 	state := parser{rest: text, zone: local}
-	if !state.readAll(p.items) || state.rest != "" {
+	matched := state.readAll(p.items)
+	if state.zoneName {
+		return time.Time{}, nil, ErrZoneName
+	}
+	if !matched || state.rest != "" {
 		return time.Time{}, nil, fmt.Errorf("it departs from the pattern at byte %d", len(text)-len(state.rest)+1)
 	}
 	reading, err = state.resolve()
@@ -58,11 +64,7 @@ func (s *parser) readAll(items []item) bool {
 func sectionEnd(items []item) int {
 	open := 0
 	return slices.IndexFunc(items, func(it item) bool {
-		if it.letter == '[' {
-			open++
-		} else if it.letter == ']' {
-			open--
-		}
+		open += it.opens()
 		return open == 0
 	})
 }
@@ -159,11 +161,8 @@ func (s *parser) readZone() bool {
 	rest := strings.TrimLeftFunc(s.rest, func(r rune) bool { return unicode.IsLetter(r) || r == '/' || r == '_' })
 	id := s.rest[:len(s.rest)-len(rest)]
 	zone, err := time.LoadLocation(id)
-	if id == "" || err != nil {
-		return false
-	}
-	s.rest = rest
-	return s.setZone(zone)
+	s.rest, s.zoneName = rest, id != "" && !strings.Contains(id, "/")
+	return s.zoneName || id != "" && err == nil && s.setZone(zone)
 }
 
 func (s *parser) readOffset(layout string) bool {

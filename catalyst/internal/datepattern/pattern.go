@@ -13,10 +13,13 @@ import (
 // The kinds of bad pattern, which Spark reports under different classes.
 var (
 	ErrMalformed = errors.New("malformed pattern")
-	ErrRetired   = errors.New("Spark stopped accepting this in version 3")
+	ErrRetired   = errors.New("this is not accepted since Spark 3")
 	ErrWeekBased = errors.New("week-based fields are not accepted")
 	ErrIllegal   = errors.New("this letter is not accepted")
 )
+
+// ErrZoneName reports a name such as PST or Pacific Time. Java has tables of them, and Go does not.
+var ErrZoneName = errors.New("a time zone's name other than its id")
 
 // Pattern is a compiled pattern, safe for concurrent use.
 type Pattern struct {
@@ -45,12 +48,7 @@ func compile(pattern, refused string) (*Pattern, error) {
 		if err != nil {
 			return nil, err
 		}
-		if next.letter == '[' {
-			open++
-		} else if next.letter == ']' {
-			open--
-		}
-		if open < 0 {
+		if open += next.opens(); open < 0 {
 			return nil, fmt.Errorf("%w: a ] closes no section", ErrMalformed)
 		}
 		if strings.IndexByte(refused, next.letter) >= 0 {
@@ -100,6 +98,17 @@ func scanQuoted(pattern string) (next item, rest string, err error) {
 		pattern, doubled = strings.CutPrefix(after, "'")
 	}
 	return item{text: strings.Join(pieces, "'")}, pattern, nil
+}
+
+// opens is the change that an item makes to the number of open sections.
+func (it item) opens() int {
+	switch it.letter {
+	case '[':
+		return 1
+	case ']':
+		return -1
+	}
+	return 0
 }
 
 func (it item) check() error {

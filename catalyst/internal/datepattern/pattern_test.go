@@ -27,7 +27,9 @@ func TestFormat(t *testing.T) {
 	} {
 		pattern, err := datepattern.ForFormatting(c.pattern)
 		require.NoError(t, err)
-		assert.Equal(t, c.want, pattern.Format(c.at))
+		got, err := pattern.Format(c.at)
+		require.NoError(t, err)
+		assert.Equal(t, c.want, got)
 	}
 }
 
@@ -70,4 +72,13 @@ func TestBadPatterns(t *testing.T) {
 		_, err := datepattern.ForParsing(pattern)
 		assert.ErrorIs(t, err, want, pattern)
 	}
+}
+
+func TestZoneNamesAreRefused(t *testing.T) {
+	pattern, err := datepattern.ForParsing("zzzz")
+	require.NoError(t, err)
+	_, err = pattern.Format(time.Now().In(time.FixedZone("EST", -5*3600)))
+	require.ErrorIs(t, err, datepattern.ErrZoneName)
+	_, _, err = pattern.Parse("EST", time.UTC)
+	require.ErrorIs(t, err, datepattern.ErrZoneName)
 }

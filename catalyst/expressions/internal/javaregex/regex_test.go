@@ -56,12 +56,12 @@ func TestSubmatches(t *testing.T) {
 func TestErrors(t *testing.T) {
 	for _, pattern := range []string{`(`, `)`, `[a`, `a{`, `{"`, `*`, `\`, `\y`, `\u12`, `(?P<x>a)`, `\p{Nothing}`, `[z-a]`} {
 		_, err := javaregex.Compile(pattern)
-		assert.Error(t, err, pattern)
+		require.Error(t, err, pattern)
 	}
 	compiled, err := javaregex.Compile(`a`)
 	require.NoError(t, err)
 	for _, replacement := range []string{`$`, `\`, `$1`, `$x`, `${x}`} {
 		_, err := compiled.ReplaceAll("a", replacement)
-		assert.Error(t, err, replacement)
+		require.Error(t, err, replacement)
 	}
 }
