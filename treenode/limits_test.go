@@ -200,6 +200,15 @@ func TestLongChainsTakeLinearTime(t *testing.T) {
 	}
 	assert.Equal(t, deep/2+1, treenode.Height(treenode.TransformDown(zeros, dropZero)), "each replacement looks like its original far down")
 
+	var byHand func(Expr) Expr
+	byHand = func(e Expr) Expr {
+		if l, ok := e.(*Lit); ok {
+			return Num(min(l.Value, 0) + 1)
+		}
+		return treenode.MapChildren(e, byHand)
+	}
+	assert.Equal(t, deep+1, Eval(byHand(Chain(deep)), nil), "each level is a call of its own")
+
 	pushed := treenode.TransformDown(treenode.WithOrigin(Minus(Chain(deep)), at(1)), func(n *Neg) Expr {
 		if a, ok := n.Operand.(*Add); ok {
 			return Plus(Minus(a.Left), Times(Num(-1), a.Right))

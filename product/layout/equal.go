@@ -11,33 +11,6 @@ func Equal(a, b any) bool {
 	return c.dynamic(a, b) && c.finish()
 }
 
-// Differences remembers pairs of values that were found to differ far down, so that a rewrite
-// which compares along one long path at each of its levels stays linear.
-type Differences map[pair]struct{}
-
-// Indistinguishable reports whether replacing old with replacement, two nodes of type t, could
-// make no difference. Unlike Equal it ignores Equal methods and sees the bits of floats, nil
-// against empty, fields tagged product:"-", tags and origins. An origin that the replacement
-// lacks, or tags that its root lacks, are no difference, since it would inherit them.
-func (t *Type) Indistinguishable(old, replacement any, known *Differences) bool {
-	a, b := t.Draft(old), t.Draft(replacement)
-	if fields := a.body.byCost; len(fields) > 0 && fields[0].Type.plain && fields[0].Type.size == wordSize {
-		if at := fields[0].Offset; *(*[wordSize]byte)(unsafe.Add(a.from, at)) != *(*[wordSize]byte)(unsafe.Add(b.from, at)) {
-			return false
-		}
-	}
-	c := comparer{strict: true, root: unsafe.Add(b.from, t.baseOffset), unequal: *known}
-	same := c.values(a.body, a.from, b.from) && c.finish()
-	*known = c.unequal
-	return same
-}
-
-// Identical is the test of [Type.Indistinguishable] for two whole trees, with origins left out.
-func Identical(a, b any) bool {
-	c := comparer{strict: true}
-	return c.dynamic(a, b) && c.finish()
-}
-
 // pair is two pieces of memory to compare: what two pointers, slices or maps lead to.
 type pair struct {
 	typ    *Type
@@ -45,12 +18,8 @@ type pair struct {
 	length int // of a slice
 }
 
-const (
-	// maxRecursion is how deep a comparison recurses before it puts the rest off for later.
-	maxRecursion = 1000
-	// cheapSteps is how long a comparison may take and still not be worth remembering.
-	cheapSteps = 32
-)
+// maxRecursion is how deep a comparison recurses before it puts the rest off for later.
+const maxRecursion = 1000
 
 type comparer struct {
 	strict   bool
@@ -58,6 +27,7 @@ type comparer struct {
 	depth    int
 	revisits revisits[pair]
 	unequal  Differences
+	recent   *recentDifferences
 	later    []*deferred
 	resumed  *deferred
 }
@@ -82,16 +52,6 @@ func (c *comparer) finish() bool {
 	return true
 }
 
-func (c *comparer) remember(p pair) {
-	if !c.strict || c.revisits.steps <= cheapSteps {
-		return
-	}
-	if c.unequal == nil {
-		c.unequal = Differences{}
-	}
-	c.unequal[p] = struct{}{}
-}
-
 func (c *comparer) dynamic(a, b any) bool {
 	x, y := IdentityOf(a), IdentityOf(b)
 	if x == y || x.typ != y.typ {
@@ -114,10 +74,8 @@ func (c *comparer) follow(p pair) bool {
 	if p.a == p.b || p.a == nil || p.b == nil {
 		return p.a == p.b
 	}
-	if c.unequal != nil {
-		if _, known := c.unequal[p]; known {
-			return false
-		}
+	if c.strict && c.knownToDiffer(p) {
+		return false
 	}
 	if c.revisits.due() && c.revisits.repeats(p) {
 		return true
@@ -229,39 +187,3 @@ func (c *comparer) maps(t *Type, a, b reflect.Value) bool {
 }
 
 func addressOfCopy(v reflect.Value) unsafe.Pointer { return Addressable(v).Addr().UnsafePointer() }
-
-// extras compares what only the strict test sees in a struct; b is on the replacement's side.
-func (c *comparer) extras(t *Type, a, b unsafe.Pointer) bool {
-	if !c.fields(t.others, a, b) {
-		return false
-	}
-	if t.Family == nil {
-		return true
-	}
-	x, y := (*Base)(unsafe.Add(a, t.baseOffset)).meta, (*Base)(unsafe.Add(b, t.baseOffset)).meta
-	if x == y {
-		return true
-	}
-	var old, replacement Meta
-	if x != nil {
-		old = *x
-	}
-	if y != nil {
-		replacement = *y
-	}
-	if c.root != nil && !replacement.Origin.IsZero() && replacement.Origin != old.Origin {
-		return false
-	}
-	if unsafe.Add(b, t.baseOffset) == c.root && replacement.Tags == nil {
-		return true
-	}
-	if len(old.Tags) != len(replacement.Tags) {
-		return false
-	}
-	for i, tag := range old.Tags {
-		if other := replacement.Tags[i]; tag.ID != other.ID || !c.dynamic(tag.Value, other.Value) {
-			return false
-		}
-	}
-	return true
-}

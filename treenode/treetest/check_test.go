@@ -219,7 +219,7 @@ func TestFaultsOfRules(t *testing.T) {
 	}
 	for want, check := range map[string]plantedCheck{
 		"fails: not today":                     meaning(refuses),
-		"it changes its input in place":        meaning(mutates),
+		"was changed in place":                 meaning(mutates),
 		"changes the meaning: panic: runtime":  meaning(losesOperand),
 		"levels deep at arith.Neg.Operand":     meaning(wraps),
 		"cycle through arith.Neg.Operand":      meaning(loops),
@@ -258,7 +258,7 @@ func TestChangesInPlaceToPayloadAreFound(t *testing.T) {
 		message := failureOf(t, func(t rapid.TB) bool {
 			return treetest.CheckInputUnchanged(t, trees, func(e arith.Expr) arith.Expr { change(e.(*stamped)); return e }, quickly()...)
 		})
-		assert.Contains(t, message, "changes its input in place")
+		assert.Contains(t, message, "was changed in place")
 		assert.Contains(t, message, want)
 	}
 }

@@ -46,14 +46,12 @@ func (s *subject[T]) String() string {
 	return "the set of rules"
 }
 
-var errChangedInput = errors.New("it changes its input in place: edit a treenode.Copy, and clone a slice or map before writing to it")
-
 // A crash is a rule's panic with something other than an error of its own or of the toolkit's.
 type crash struct{ *failure }
 
 func (c crash) Error() string { return c.headline }
 
-// watched returns apply, made to fail when it changes its input and to say where it panics.
+// watched returns apply, made to say where it panics.
 func watched[T any](apply func(*rules.Run, T) (T, error)) func(*rules.Run, T) (T, error) {
 	return func(run *rules.Run, tree T) (result T, err error) {
 		defer func() {
@@ -64,11 +62,7 @@ func watched[T any](apply func(*rules.Run, T) (T, error)) func(*rules.Run, T) (T
 				}
 			}
 		}()
-		before := product.Hash(tree)
-		if result, err = apply(run, tree); err == nil && product.Hash(tree) != before {
-			err = errChangedInput
-		}
-		return result, err
+		return apply(run, tree)
 	}
 }
 
@@ -89,9 +83,6 @@ func (s *subject[T]) apply(t *trial[T]) (*outcome[T], *failure) {
 	o, f := s.execute(t, t.tree(), rules.WithChecks())
 	if f != nil {
 		return nil, f
-	}
-	if original := t.tree(); !product.Equal(o.input, original) {
-		return nil, &failure{kind: "in place", headline: fmt.Sprintf("%s fails: %v", s, errChangedInput), details: differences(original, o.input)}
 	}
 	s.count(o)
 	return o, nil
@@ -137,10 +128,14 @@ func (s *subject[T]) execute(t *trial[T], tree T, mode rules.RunOption) (*outcom
 	for _, stats := range tracker.Rules() {
 		s.tookOption = s.tookOption || stats.Counts != treenode.Counts{}
 	}
-	if err != nil {
-		return nil, explain(err, o)
+	if err == nil {
+		return o, nil
 	}
-	return o, nil
+	f := explain(err, o)
+	if _, mutated := errors.AsType[*treenode.MutationError](err); mutated && !product.Equal(t.tree(), tree) {
+		f.details = differences(t.tree(), tree)
+	}
+	return nil, f
 }
 
 // checkGrowth stops rules that multiply a tree long before their iterations run out.
