@@ -107,7 +107,9 @@ type aggregateResults struct {
 
 func newAggregateResults(aggregate *plans.Aggregate) *aggregateResults {
 	results := &aggregateResults{keys: expressions.NewExpressionSet(aggregate.GroupingExpressions...)}
-	results.hasBoolean = slices.ContainsFunc(plans.Expressions[logicalPlan](aggregate), func(e expression) bool { return e.DataType() == types.Boolean })
+	results.hasBoolean = slices.ContainsFunc(plans.Expressions[logicalPlan](aggregate), func(e expression) bool {
+		return e.DataType() == types.Boolean
+	})
 	// A column that is selected as it is goes before an alias of it.
 	for _, item := range aggregate.AggregateExpressions {
 		if column, ok := item.(*attribute); ok {

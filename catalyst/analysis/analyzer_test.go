@@ -30,7 +30,7 @@ func TestMessagesSuggestNames(t *testing.T) {
 	t.Parallel()
 	session := sessionWith(t, fruitScript)
 	for sql, want := range map[string]string{
-		"SELECT nmae FROM fruit":                       "did you mean name, ",
+		"SELECT nam FROM fruit":                        "did you mean name, ",
 		"SELECT f.prize FROM fruit f":                  "did you mean f.price, ",
 		"SELECT idd FROM fruit f, basket b":            "did you mean f.id, b.id, ",
 		"SELECT id FROM fruit f, basket b":             "could mean f.id or b.id",
@@ -115,7 +115,8 @@ func TestUnionThatRepeatsAColumn(t *testing.T) {
 
 func TestNewInstanceSharesNoColumn(t *testing.T) {
 	t.Parallel()
-	plan := mustAnalyze(t, sessionWith(t, fruitScript), "SELECT id, upper(name) FROM fruit f WHERE EXISTS (SELECT 1 FROM basket WHERE id = f.id)")
+	plan := mustAnalyze(t, sessionWith(t, fruitScript),
+		"SELECT id, upper(name) FROM fruit f WHERE EXISTS (SELECT 1 FROM basket WHERE id = f.id)")
 	other := analysis.NewInstance(plan)
 	assert.False(t, plans.OutputSet(plan).Intersects(plans.OutputSet(other)))
 	assert.True(t, plans.SameResult(plan, other))

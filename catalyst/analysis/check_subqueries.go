@@ -22,7 +22,8 @@ func checkSubquery(operator logicalPlan, subquery plans.SubqueryExpression) erro
 	case *plans.Filter, *plans.UnresolvedHaving, *plans.Join, *plans.Project, *plans.Aggregate, *plans.Window:
 		return checkCorrelation(plan, true)
 	}
-	return unsupportedSubquery(subquery, "UNSUPPORTED_IN_EXISTS_SUBQUERY", "%s cannot hold an IN or EXISTS subquery", treenode.NodeName(operator))
+	return unsupportedSubquery(subquery, "UNSUPPORTED_IN_EXISTS_SUBQUERY",
+		"%s cannot hold an IN or EXISTS subquery", treenode.NodeName(operator))
 }
 
 func checkScalarSubquery(operator logicalPlan, scalar *plans.ScalarSubquery) error {

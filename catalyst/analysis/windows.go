@@ -66,7 +66,9 @@ var ResolveWindowFrame = Rule{
 		case len(window.Spec.OrderBy) > 0:
 			frame = expressions.RunningFrame(expressions.RangeFrame)
 		default:
-			frame = &expressions.WindowFrame{Type: expressions.RowFrame, Lower: &expressions.UnboundedPreceding{}, Upper: &expressions.UnboundedFollowing{}}
+			frame = &expressions.WindowFrame{
+				Type: expressions.RowFrame, Lower: &expressions.UnboundedPreceding{}, Upper: &expressions.UnboundedFollowing{},
+			}
 		}
 		spec := treenode.Copy(window.Spec)
 		spec.Frame = frame

@@ -88,37 +88,32 @@ func extractWindowsOverHaving(having *plans.UnresolvedHaving, aggregate *plans.A
 func extractWindows(list []namedExpression, compute func([]namedExpression) logicalPlan) (logicalPlan, error) {
 	var plain, windowed []namedExpression
 	for _, item := range list {
-		if has[*expressions.WindowExpression](item) {
-			windowed = append(windowed, item)
-		} else {
+		if !has[*expressions.WindowExpression](item) {
 			plain = append(plain, item)
+			continue
 		}
-	}
-	if err := checkWindowNesting(windowed); err != nil {
-		return nil, err
+		if err := checkWindowNesting(item, false); err != nil {
+			return nil, err
+		}
+		windowed = append(windowed, item)
 	}
 	inputs := windowInputs{selected: expressions.NewAttributeSet(expressions.ToAttributes(plain)...)}
 	windowed = rewriteList(windowed, inputs.extractFrom)
 	return plans.NewProject(expressions.ToAttributes(list), addWindows(windowed, compute(slices.Concat(plain, inputs.list)))), nil
 }
 
-func checkWindowNesting(list []namedExpression) error {
-	for _, item := range list {
-		_, err := treenode.Rewrite[expression](item, func(cursor *treenode.Cursor[expression], aggregate *expressions.AggregateExpression) (expression, error) {
-			parent, _ := cursor.Parent()
-			switch overWindow := is[*expressions.WindowExpression](parent); {
-			case overWindow && aggregate.Filter != nil:
-				return nil, sqlerr.At(aggregate, "_LEGACY_ERROR_TEMP_1030", "an aggregate over a window takes no FILTER")
-			case !overWindow && has[*expressions.WindowExpression](aggregate):
-				return nil, sqlerr.At(aggregate, "_LEGACY_ERROR_TEMP_1031", "an aggregate cannot hold a window function: compute it in a subquery")
-			}
-			return aggregate, nil
-		})
-		if err != nil {
-			return err
-		}
+// checkWindowNesting takes overWindow to say that e is the function of a window.
+func checkWindowNesting(e expression, overWindow bool) error {
+	aggregate, ok := e.(*expressions.AggregateExpression)
+	switch {
+	case ok && overWindow && aggregate.Filter != nil:
+		return sqlerr.At(e, "_LEGACY_ERROR_TEMP_1030", "an aggregate over a window takes no FILTER")
+	case ok && !overWindow && has[*expressions.WindowExpression](e):
+		return sqlerr.At(e, "_LEGACY_ERROR_TEMP_1031", "an aggregate cannot hold a window function: compute it in a subquery")
 	}
-	return nil
+	return checkEach(treenode.Children(e), func(child expression) error {
+		return checkWindowNesting(child, is[*expressions.WindowExpression](e))
+	})
 }
 
 // windowInputs collects what the items that hold windows need from the operator below.
@@ -153,8 +148,7 @@ func (w *windowInputs) extract(e expression) expression {
 
 // mapWindowInputs rewrites the arguments of a window's function, and then the keys of the window.
 func mapWindowInputs(window *expressions.WindowExpression, rewrite func(expression) expression) expression {
-	var descend func(e expression) expression
-	descend = func(e expression) expression {
+	descend := func(e expression) expression {
 		switch e.(type) {
 		case *expressions.WindowFrame:
 			return e
