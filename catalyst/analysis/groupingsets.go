@@ -155,9 +155,6 @@ func expandGroupingSets(aggregate *plans.Aggregate) (logicalPlan, error) {
 		if i := keys.index(e); i >= 0 {
 			return grouping[i]
 		}
-		if window, ok := e.(*expressions.WindowExpression); ok {
-			return mapWindowInputs(window, readExpanded)
-		}
 		if is[*expressions.AggregateExpression](e) {
 			return e
 		}

@@ -97,7 +97,10 @@ func extractWindows(list []namedExpression, compute func([]namedExpression) logi
 		}
 		windowed = append(windowed, item)
 	}
-	inputs := windowInputs{selected: expressions.NewAttributeSet(expressions.ToAttributes(plain)...)}
+	inputs := windowInputs{given: expressions.AttributeMap[bool]{}}
+	for _, item := range plain {
+		inputs.given[item.ExprID()] = true
+	}
 	windowed = rewriteList(windowed, inputs.extractFrom)
 	return plans.NewProject(expressions.ToAttributes(list), addWindows(windowed, compute(slices.Concat(plain, inputs.list)))), nil
 }
@@ -119,31 +122,37 @@ func checkWindowNesting(e expression, overWindow bool) error {
 // windowInputs collects what the items that hold windows need from the operator below.
 type windowInputs struct {
 	extractedColumns
-	// selected holds the columns that the other items give anyway.
-	selected expressions.AttributeSet
+	// given holds the columns that the other items give, and those extracted so far.
+	given expressions.AttributeMap[bool]
 }
 
 func (w *windowInputs) extractFrom(e expression) expression {
 	switch e := e.(type) {
 	case *expressions.WindowExpression:
-		return mapWindowInputs(e, w.extract)
+		window := mapWindowInputs(e, w.extract)
+		for _, column := range expressions.References(window).Slice() {
+			w.extract(column)
+		}
+		return window
 	case *expressions.AggregateExpression, *attribute:
 		return w.extract(e)
 	}
 	return treenode.MapChildren(e, w.extractFrom)
 }
 
+// extract has e computed below, and returns what stands for it. As in Spark, an input that has a name
+// already, such as grouping(a), also stays where it is.
 func (w *windowInputs) extract(e expression) expression {
-	if column, ok := e.(*attribute); ok {
-		if !w.selected.Contains(column) {
-			w.add(column, nil)
-		}
-		return column
-	}
-	if expressions.Foldable(e) {
+	missing := func(column *attribute) bool { return !w.given[column.ID] }
+	named := is[*attribute](e) || is[*expressions.Alias](e)
+	if expressions.Foldable(e) || named && !slices.ContainsFunc(expressions.References(e).Slice(), missing) {
 		return e
 	}
-	return w.add(e, func(expression) string { return "_w" + strconv.Itoa(len(w.list)) })
+	column := w.add(e, func(expression) string { return "_w" + strconv.Itoa(len(w.list)) })
+	if w.given[column.ID] = true; named {
+		return e
+	}
+	return column
 }
 
 // mapWindowInputs rewrites the arguments of a window's function, and then the keys of the window.
