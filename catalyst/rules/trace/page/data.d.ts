@@ -1,0 +1,69 @@
+// The data that document.go writes into the page. Go leaves out empty lists.
+
+interface PageData {
+  traces?: Trace[];
+  /** Each node comes after those below it. */
+  nodes?: TreeNode[];
+  texts?: string[];
+  sources?: { file: string; offset: number; bytes: string }[];
+}
+
+interface Trace {
+  title: string;
+  steps?: Step[];
+  pruning?: Pruning;
+  failure?: string;
+}
+
+interface Step {
+  phase: string;
+  batch: string;
+  rule: string;
+  doc: string;
+  iteration: number;
+  depth: number;
+  landmark?: boolean;
+  /** An index of a node, or -1. */
+  before: number;
+  after: number;
+}
+
+/** Names, lines, patterns and texts are indexes into PageData.texts. */
+interface TreeNode {
+  name: number;
+  line: number;
+  patterns: number;
+  inner?: number[];
+  children?: number[];
+  args?: { name: number; text: number; nodes?: number[] }[];
+  origin?: [source: number, start: number, end: number, line: number, column: number];
+}
+
+interface Pruning {
+  rules: RuleWork[] | null;
+  on: Work;
+  off: Work;
+}
+
+interface RuleWork {
+  phase: string;
+  rule: string;
+  runs: number;
+  effectiveRuns: number;
+  on: Work;
+  off: Work;
+}
+
+interface Work {
+  visited: number;
+  pruned: number;
+  ineffective: number;
+  nanoseconds: number;
+}
+
+/** How a node of one tree stands to another tree. */
+interface Mark {
+  kind: "shared" | "copied" | "changed" | "new" | "removed" | "plain";
+  /** The node of the other tree that a changed one replaces. */
+  twin?: number;
+}
