@@ -11,9 +11,10 @@ import (
 
 func newExplainCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "explain",
-		Short:   "Print each query's parsed, analyzed, optimized and physical plans",
-		Example: `  catalyst explain -i tables.sql --conf spark.sql.autoBroadcastJoinThreshold=-1 query.sql`,
+		Use:   "explain",
+		Short: "Print each query's parsed, analyzed, optimized and physical plans",
+		Example: `  catalyst explain --fruit -e "SELECT name FROM fruit ORDER BY price LIMIT 1"
+  catalyst explain -i tables.sql --conf spark.sql.autoBroadcastJoinThreshold=-1 query.sql`,
 	}
 	separator := ""
 	return reportOnScripts(command, queries, func(w io.Writer, q *catalyst.QueryExecution) error {

@@ -3,6 +3,8 @@
 // Usage:
 //
 //	catalyst explain|run|trace [-i INIT.sql]... [--conf KEY=VALUE]... [-e SQL | FILE... | -]
+//	catalyst rules [NAME]
+//	catalyst shell
 //
 // The exit status is 1 if a statement fails and 2 if the call is wrong.
 package main
@@ -14,6 +16,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
@@ -64,13 +67,28 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "catalyst",
 		Short: "Plan and run Spark SQL as Spark does, without a JVM",
-		Example: `  catalyst explain fruit.sql
+		Example: `  catalyst shell --fruit
+  catalyst explain --fruit -e "SELECT name FROM fruit WHERE price > 1 + 2"
+  catalyst trace -i tables.sql --format html query.sql > trace.html
   catalyst run -i tables.sql -e "SELECT count(*) FROM orders"
-  catalyst trace -e "SELECT id + 1 + 2 FROM range(10)"`,
+  catalyst rules ColumnPruning`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(*cobra.Command, []string) error { return errors.New("name a command: explain, run or trace") },
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("name a command: explain, run, trace, rules or shell")
+		},
 	}
-	root.AddCommand(newExplainCommand(), newRunCommand(), newTraceCommand())
+	root.PersistentFlags().Bool("fruit", false, "start with the small tables fruit and orders")
+	root.AddCommand(newExplainCommand(), newRunCommand(), newTraceCommand(), newRulesCommand(), newShellCommand())
 	return root
+}
+
+// version is the one that the go command stamped on the build, and that of the Spark which it follows.
+func version() string {
+	own := "(unknown)"
+	if build, ok := debug.ReadBuildInfo(); ok {
+		own = build.Main.Version
+	}
+	return own + ", after Spark 4.1.2"
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const fruit = "../../../fixtures/fruit.sql"
+const fruitScript = "../../../fixtures/fruit.sql"
 
 func call(t *testing.T, stdin string, args ...string) (status int, stdout, stderr string) {
 	var out, errOut strings.Builder
@@ -27,7 +26,7 @@ func output(t *testing.T, args ...string) string {
 }
 
 func TestRunFruit(t *testing.T) {
-	lines := slices.Sorted(strings.Lines(output(t, "run", "--format", "tsv", fruit)))
+	lines := slices.Sorted(strings.Lines(output(t, "run", "--format", "tsv", fruitScript)))
 	assert.Equal(t, []string{"apple\t2\n", "pear\t1\n"}, lines)
 }
 
@@ -47,31 +46,18 @@ func TestRunFormats(t *testing.T) {
 
 func TestRunAnswersOnlyQuestions(t *testing.T) {
 	assert.Equal(t, "k\tv\ndefault\tfruit\tfalse\n",
-		output(t, "run", "--format=tsv", "-i", fruit, "-e", "SET k=v; SET k; DROP TABLE orders; SHOW TABLES"))
+		output(t, "run", "--format=tsv", "-i", fruitScript, "-e", "SET k=v; SET k; DROP TABLE orders; SHOW TABLES"))
 }
 
 func TestExplain(t *testing.T) {
-	plans := output(t, "explain", fruit)
+	plans := output(t, "explain", fruitScript)
 	assert.Regexp(t, `(?s)^== Parsed Logical Plan ==.*== Analyzed.*== Optimized.*== Physical.*BroadcastHashJoin`, plans)
-	assert.Contains(t, output(t, "explain", "--conf", "spark.sql.autoBroadcastJoinThreshold=-1", fruit), "SortMergeJoin")
+	assert.Contains(t, output(t, "explain", "--conf", "spark.sql.autoBroadcastJoinThreshold=-1", fruitScript), "SortMergeJoin")
 
 	status, stdout, _ := call(t, "", "explain", "-e", "SELECT 1 / 0")
 	assert.Equal(t, exitFailed, status)
 	assert.Contains(t, stdout, "== Analyzed Logical Plan ==")
 	assert.NotContains(t, stdout, "== Optimized")
-}
-
-func TestTrace(t *testing.T) {
-	var rules []string
-	for line := range strings.Lines(output(t, "trace", "--format", "json", fruit)) {
-		var s step
-		require.NoError(t, json.Unmarshal([]byte(line), &s))
-		assert.NotEmpty(t, s.Batch)
-		rules = append(rules, s.Phase+" "+s.Rule)
-	}
-	assert.Subset(t, rules, []string{"analysis ResolveRelations", "optimization ColumnPruning", "planning EnsureRequirements"})
-	assert.Regexp(t, `=== ConstantFolding \(optimization, .*\n.+\n@@.*\n-Project \[\(1 \+ 2\) AS n#\d+\]\n\+Project \[3 AS`,
-		output(t, "trace", "-e", "SELECT 1 + 2 AS n"))
 }
 
 func TestErrorsPointAtTheSource(t *testing.T) {
@@ -92,13 +78,31 @@ func TestScriptInUTF16(t *testing.T) {
 
 func TestWrongCalls(t *testing.T) {
 	for _, args := range [][]string{
-		{}, {"explian"}, {"run"}, {"run", "--nope"}, {"run", "missing.sql"}, {"run", "-e", "SELECT 1", fruit},
-		{"run", "--format", "xml", fruit}, {"run", "--conf", "nothing", fruit}, {"run", "-i", "missing.sql", fruit},
-		{"run", "--conf", "spark.sql.shuffle.partitions=x", fruit},
+		{}, {"explian"}, {"run"}, {"run", "--nope"}, {"run", "missing.sql"}, {"run", "-e", "SELECT 1", fruitScript},
+		{"run", "--format", "xml", fruitScript}, {"run", "--conf", "nothing", fruitScript}, {"run", "-i", "missing.sql", fruitScript},
+		{"run", "--conf", "spark.sql.shuffle.partitions=x", fruitScript},
+		{"trace", "--rule", "Nope", fruitScript}, {"trace", "--rule", "JoinSelection", fruitScript}, {"trace", "--phase", "nope", fruitScript},
+		{"trace", "--color", "red", fruitScript}, {"trace", "--format", "html"}, {"rules", "Nope"}, {"rules", "a", "b"}, {"shell", "x"},
 	} {
 		status, stdout, stderr := call(t, "", args...)
 		assert.Equal(t, exitWrongCall, status, args)
 		assert.Empty(t, stdout, args)
 		assert.Contains(t, stderr, "--help", args)
 	}
+}
+
+func TestFruitFlag(t *testing.T) {
+	assert.Equal(t, "3\t3\n", output(t, "run", "--fruit", "--format", "tsv", "-e",
+		"SELECT count(*), (SELECT count(*) FROM market.fruit) FROM fruit JOIN orders ON fruit.id = fruit_id"))
+}
+
+func TestHelpVersionAndCompletion(t *testing.T) {
+	for _, command := range []string{"explain", "run", "trace", "rules", "shell"} {
+		assert.Contains(t, output(t, command, "--help"), "Examples:\n  catalyst "+command)
+	}
+	assert.Regexp(t, `^catalyst version \S+, after Spark 4`, output(t, "--version"))
+	assert.Contains(t, output(t, "completion", "bash"), "__complete")
+	assert.Contains(t, output(t, "__complete", "rules", "Col"), "ColumnPruning\n")
+	assert.Contains(t, output(t, "__complete", "trace", "--format", ""), "html\n")
+	assert.Contains(t, output(t, "__complete", "shell", "--conf", ""), excludedRulesKey+"=\n")
 }

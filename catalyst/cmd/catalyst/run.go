@@ -16,12 +16,16 @@ import (
 
 func newRunCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "run",
-		Short:   "Print each query's rows",
-		Example: "  catalyst run --format json -e 'SELECT * FROM parquet.`sales` LIMIT 5'",
+		Use:   "run",
+		Short: "Print each query's rows",
+		Example: "  catalyst run --fruit -e 'SELECT * FROM fruit'\n" +
+			"  catalyst run --format json -e 'SELECT * FROM parquet.`sales` LIMIT 5'",
 	}
 	reports := map[string]report{"table": printTable, "tsv": printTSV, "json": printJSON}
-	return reportOnScripts(command, questions, addFormatFlag(command, "table", reports))
+	format := addChoiceFlag(command, "format", "the form of the output", "table", "tsv", "json")
+	return reportOnScripts(command, questions, func(w io.Writer, q *catalyst.QueryExecution) error {
+		return reports[format.value](w, q)
+	})
 }
 
 // questions selects the statements that are run for their rows.
@@ -96,16 +100,20 @@ func newJSONEncoder(w io.Writer) *json.Encoder {
 	return encoder
 }
 
-// printTable draws the rows in a grid, with numbers to the right.
 func printTable(w io.Writer, q *catalyst.QueryExecution) error {
+	rows, err := q.Collect()
+	if err != nil {
+		return err
+	}
+	return printGrid(w, q, rows)
+}
+
+// printGrid draws rows of a statement in a grid, with numbers to the right. The text of EXPLAIN needs none.
+func printGrid(w io.Writer, q *catalyst.QueryExecution, rows []types.Row) error {
 	if _, ok := q.Logical().(*plans.Explain); ok {
 		return printTSV(w, q)
 	}
 	schema, err := q.Schema()
-	if err != nil {
-		return err
-	}
-	rows, err := q.Collect()
 	if err != nil {
 		return err
 	}

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +13,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/internal/fruit"
 	"github.com/treekit/treekit/catalyst/plans"
 )
 
@@ -43,6 +43,13 @@ type sessionFlags struct{ init, conf []string }
 func (f *sessionFlags) addTo(command *cobra.Command) {
 	command.Flags().StringArrayVarP(&f.init, "init", "i", nil, "run `FILE` first, silently (repeatable)")
 	command.Flags().StringArrayVar(&f.conf, "conf", nil, "change a Spark setting, as `KEY=VALUE` (repeatable)")
+	completeFlag(command, "conf", cobra.ShellCompDirectiveNoSpace, func() []string {
+		keys := conf.Keys()
+		for i := range keys {
+			keys[i] += "="
+		}
+		return keys
+	})
 }
 
 func (f *sessionFlags) newSession(command *cobra.Command) (*catalyst.Session, error) {
@@ -54,6 +61,11 @@ func (f *sessionFlags) newSession(command *cobra.Command) (*catalyst.Session, er
 		}
 		if err := session.Set(key, value); err != nil {
 			return nil, err
+		}
+	}
+	if wanted, _ := command.Flags().GetBool("fruit"); wanted {
+		if err := fruit.Load(command.Context(), session); err != nil {
+			return nil, failure{err}
 		}
 	}
 	scripts, err := readScripts(f.init, command.InOrStdin())
@@ -68,6 +80,7 @@ func reportOnScripts(command *cobra.Command, selected selector, report report) *
 	var flags sessionFlags
 	flags.addTo(command)
 	sql := command.Flags().StringP("execute", "e", "", "take `SQL` from the command line")
+	completeFlag(command, "execute", 0, func() []string { return nil })
 	command.Use += " [-e SQL | FILE... | -]"
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		scripts, err := readScripts(paths, command.InOrStdin())
@@ -128,30 +141,5 @@ func runScripts(ctx context.Context, session *catalyst.Session, scripts []script
 			}
 		}
 	}
-	return nil
-}
-
-// formatFlag is the value of --format: the name of one of a command's reports.
-type formatFlag struct {
-	name    string
-	reports map[string]report
-}
-
-// addFormatFlag adds --format to a command, and returns the report that it chooses.
-func addFormatFlag(command *cobra.Command, usual string, reports map[string]report) report {
-	flag := &formatFlag{usual, reports}
-	command.Flags().Var(flag, "format", "the form of the output")
-	return func(w io.Writer, q *catalyst.QueryExecution) error { return reports[flag.name](w, q) }
-}
-
-func (f *formatFlag) String() string { return f.name }
-
-func (f *formatFlag) Type() string { return strings.Join(slices.Sorted(maps.Keys(f.reports)), "|") }
-
-func (f *formatFlag) Set(name string) error {
-	if f.reports[name] == nil {
-		return fmt.Errorf("choose from %s", f.Type())
-	}
-	f.name = name
 	return nil
 }

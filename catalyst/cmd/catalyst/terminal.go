@@ -6,15 +6,30 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/term"
+
+	"github.com/treekit/treekit/catalyst/rules/trace"
 )
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	if !ok {
-		return false
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// painter returns the palette for w under a value of --color, and a writer that lets its escapes
+// through. That is only for package trace, which escapes the text of queries itself.
+func painter(w io.Writer, when string) (io.Writer, trace.Palette) {
+	terminal, onTerminal := w.(inertWriter)
+	if onTerminal {
+		w = terminal.to
 	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
+	wanted := onTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return w, trace.Palette(when == "always" || when == "auto" && wanted)
+}
+
+func printTrace(w io.Writer, t *trace.Trace, color string) error {
+	return t.WriteText(painter(w, color))
 }
 
 // An inertWriter keeps the text of queries and data from controlling a terminal.

@@ -2,72 +2,105 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"github.com/treekit/treekit/catalyst"
-	"github.com/treekit/treekit/catalyst/plans"
-	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/internal/rulebook"
+	"github.com/treekit/treekit/catalyst/rules/trace"
 )
+
+// tracer is the command trace, with its flags.
+type tracer struct {
+	command       *cobra.Command
+	format, color *choice
+	filter        trace.Filter
+	pruning       bool
+	pages         []*trace.Trace // all queries go into one page, which is written last
+}
 
 func newTraceCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "trace",
-		Short:   "Print each rule that changed a query's plan, and what it did",
-		Example: `  catalyst trace --format json fruit.sql`,
+		Use:   "trace",
+		Short: "Print each rule that changed a query's plan, and what it did",
+		Example: `  catalyst trace --fruit -e "SELECT name FROM fruit WHERE price > 1 + 2"
+  catalyst trace --phase optimization --rule ColumnPruning,CollapseProject script.sql
+  catalyst trace --pruning script.sql
+  catalyst trace --format html script.sql > trace.html`,
 	}
-	reports := map[string]report{"text": trace(printStepText), "json": trace(printStepJSON)}
-	return reportOnScripts(command, queries, addFormatFlag(command, "text", reports))
-}
+	t := &tracer{command: command, color: addColorFlag(command)}
+	t.format = addChoiceFlag(command, "format", "the form of the output", "text", "json", "html")
+	command.Flags().StringSliceVar(&t.filter.Rules, "rule", nil, "show only the rules of these `NAMES`")
+	command.Flags().StringSliceVar(&t.filter.Phases, "phase", nil, "show only these `PHASES`: "+strings.Join(rulebook.Phases(), ", "))
+	command.Flags().BoolVar(&t.pruning, "pruning", false, "print each rule's work with pruning on and off, in place of the changes")
+	completeFlag(command, "rule", 0, ruleNames)
+	completeFlag(command, "phase", 0, rulebook.Phases)
 
-// A step is one run of a rule that changed the plan.
-type step struct {
-	Phase     string `json:"phase"`
-	Batch     string `json:"batch"`
-	Rule      string `json:"rule"`
-	Doc       string `json:"doc"`
-	Iteration int    `json:"iteration"`
-	Depth     int    `json:"depth"`
-	Before    string `json:"before"`
-	After     string `json:"after"`
-}
-
-// trace plans a query and prints its steps, those before a failure too.
-func trace(printStep func(io.Writer, step) error) report {
-	return func(w io.Writer, q *catalyst.QueryExecution) error {
-		_, planErr := q.ExecutedPlan()
-		for _, c := range q.Tracker().Changes() {
-			s := step{c.Phase, c.Batch, c.Rule, c.Doc, c.Iteration, c.Depth, drawPlan(q, c.Before), drawPlan(q, c.After)}
-			if err := printStep(w, s); err != nil {
-				return cmp.Or(planErr, err)
+	runScripts := reportOnScripts(command, queries, t.report).RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if err := checkFilter(&t.filter); err != nil {
+			return err
+		}
+		err := runScripts(command, args)
+		if t.format.value == "html" && (err == nil || len(t.pages) > 0) {
+			if writeErr := trace.WriteHTML(command.OutOrStdout(), t.pages...); writeErr != nil {
+				return cmp.Or[error](err, failure{writeErr})
 			}
 		}
-		return planErr
+		return err
 	}
+	return command
 }
 
-func drawPlan(q *catalyst.QueryExecution, plan any) string {
-	switch plan := plan.(type) {
-	case plans.LogicalPlan:
-		return plans.TreeString(plan, q.Conf().MaxToStringFields)
-	case physical.SparkPlan:
-		return physical.TreeString(plan, q.Conf())
+// report prints a query's steps, those before a failure too.
+func (t *tracer) report(w io.Writer, q *catalyst.QueryExecution) error {
+	all, err := q.Trace()
+	if err == nil && (t.pruning || t.format.value == "html") {
+		all.Pruning, err = q.ComparePruning(t.command.Context())
 	}
-	return fmt.Sprintln(plan)
+	shown, asJSON := all.Only(t.filter), t.format.value == "json"
+	switch {
+	case t.format.value == "html":
+		t.pages = append(t.pages, shown)
+		return err
+	case t.pruning && err != nil:
+		return err
+	case t.pruning && asJSON:
+		return shown.Pruning.WriteJSON(w)
+	case t.pruning:
+		return shown.Pruning.WriteText(w)
+	case asJSON:
+		return cmp.Or(err, shown.WriteJSON(w))
+	case len(shown.Steps) == 0 && err == nil:
+		fmt.Fprintln(t.command.ErrOrStderr(), noSuchStep)
+	}
+	return cmp.Or(err, printTrace(w, shown, t.color.value))
 }
 
-func printStepJSON(w io.Writer, s step) error { return newJSONEncoder(w).Encode(s) }
+const noSuchStep = "No such rule changed the plan."
 
-func printStepText(w io.Writer, s step) error {
-	where := fmt.Sprintf("%s, batch %s, iteration %d", s.Phase, s.Batch, s.Iteration)
-	if s.Depth > 0 {
-		where += ", in a subquery or a view"
+// checkFilter refuses a name that could match no step, and gives each rule the name that steps have.
+func checkFilter(filter *trace.Filter) error {
+	for _, phase := range filter.Phases {
+		if !isPhase(phase) {
+			return fmt.Errorf("there is no phase %q; choose from %s", phase, strings.Join(rulebook.Phases(), ", "))
+		}
 	}
-	diff := strings.TrimPrefix(udiff.Unified("before", "after", s.Before, s.After), "--- before\n+++ after\n")
-	_, err := fmt.Fprintf(w, "=== %s (%s)\n%s\n%s\n", s.Rule, where, s.Doc, cmp.Or(diff, "(The change does not show in the plan's text.)\n"))
-	return err
+	for i, name := range filter.Rules {
+		found, err := findRules(name)
+		if err != nil {
+			return err
+		}
+		if filter.Rules[i] = found[0].Name; found[0].IsStrategy {
+			return errors.New(found[0].Name + " is a strategy, not a rule; the phase planning shows what the strategies chose")
+		}
+	}
+	return nil
 }
+
+func isPhase(name string) bool { return slices.Contains(rulebook.Phases(), strings.ToLower(name)) }

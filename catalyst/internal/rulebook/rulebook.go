@@ -1,0 +1,169 @@
+// Package rulebook lists catalyst's rules and strategies, and shows each at work on an example.
+package rulebook
+
+import (
+	"context"
+	_ "embed" // for the examples
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/analysis"
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/internal/fruit"
+	"github.com/treekit/treekit/catalyst/optimizer"
+	"github.com/treekit/treekit/catalyst/planner"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/rules/trace"
+)
+
+// The phases, as the change log names them.
+const (
+	Analysis     = "analysis"
+	Optimization = "optimization"
+	Planning     = planner.Phase
+)
+
+// Phases returns the phases in their order.
+func Phases() []string { return []string{Analysis, Optimization, Planning} }
+
+// Rule is a rule or a strategy. Two phases may each have a rule of one name.
+type Rule struct {
+	Phase, Name, Doc string
+	IsStrategy       bool
+}
+
+// Batch is a batch of any phase, or the list of strategies.
+type Batch struct {
+	Phase, Name string
+	Runs        string // how often, in words
+	Rules       []Rule
+}
+
+// Batches returns all batches in the order in which they run, under the default settings.
+func Batches() []Batch {
+	strategies := Batch{Phase: Planning, Name: "Strategies", Runs: "the first that accepts an operator plans it"}
+	for _, s := range planner.Strategies() {
+		strategies.Rules = append(strategies.Rules, Rule{Planning, s.Name, s.Doc, true})
+	}
+	return slices.Concat(
+		describe(Analysis, analysis.Analyzer{}.Batches(conf.Default())),
+		describe(Optimization, optimizer.New().Batches()),
+		describe(Planning, planner.Planner{}.PushDownBatches()),
+		[]Batch{strategies},
+		describe(Planning, planner.Planner{}.Batches()),
+	)
+}
+
+func describe[T any](phase string, batches []rules.Batch[T]) []Batch {
+	described := make([]Batch, len(batches))
+	for i, b := range batches {
+		described[i] = Batch{Phase: phase, Name: b.Name, Runs: "once"}
+		if b.Strategy.MaxIterations() > 1 {
+			described[i].Runs = "to a fixed point"
+		}
+		for _, rule := range b.Rules {
+			described[i].Rules = append(described[i].Rules, Rule{Phase: phase, Name: rule.Name, Doc: rule.Doc})
+		}
+	}
+	return described
+}
+
+// Rules returns each rule once, in the order of their first runs.
+func Rules() (all []Rule) {
+	for _, b := range Batches() {
+		for _, rule := range b.Rules {
+			if !slices.Contains(all, rule) {
+				all = append(all, rule)
+			}
+		}
+	}
+	return all
+}
+
+// Find returns the rules of a name, in any case. As in Spark's settings, it may have a package before it.
+func Find(name string) []Rule {
+	name = name[strings.LastIndexByte(name, '.')+1:]
+	return slices.DeleteFunc(Rules(), func(r Rule) bool { return !strings.EqualFold(r.Name, name) })
+}
+
+// Batches returns the batches that have the rule.
+func (r Rule) Batches() []Batch {
+	return slices.DeleteFunc(Batches(), func(b Batch) bool { return !slices.Contains(b.Rules, r) })
+}
+
+// Excludable reports whether spark.sql.optimizer.excludedRules can turn the rule off.
+func (r Rule) Excludable() bool { return r.Phase == Optimization && optimizer.Excludable(r.Name) }
+
+// examples has a script under each line "-- PHASE RULE", up to the next blank line.
+//
+//go:embed examples.sql
+var examples string
+
+// Example returns a script over the fruit tables whose last statement the rule acts on. It is empty
+// for a rule that only plans built in Go can reach.
+func (r Rule) Example() string {
+	_, rest, _ := strings.Cut(strings.ReplaceAll(examples, "\r\n", "\n"), "-- "+r.Phase+" "+r.Name+"\n")
+	script, _, _ := strings.Cut(rest, "\n\n")
+	return strings.TrimSpace(script)
+}
+
+// Demonstrate plans the example, and returns a trace of the first change that the rule made to it.
+// A rule that serves faulty queries has one for its example, and then the trace has a Failure. It has
+// no step if the rule itself refused the query.
+func (r Rule) Demonstrate(ctx context.Context) (*trace.Trace, error) {
+	used := map[string]bool{}
+	session := catalyst.NewSession(catalyst.WithStrategies(watchedStrategies(used)...))
+	if err := fruit.Load(ctx, session); err != nil {
+		return nil, err
+	}
+	var q *catalyst.QueryExecution
+	for statement, err := range session.ParseScript("example", r.Example()) {
+		if err != nil {
+			return nil, err
+		}
+		if q != nil {
+			if err := q.Start(); err != nil {
+				return nil, err
+			}
+		}
+		q = session.ExecutePlan(ctx, statement)
+	}
+	if q == nil {
+		return nil, fmt.Errorf("%s has no example", r.Name)
+	}
+	t, err := q.Trace()
+	if ran := q.Tracker().Rules(); err != nil && len(ran) > 0 && ran[len(ran)-1].Rule == r.Name {
+		t.Steps = nil
+		return t, nil
+	}
+	at := slices.IndexFunc(t.Steps, func(s trace.Step) bool {
+		if r.IsStrategy {
+			_, planned := s.After.(physical.SparkPlan)
+			return planned && used[r.Name]
+		}
+		return s.Phase == r.Phase && s.Rule == r.Name
+	})
+	if at < 0 {
+		return nil, errors.Join(fmt.Errorf("%s did not change its example", r.Name), err)
+	}
+	t.Steps = t.Steps[at : at+1]
+	return t, nil
+}
+
+// watchedStrategies returns Spark's strategies, each noting in used when it accepts an operator.
+func watchedStrategies(used map[string]bool) []planner.Strategy {
+	watched := planner.Strategies()
+	for i, s := range watched {
+		watched[i].Apply = func(run *rules.Run, plan plans.LogicalPlan) (physical.SparkPlan, error) {
+			planned, err := s.Apply(run, plan)
+			used[s.Name] = used[s.Name] || planned != nil
+			return planned, err
+		}
+	}
+	return watched
+}

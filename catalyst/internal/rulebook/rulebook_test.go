@@ -1,0 +1,48 @@
+package rulebook
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/treekit/treekit/catalyst/rules/trace"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+)
+
+func TestEachExampleFiresItsRule(t *testing.T) {
+	all := Rules()
+	faults := map[string]string{"LookupFunctions": "UNRESOLVED_ROUTINE", "RemoveTempResolvedColumn": "UNRESOLVED_COLUMN.WITH_SUGGESTION"}
+	for _, rule := range all {
+		t.Run(rule.Phase+"/"+rule.Name, func(t *testing.T) {
+			assert.True(t, strings.HasSuffix(rule.Doc, "."), "a rule has a sentence of Doc")
+			if rule.Name == "SimplifyExtractValueOps" { // The parser does not read a field of a struct.
+				return
+			}
+			shown, err := rule.Demonstrate(t.Context())
+			require.NoError(t, err, "see examples.sql")
+			assert.Equal(t, faults[rule.Name], sqlerr.ClassOf(shown.Failure))
+			if rule.Name == "LookupFunctions" { // It only checks.
+				return
+			}
+			require.Len(t, shown.Steps, 1)
+			if !rule.IsStrategy {
+				assert.Equal(t, rule.Name, shown.Steps[0].Rule)
+			}
+			require.NoError(t, shown.WriteText(t.Output(), trace.Plain))
+		})
+	}
+	assert.Equal(t, len(all)-1, strings.Count("\n"+examples, "\n-- "), "every example belongs to a rule")
+}
+
+func TestFind(t *testing.T) {
+	assert.Len(t, Find("removeredundantsorts"), 2, "the optimizer's and the planner's")
+	assert.Empty(t, Find("Nothing"))
+
+	found := Find("org.apache.spark.sql.catalyst.optimizer.ColumnPruning")
+	require.Len(t, found, 1)
+	assert.True(t, found[0].Excludable())
+	assert.Greater(t, len(found[0].Batches()), 1)
+	assert.False(t, Find("ResolveRelations")[0].Excludable())
+}

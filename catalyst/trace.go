@@ -1,0 +1,107 @@
+package catalyst
+
+import (
+	"context"
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/planner"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/rules/trace"
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/treenode"
+)
+
+// Trace plans the query, and returns each change that a rule made, with the plans between the stages
+// as landmarks. When a stage fails, it returns the steps so far along with the error.
+func (q *QueryExecution) Trace() (*trace.Trace, error) {
+	t := trace.New(planStyles(q.Conf())...)
+	t.Title = titleOf(q.logical)
+	_, t.Failure = q.ExecutedPlan()
+
+	rest := q.tracker.Changes()
+	stage := func(phase string, inStage func(rules.Change) bool, name, doc string, plan any, err error) {
+		for ; len(rest) > 0 && rest[0].Phase == phase && inStage(rest[0]); rest = rest[1:] {
+			t.Add(rest[0])
+		}
+		if plan != nil && err == nil {
+			t.Mark(phase, name, doc, plan)
+		}
+	}
+	all := func(rules.Change) bool { return true }
+	beforeStrategies := func(c rules.Change) bool {
+		_, logical := c.After.(plans.LogicalPlan)
+		return logical && c.Depth == 0
+	}
+	stage("parsing", all, "Parsed plan",
+		"The parser has built operators from the text, and has looked up no name. A ' marks what is unresolved.", q.logical, nil)
+	stage("analysis", all, "Analyzed plan",
+		"Every table, column and function is known, and every type fits.", q.analyzed.value, q.analyzed.err)
+	stage("optimization", all, "Optimized plan",
+		"It gives the same rows with less work, and still says only what to compute.", q.optimized.value, q.optimized.err)
+	stage(planner.Phase, beforeStrategies, "Spark plan",
+		"The planner's strategies have chosen an algorithm for each operator. There are no exchanges yet.", q.planned.value, q.planned.err)
+	stage(planner.Phase, all, "Physical plan",
+		"It is ready to run, and is the plan that EXPLAIN shows.", q.prepared.value, q.prepared.err)
+	return t, t.Failure
+}
+
+func planStyles(c *conf.Conf) []trace.Family {
+	return []trace.Family{
+		trace.Style[plans.LogicalPlan]{
+			Tree: func(p plans.LogicalPlan) string { return plans.TreeString(p, c.MaxToStringFields) },
+			Line: func(p plans.LogicalPlan) string { return plans.SimpleString(p, c.MaxToStringFields) },
+		},
+		trace.Style[physical.SparkPlan]{
+			Tree: func(p physical.SparkPlan) string { return physical.TreeString(p, c) },
+			Line: func(p physical.SparkPlan) string { return physical.SimpleString(p, c) },
+		},
+		trace.Style[expressions.Expression]{Line: expressionLine},
+	}
+}
+
+// expressionLine is the name of a node's type, and for a leaf or an alias its text as well.
+func expressionLine(e expressions.Expression) string {
+	name := treenode.NodeName(e)
+	if alias, ok := e.(*expressions.Alias); ok {
+		return name + " " + expressions.String(alias.ToAttribute())
+	}
+	if len(treenode.Children(e)) == 0 {
+		return name + " " + expressions.String(e)
+	}
+	return name
+}
+
+// titleOf returns the start of the text that a plan was parsed from, on one line.
+func titleOf(plan plans.LogicalPlan) string {
+	const maxRunes = 200
+	whole := treenode.OriginOf(plan)
+	treenode.Foreach(plan, func(p plans.LogicalPlan) {
+		if o := treenode.OriginOf(p); !o.IsZero() && o.Text == whole.Text {
+			whole.Start, whole.End = min(whole.Start, o.Start), max(whole.End, o.End)
+		}
+	})
+	title := []rune(strings.Join(strings.Fields(whole.Text[whole.Start:whole.End]), " "))
+	if len(title) > maxRunes {
+		return string(title[:maxRunes]) + "..."
+	}
+	return string(title)
+}
+
+// ComparePruning plans copies of the query several times, under the execution's settings, and returns
+// the work of each rule with pruning on and off. It runs nothing.
+func (q *QueryExecution) ComparePruning(ctx context.Context) (*trace.Pruning, error) {
+	return trace.ComparePruning(func(opts ...rules.RunOption) error {
+		unmarked, err := product.DeepCopy(q.logical)
+		if err != nil {
+			return err
+		}
+		again := q.subExecution(unmarked)
+		again.run = conf.Key.With(rules.NewRun(ctx, opts...), q.Conf())
+		_, err = again.ExecutedPlan()
+		return err
+	})
+}
