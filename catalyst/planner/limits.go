@@ -73,7 +73,13 @@ func asSlice(plan logicalPlan) (rowSlice, bool) {
 	return rowSlice{}, false
 }
 
+// count computes a limit or an offset, which is no literal if ConstantFolding is excluded.
 func count(e expression) (int, bool) {
+	if expressions.Foldable(e) {
+		if literal, err := expressions.Fold(e, expressions.Env{}); err == nil {
+			e = literal
+		}
+	}
 	rows, ok := plans.RowCount(e)
 	return int(rows), ok
 }
