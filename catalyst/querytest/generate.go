@@ -1,0 +1,363 @@
+package querytest
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"pgregory.net/rapid"
+)
+
+// Generate returns the case for a seed. The same seed gives the same case.
+func Generate(seed uint64) *Case {
+	g := newGenerator(seed)
+	c := &Case{}
+	for i := range c.tables {
+		c.tables[i] = g.table()
+	}
+	c.query = g.query(oneOf(g, 0, 1, 1, 1, 2, 2))
+	return c
+}
+
+// Cases is [Generate] as a rapid generator, for properties of your own. To simplify a case, use [Shrink].
+func Cases() *rapid.Generator[*Case] { return rapid.Map(rapid.Uint64(), Generate) }
+
+type generator struct {
+	*rand.Rand
+	// common holds what the innermost WITH defines, or is zero outside of any.
+	common columnSet
+}
+
+func newGenerator(seed uint64) generator { return generator{Rand: rand.New(rand.NewPCG(seed, 0))} }
+
+func (g generator) oneIn(n int) bool { return g.IntN(n) == 0 }
+
+func oneOf[T any](g generator, choices ...T) T { return choices[g.IntN(len(choices))] }
+
+// column leans towards the whole numbers.
+func (g generator) column() int {
+	if g.oneIn(2) {
+		return g.IntN(2)
+	}
+	return g.IntN(len(columns))
+}
+
+func (g generator) table() *table {
+	t := &table{large: g.oneIn(2)}
+	for range oneOf(g, 0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7) {
+		if len(t.rows) > 0 && g.oneIn(6) {
+			t.rows = append(t.rows, &row{values: oneOf(g, t.rows...).values})
+		} else {
+			t.rows = append(t.rows, g.row())
+		}
+	}
+	return t
+}
+
+func (g generator) row() *row {
+	r := &row{}
+	for c := range columns {
+		if !g.oneIn(4) {
+			r.values[c] = oneOf(g, columns[c].values...)
+		}
+	}
+	return r
+}
+
+// query makes a query with others nested in it to the given depth at most.
+func (g generator) query(depth int) query {
+	var q query
+	switch n := g.IntN(10); {
+	case depth > 0 && n < 2:
+		q = g.setOperation(depth - 1)
+	case depth > 0 && n < 3:
+		definition := g.query(depth - 1)
+		g.common = definition.defines()
+		return &with{definition: definition, body: g.query(depth - 1)}
+	default:
+		q = g.selection(depth, false)
+	}
+	if g.oneIn(6) {
+		return g.ordering(q, oneOf(g, "", " LIMIT 0", " LIMIT 1", " LIMIT 2", " LIMIT 3", " LIMIT 3", " LIMIT 2 OFFSET 1", " OFFSET 1"))
+	}
+	return q
+}
+
+func (g generator) ordering(input query, limit string) query {
+	direction := oneOf(g, "", "", " DESC", " NULLS LAST", " DESC NULLS FIRST")
+	return &ordering{first: g.column(), direction: direction, limit: limit, input: input}
+}
+
+func (g generator) setOperation(depth int) query {
+	operator := oneOf(g, "UNION ALL", "UNION ALL", "UNION", "UNION", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
+	left := g.query(depth)
+	if s, ok := left.(*selection); ok && g.oneIn(3) {
+		// Several rules look for sides that differ in their filters alone.
+		where := g.term(filter, 2, &place{sides: 1})
+		return &setOperation{operator: operator, left: left, right: &selection{items: s.items, from: s.from, where: where, group: s.group}}
+	}
+	return &setOperation{operator: operator, left: left, right: g.query(depth)}
+}
+
+func (g generator) selection(depth int, correlated bool) *selection {
+	s, input := g.source(depth, correlated)
+	s.distinct = g.oneIn(8)
+	output := &place{sides: 1, favoured: input, depth: depth}
+	switch n := g.IntN(10); {
+	case n < 3:
+		s.group = g.grouping(input, correlated)
+		output = &place{sides: 1, favoured: s.defines(), input: &place{sides: 1, favoured: input}}
+		if g.oneIn(4) {
+			s.group.having = g.term(boolean, 2, output)
+		}
+		if !correlated && g.oneIn(8) {
+			output = &place{sides: 1, favoured: output.favoured, input: output.input, windows: true}
+		}
+	case n < 5 && !correlated:
+		output.windows, output.positional = true, true
+	}
+	for range 1 + g.IntN(3) {
+		c := g.column()
+		if g.oneIn(3) {
+			c = oneOf(g, input.members()...)
+		}
+		if s.defines()&(1<<c) == 0 {
+			s.items = append(s.items, &item{column: c, value: g.term(columns[c].kind, oneOf(g, 0, 1, 1, 2), output)})
+		}
+	}
+	return s
+}
+
+// source makes a selection's FROM and WHERE, and returns the columns that its input computes.
+func (g generator) source(depth int, correlated bool) (*selection, columnSet) {
+	from, input := g.relation(depth, oneOf(g, 0, 0, 0, min(depth, 1), 1, min(depth+1, 2)))
+	s := &selection{from: from}
+	if _, ok := from.(*join); ok && g.oneIn(5) {
+		s.hint = oneOf(g, "BROADCAST", "MERGE", "SHUFFLE_HASH")
+	}
+	switch {
+	case correlated:
+		s.where = g.link(&place{sides: 2, favoured: input, depth: depth})
+	case g.oneIn(2):
+		s.where = g.term(filter, oneOf(g, 1, 2, 2, 3), &place{sides: 1, favoured: input, depth: depth})
+	}
+	return s, input
+}
+
+func (g generator) grouping(input columnSet, correlated bool) *grouping {
+	group := &grouping{}
+	var used columnSet
+	for range oneOf(g, 0, 1, 1, 1, 2, 2) {
+		c := g.column()
+		key := g.term(columns[c].kind, oneOf(g, 0, 0, 1), &place{sides: 1, favoured: input})
+		if key.role != literal && used&(1<<c) == 0 {
+			used.add(c)
+			group.keys = append(group.keys, &item{column: c, value: key})
+		}
+	}
+	if !correlated && g.oneIn(4) {
+		group.form = oneOf(g, "ROLLUP", "CUBE", "GROUPING SETS")
+	}
+	return group
+}
+
+func (g generator) relation(depth, joins int) (relation, columnSet) {
+	switch {
+	case joins > 0:
+		onLeft := oneOf(g, joins-1, joins-1, 0)
+		left, leftInput := g.relation(depth, onLeft)
+		right, rightInput := g.relation(max(depth-1, 0), joins-1-onLeft)
+		j := &join{left: left, right: right, using: g.oneIn(10)}
+		j.joinType = oneOf(g, "JOIN", "JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "CROSS JOIN", "SEMI JOIN", "ANTI JOIN")
+		if j.joinType != "CROSS JOIN" {
+			j.on = g.link(&place{sides: 2, favoured: leftInput | rightInput})
+		}
+		return j, leftInput | rightInput
+	case depth > 0 && g.oneIn(2):
+		q := g.query(depth - 1)
+		return &derived{query: q}, q.defines()
+	case g.common != 0 && !g.oneIn(4):
+		return &scan{table: g.IntN(tableCount), common: true}, g.common
+	}
+	return &scan{table: g.IntN(tableCount), inline: g.oneIn(10)}, 0
+}
+
+// link makes a condition between two sides, which is mostly an equality.
+func (g generator) link(p *place) *term {
+	if g.oneIn(6) {
+		return g.term(filter, 2, p)
+	}
+	k := columns[g.column()].kind
+	left, right := g.reference(k, p), g.reference(k, p)
+	left.side, right.side = 0, 1
+	link := &term{kind: filter, role: function, args: []*term{left, right}}
+	link.text = "{" + string(k) + "} " + oneOf(g, "=", "=", "=", "=", "=", "<=>", "<", "<>") + " {" + string(k) + "}"
+	if g.oneIn(3) {
+		return &term{kind: filter, role: function, text: "({filter} AND {filter})", args: []*term{link, g.term(filter, 2, p)}}
+	}
+	return link
+}
+
+// A place is a clause, and says what its terms may hold.
+type place struct {
+	sides               int
+	favoured            columnSet
+	depth               int    // of subqueries
+	input               *place // of an aggregate's arguments, if there may be aggregates
+	windows, positional bool
+	// made holds terms to use again, so that rules on x = x or a OR (a AND b) fire.
+	made []*term
+}
+
+func (p *place) allows(r role) bool {
+	switch r {
+	case aggregate:
+		return p.input != nil
+	case window:
+		return p.windows
+	case positional:
+		return p.positional
+	case subquery:
+		return p.depth > 0
+	}
+	return r == function
+}
+
+func (g generator) term(k kind, height int, p *place) *term {
+	if len(p.made) > 0 && g.oneIn(4) {
+		if again := oneOf(g, p.made...); again.kind == k {
+			return again
+		}
+	}
+	var t *term
+	switch {
+	case k == filter || height > 0 && (k == boolean || !g.oneIn(5)):
+		t = g.fill(k, g.production(k, height, p), height, p)
+	case g.oneIn(4):
+		t = g.fill(k, grammar[k][0], 0, p)
+	default:
+		t = g.reference(k, p)
+	}
+	if !p.windows {
+		p.made = append(p.made, t)
+	}
+	return t
+}
+
+func (g generator) reference(k kind, p *place) *term {
+	var choices []int
+	for c := range columns {
+		if columns[c].kind == k {
+			choices = append(choices, c)
+			if p.favoured&(1<<c) != 0 {
+				choices = append(choices, c, c, c)
+			}
+		}
+	}
+	return &term{kind: k, column: oneOf(g, choices...), side: g.IntN(p.sides), source: g.IntN(6)}
+}
+
+func (g generator) production(k kind, height int, p *place) production {
+	choices := grammar[k]
+	if k != filter {
+		choices = slices.Concat(choices, ofEveryKind)
+	} else if height <= 1 {
+		return choices[0]
+	}
+	var (
+		chosen production
+		total  int
+	)
+	for _, choice := range choices {
+		if p.allows(choice.role) {
+			if total += choice.weight; g.IntN(total) < choice.weight {
+				chosen = choice
+			}
+		}
+	}
+	return chosen
+}
+
+// fill makes the choices of a production, and a term for each hole.
+func (g generator) fill(k kind, from production, height int, p *place) *term {
+	t := &term{kind: k, role: from.role}
+	anyKind := columns[g.column()].kind
+	t.text = strings.NewReplacer("{same}", "{"+string(k)+"}", "{any}", "{"+string(anyKind)+"}").Replace(g.choose(from.text))
+	args := p
+	switch from.role {
+	case aggregate:
+		args, height = p.input, oneOf(g, 1, 1, 2)
+	case window, positional:
+		p.positional = p.positional && from.role != positional
+		args = &place{sides: 1, favoured: p.favoured, input: p.input}
+	case subquery:
+		args, height = &place{sides: 1, favoured: p.favoured}, 1
+	}
+	if t.text == "{boolean}" {
+		height++
+	}
+	fillHoles(t.text, func(hole string) string {
+		switch {
+		case hole == "one":
+			t.subquery = g.scalar(k, p.depth-1)
+		case strings.HasPrefix(hole, "rows:") && g.oneIn(3):
+			t.subquery = g.query(p.depth - 1)
+		case strings.HasPrefix(hole, "rows:"):
+			t.subquery = g.selection(p.depth-1, true)
+		case hole != "ties":
+			t.args = append(t.args, g.term(kind(hole), height-1, args))
+		}
+		return ""
+	})
+	return t
+}
+
+// scalar makes a query of one row at most.
+func (g generator) scalar(k kind, depth int) query {
+	if g.oneIn(6) {
+		return g.ordering(g.selection(depth, false), " LIMIT 1")
+	}
+	s, input := g.source(depth, !g.oneIn(3))
+	p := &place{sides: 1, input: &place{sides: 1, favoured: input}}
+	from := g.production(k, 1, p)
+	for from.role != aggregate {
+		from = g.production(k, 1, p)
+	}
+	value := g.fill(k, from, 1, p)
+	if k == whole && g.oneIn(4) {
+		value = &term{kind: k, role: function, text: oneOf(g, "({whole} + 1)", "coalesce({whole}, 7)"), args: []*term{value}}
+	}
+	s.group, s.items = &grouping{}, []*item{{column: firstColumn(k), value: value}}
+	return s
+}
+
+func firstColumn(k kind) int {
+	return slices.IndexFunc(columns[:], func(c column) bool { return c.kind == k })
+}
+
+// choose replaces each [a|b] with one of its alternatives, the inner ones first.
+func (g generator) choose(text string) string {
+	for {
+		end := strings.IndexByte(text, ']')
+		if end < 0 {
+			return text
+		}
+		start := strings.LastIndexByte(text[:end], '[')
+		text = text[:start] + oneOf(g, strings.Split(text[start+1:end], "|")...) + text[end+1:]
+	}
+}
+
+// fillHoles replaces each {hole} of text, from left to right.
+func fillHoles(text string, fill func(hole string) string) string {
+	var b strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "{")
+		b.WriteString(before)
+		if !found {
+			return b.String()
+		}
+		var hole string
+		hole, text, _ = strings.Cut(rest, "}")
+		b.WriteString(fill(hole))
+	}
+}
