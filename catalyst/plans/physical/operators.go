@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -196,11 +197,12 @@ func (u *Union) Partitioning() Partitioning {
 	first := OutputPartitioning(u.Children[0])
 	switch first.(type) {
 	case *SinglePartition, *HashPartitioning:
+		// As in Spark the keys must be spelled alike, qualifiers included.
 		differs := func(child SparkPlan) bool {
-			return !expressions.SemanticEquals(first, rename(OutputPartitioning(child), child.Output(), u.Output()))
+			return !product.Equal(first, rename(OutputPartitioning(child), child.Output(), u.Children[0].Output()))
 		}
 		if !slices.ContainsFunc(u.Children[1:], differs) {
-			return first
+			return rename(first, u.Children[0].Output(), u.Output())
 		}
 	}
 	return &UnknownPartitioning{}
