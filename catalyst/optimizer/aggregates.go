@@ -267,7 +267,7 @@ func unscaledAggregate(e expression) (expression, bool) {
 	case *expressions.Average:
 		if t, ok := function.Child.DataType().(types.DecimalType); ok && t.Precision+4 <= doubleDigits {
 			average := calling(expressions.NewAverage(expressions.NewUnscaledValue(function.Child)))
-			scaled := expressions.NewDivide(average, expressions.Lit(math.Pow10(int(t.Scale))))
+			scaled := expressions.NewDivide(average, expressions.Lit(math.Pow10(t.Scale)))
 			return expressions.NewCast(scaled, types.DecimalType{Precision: t.Precision + 4, Scale: t.Scale + 4}), true
 		}
 	}

@@ -2,6 +2,7 @@ package optimizer
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -12,8 +13,8 @@ import (
 // finishAnalysis returns the rules that remove what only the analyzer needed, and after them one that
 // applies them all to each subquery. Later rules count on both.
 func finishAnalysis(steps ...Rule) []Rule {
-	var all []Rule
-	all = append(steps, Rule{
+	all := slices.Clone(steps)
+	all = append(all, Rule{
 		Name: "FinishAnalysis",
 		Doc:  "Applies the other rules of its batch to each subquery.",
 		Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
