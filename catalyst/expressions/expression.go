@@ -173,7 +173,7 @@ func References[E Expression](list ...E) AttributeSet {
 			return set
 		})
 	}
-	var set AttributeSet
+	set := AttributeSet{attrs: make([]*AttributeReference, 0, len(list))}
 	for _, e := range list {
 		set.addReferences(e)
 	}
@@ -189,6 +189,10 @@ func (s *AttributeSet) addReferences(e Expression) {
 		s.addReferences(e.Child)
 	case interface{ References() AttributeSet }:
 		s.add(e.References().attrs...)
+	case BinaryOperator:
+		left, right := e.Operands()
+		s.addReferences(left)
+		s.addReferences(right)
 	default:
 		for _, child := range treenode.Children(e) {
 			s.addReferences(child)

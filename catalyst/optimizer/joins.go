@@ -80,8 +80,10 @@ func (c *joinChain) flatten(plan logicalPlan) logicalPlan {
 
 // joinNext joins the first waiting input that a condition ties to left, or else the first of all.
 func (c *joinChain) joinNext(left logicalPlan) logicalPlan {
+	have := plans.OutputSet(left)
 	i := max(0, slices.IndexFunc(c.waiting, func(j *plans.Join) bool {
-		return slices.ContainsFunc(c.conditions, func(e expression) bool { return ties(e, left, j.Right) })
+		offered := plans.OutputSet(j.Right)
+		return slices.ContainsFunc(c.conditions, func(e expression) bool { return ties(expressions.References(e), have, offered) })
 	}))
 	next := c.waiting[i]
 	c.waiting = slices.Delete(c.waiting, i, i+1)
@@ -99,9 +101,10 @@ func (c *joinChain) joinNext(left logicalPlan) logicalPlan {
 	return &plans.Join{Left: left, Right: next.Right, JoinType: next.JoinType, Condition: expressions.AndAll(own)}
 }
 
-// ties reports whether a condition can be tested on two plans, and is not a filter of just one.
-func ties(e expression, left, right logicalPlan) bool {
-	return !readsColumns(e) || canEvaluateOnPair(e, left, right) && !canEvaluate(e, left) && !canEvaluate(e, right)
+// ties reports whether a condition on the given columns can be tested on two inputs, and is not a filter
+// of just one.
+func ties(columns, left, right attributeSet) bool {
+	return columns.IsEmpty() || withinPair(columns, left, right) && !columns.SubsetOf(left) && !columns.SubsetOf(right)
 }
 
 // isConjunctionOf reports whether AndAll would build the condition from these very predicates.

@@ -21,10 +21,11 @@ func canEvaluate(e expression, plan logicalPlan) bool {
 
 // canEvaluateOnPair reports whether two plans together give every column that e reads.
 func canEvaluateOnPair(e expression, a, b logicalPlan) bool {
-	first, second := plans.OutputSet(a), plans.OutputSet(b)
-	return every(expressions.References(e).Slice(), func(column *attribute) bool {
-		return first.Contains(column) || second.Contains(column)
-	})
+	return withinPair(expressions.References(e), plans.OutputSet(a), plans.OutputSet(b))
+}
+
+func withinPair(columns, a, b attributeSet) bool {
+	return every(columns.Slice(), func(column *attribute) bool { return a.Contains(column) || b.Contains(column) })
 }
 
 func readsColumns(e expression) bool { return !expressions.References(e).IsEmpty() }

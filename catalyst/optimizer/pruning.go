@@ -35,6 +35,9 @@ var (
 func pruneColumns(plan logicalPlan) logicalPlan {
 	switch p := plan.(type) {
 	case *plans.Project:
+		if isScan(p.Child) {
+			return p
+		}
 		if child := prunedFor(plans.References(plan), p.Child); child != p.Child {
 			return withChild(p, child)
 		}
@@ -50,6 +53,15 @@ func pruneColumns(plan logicalPlan) logicalPlan {
 		}
 	}
 	return plan
+}
+
+// isScan reports whether a plan is a table, perhaps under a plain Filter. The planner has it read only
+// the columns of the Project above.
+func isScan(plan logicalPlan) bool {
+	if f, ok := plan.(*plans.Filter); ok && !treenode.Contains[plans.SubqueryExpression](f) {
+		plan = f.Child
+	}
+	return is[*plans.Relation](plan)
 }
 
 // prunedFor takes one step towards a plan that computes only the needed columns. An operator that

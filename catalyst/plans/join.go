@@ -107,6 +107,14 @@ func (j *Join) Output() []*expressions.AttributeReference {
 	return cachedOutput(j, func() []*attribute { return JoinOutput(j.JoinType, j.Left.Output(), j.Right.Output()) })
 }
 
+// References are the condition's, which keeps them while rules move it.
+func (j *Join) References() attributeSet {
+	if j.Condition == nil {
+		return attributeSet{}
+	}
+	return expressions.References(j.Condition)
+}
+
 // DuplicateResolved reports whether the two sides share no column, so that each id means one side.
 func (j *Join) DuplicateResolved() bool { return disjoint(j.Left, j.Right) }
 

@@ -24,6 +24,9 @@ func (p *Project) Output() []*expressions.AttributeReference {
 	return cachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
 }
 
+// References are those of the list.
+func (p *Project) References() attributeSet { return expressions.References(p.ProjectList...) }
+
 // WellFormed is false while the list holds aggregates or windows, which need operators of their own.
 func (p *Project) WellFormed() bool {
 	return !holds[*expressions.AggregateExpression](p.ProjectList) && !holds[*expressions.WindowExpression](p.ProjectList)
@@ -59,6 +62,9 @@ func Where(conditions []expressions.Expression, child LogicalPlan) LogicalPlan {
 
 // Output is the child's.
 func (f *Filter) Output() []*expressions.AttributeReference { return f.Child.Output() }
+
+// References are the condition's, which keeps them while rules move it.
+func (f *Filter) References() attributeSet { return expressions.References(f.Condition) }
 
 // MaxRows is the child's, or zero if the condition is FALSE.
 func (f *Filter) MaxRows() (int64, bool) { return f.bound(MaxRows) }
