@@ -53,9 +53,11 @@ var CleanupAliases = Rule{
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return treenode.TryTransformUp(plan, func(plan logicalPlan) (logicalPlan, error) {
 			return cleanUpAliases(plan), nil
-		}, containing[*expressions.Alias](), run.Option())
+		}, containing[*expressions.Alias](), treenode.WithRuleID(cleanupAliasesID), run.Option())
 	},
 }
+
+var cleanupAliasesID = treenode.NewRuleID()
 
 func cleanUpAliases(plan logicalPlan) logicalPlan {
 	// The select list is the span of the operator's expressions whose own aliases stay.

@@ -15,16 +15,12 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 	return []Batch{
 		onePass("Finish Analysis", finishAnalysisRules...),
 		repeat("Rewrite With expression", RewriteWithExpression),
-
 		once("Eliminate Distinct", EliminateDistinct),
 		once("Inline CTE", InlineCTE),
-
 		repeat("Union", RemoveNoopOperators, CombineUnions, RemoveNoopUnion),
 		repeat("LocalRelation early", ConvertToLocalRelation, PropagateEmptyRelation, UpdateAttributeNullability),
 		once("Pullup Correlated Expressions", OptimizeOneRowRelationSubquery, PullupCorrelatedPredicates),
-
 		onePass("Subquery", OptimizeSubqueries(optimize), OptimizeOneRowRelationSubquery),
-
 		repeat("Replace Operators",
 			RewriteExceptAll,
 			RewriteIntersectAll,
@@ -39,9 +35,7 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 		repeat("Operator Optimization after Inferring Filters", operatorRules...),
 		repeat("Push extra predicate through join", PushExtraPredicateThroughJoin, PushDownPredicates),
 		once("Clean Up Temporary CTE Info", CleanUpTempCTEInfo),
-
 		once("Update CTE Relation Stats", UpdateCTERelationStats),
-
 		onePass("Eliminate Sorts", EliminateSorts, RemoveRedundantSorts),
 		repeat("Decimal Optimizations", DecimalAggregates),
 		once("Distinct Aggregate Rewrite", RewriteDistinctAggregates),

@@ -27,8 +27,13 @@ var FoldablePropagation = Rule{
 // constantColumns maps columns to the aliases that define them as constants.
 type constantColumns = expressions.AttributeMap[*expressions.Alias]
 
+var hasConstantColumn = hasAliasThat(func(alias *expressions.Alias) bool { return expressions.Foldable(alias.Child) })
+
 // propagateFoldables rewrites a plan, and returns the constant columns of its output.
 func propagateFoldables(plan logicalPlan) (logicalPlan, constantColumns) {
+	if !hasConstantColumn(plan) {
+		return plan, nil
+	}
 	var constants constantColumns
 	plan = treenode.MapChildren(plan, func(child logicalPlan) logicalPlan {
 		child, found := propagateFoldables(child)

@@ -7,12 +7,7 @@ import (
 )
 
 // conjuncts returns the operands of a chain of ANDs. An absent condition has none.
-func conjuncts(condition expression) []expression {
-	if condition == nil {
-		return nil
-	}
-	return expressions.SplitConjuncts(condition)
-}
+func conjuncts(condition expression) []expression { return expressions.SplitConjuncts(condition) }
 
 // canEvaluate reports whether a plan gives every column that e reads.
 func canEvaluate(e expression, plan logicalPlan) bool {
