@@ -1,0 +1,16 @@
+//go:build !exercise
+
+package main
+
+import (
+	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/fixtures/arith"
+)
+
+// batches simplifies a tree with timesOne and plusZero, and then applies expand.
+func batches(expand rules.Rule[arith.Expr]) []rules.Batch[arith.Expr] {
+	return []rules.Batch[arith.Expr]{
+		{Name: "Simplify", Strategy: rules.FixedPoint(100), Rules: []rules.Rule[arith.Expr]{timesOne, plusZero}},
+		{Name: "Expand", Strategy: rules.Once, Rules: []rules.Rule[arith.Expr]{expand}},
+	}
+}
