@@ -102,7 +102,7 @@ func rootMember[T any](n T) (member, bool) {
 // It returns false if there is no such line, or if its node is of another family.
 func At[T any](n T, line int) (found T, ok bool) {
 	if root, exists := rootMember(n); exists && line >= 0 {
-		o := outliner{parts: defaultParts, line: func(m member) bool {
+		o := outliner{parts: printerOf[T]().parts, line: func(m member) bool {
 			if line--; line < 0 {
 				found, ok = m.node.(T)
 			}

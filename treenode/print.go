@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/product/layout"
@@ -38,7 +39,7 @@ func (m member) argString() string {
 }
 
 // SimpleString returns n's line in a printed tree: what its method SimpleString() string
-// returns or, without one, its [NodeName] and [ArgString].
+// returns or, without one, its [NodeName] and [ArgString], unless [SetPrinter] says otherwise.
 func SimpleString[T any](n T) string {
 	if root, ok := rootMember(n); ok {
 		return root.simpleString()
@@ -47,6 +48,11 @@ func SimpleString[T any](n T) string {
 }
 
 func (m member) simpleString() string {
+	if p, ok := printers.Load(m.family); ok {
+		if text, ok := p.(familyPrinter).line(m.node); ok {
+			return text
+		}
+	}
 	if own, ok := m.node.(interface{ SimpleString() string }); ok {
 		return own.SimpleString()
 	}
@@ -59,15 +65,41 @@ func (m member) simpleString() string {
 //	:- Lit 1
 //	+- Neg
 //	   +- Lit 2
-func TreeString[T any](n T) string { return Printer[T]{}.String(n) }
+func TreeString[T any](n T) string { return printerOf[T]().String(n) }
 
 // NumberedTreeString is [TreeString] with each line's number, as [At] takes it.
-func NumberedTreeString[T any](n T) string { return Printer[T]{Numbered: true}.String(n) }
+func NumberedTreeString[T any](n T) string {
+	p := printerOf[T]()
+	p.Numbered = true
+	return p.String(n)
+}
+
+// SetPrinter makes p the way in which the family T is drawn wherever the toolkit draws a tree:
+// by [TreeString], in errors, and in test failures. It is for a family whose lines follow a rule of
+// their own. Call it from init; p.Line must not call [SimpleString].
+func SetPrinter[T any](p Printer[T]) { printers.Store(layout.TypeFor[T](), p) }
+
+var printers sync.Map // from a family's *layout.Type to its Printer
+
+func printerOf[T any]() Printer[T] {
+	stored, _ := printers.Load(layout.TypeFor[T]())
+	p, _ := stored.(Printer[T])
+	return p
+}
+
+type familyPrinter interface{ line(node any) (string, bool) }
+
+func (p Printer[T]) line(node any) (string, bool) {
+	if p.Line == nil {
+		return "", false
+	}
+	return p.Line(node.(T), nil), true
+}
 
 // DefaultMaxBytes is the size at which a printed tree is cut.
 const DefaultMaxBytes = 4 << 20
 
-// Printer draws trees. The zero Printer is [TreeString], and each field replaces one of its
+// Printer draws trees. The zero Printer draws as Spark does, and each field replaces one of its
 // decisions for the nodes of family T.
 type Printer[T any] struct {
 	// Line returns a node's text, given the nodes above it from the root down, hidden ones too.

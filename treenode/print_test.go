@@ -121,3 +121,23 @@ func TestToDOT(t *testing.T) {
 }
 `, treenode.ToDOT(Total(shared, shared)))
 }
+
+type roman struct {
+	N    int
+	Next *roman
+}
+
+func init() {
+	treenode.SetPrinter(treenode.Printer[*roman]{
+		Line: func(r *roman, _ []*roman) string { return strings.Repeat("I", r.N) },
+		Hide: func(r *roman) bool { return r.N == 0 },
+	})
+}
+
+func TestAFamilyMaySetItsPrinter(t *testing.T) {
+	tree := &roman{1, &roman{0, &roman{N: 3}}}
+	assert.Equal(t, "00 I\n01 +- III\n", treenode.NumberedTreeString(tree))
+	assert.Equal(t, "I", treenode.SimpleString(tree))
+	last, _ := treenode.At(tree, 1)
+	assert.Equal(t, 3, last.N)
+}

@@ -36,6 +36,10 @@ type Printer struct {
 // String returns e as plans show it.
 func String(e Expression) string { return render(e, PlanStyle) }
 
+func init() {
+	treenode.SetPrinter(treenode.Printer[Expression]{Line: func(e Expression, _ []Expression) string { return String(e) }})
+}
+
 // SQL returns e as Spark's Expression.sql does.
 func SQL(e Expression) string { return render(e, SQLStyle) }
 

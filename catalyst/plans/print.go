@@ -17,10 +17,14 @@ const DefaultMaxFields = 25
 func String(plan LogicalPlan) string { return TreeString(plan, DefaultMaxFields) }
 
 // TreeString draws a plan as Spark does, one operator a line. A list shows at most maxFields elements.
-func TreeString(plan LogicalPlan, maxFields int) string {
+func TreeString(plan LogicalPlan, maxFields int) string { return printer(maxFields).String(plan) }
+
+func init() { treenode.SetPrinter(printer(DefaultMaxFields)) }
+
+func printer(maxFields int) treenode.Printer[LogicalPlan] {
 	return treenode.Printer[LogicalPlan]{
 		Line: func(node LogicalPlan, _ []LogicalPlan) string { return SimpleString(node, maxFields) },
-	}.String(plan)
+	}
 }
 
 // SimpleString returns the line of one operator. It starts with ' if the operator is unresolved, and

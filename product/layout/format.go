@@ -118,6 +118,10 @@ func (f *formatter) value(p position, v reflect.Value) {
 		f.write("...")
 	case t.Nilable() && t.Kind != reflect.Slice && t.Kind != reflect.Map && v.IsNil():
 		f.write("null")
+	case t.Kind == reflect.Interface && t.Opaque:
+		if !f.ownText(position{typ: t}, Addressable(v.Elem())) {
+			f.write("<" + t.String() + ">")
+		}
 	case t.Kind == reflect.Interface:
 		f.value(position{typ: Of(v.Elem().Type())}, Addressable(v.Elem()))
 	case t.Option || !f.ownText(p, v):

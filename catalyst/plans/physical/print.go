@@ -14,7 +14,11 @@ func String(plan SparkPlan) string { return TreeString(plan, conf.Default()) }
 
 // TreeString draws a plan as Spark does, one operator a line. The settings say where lists and the
 // details of scans are cut.
-func TreeString(plan SparkPlan, c *conf.Conf) string {
+func TreeString(plan SparkPlan, c *conf.Conf) string { return printer(c).String(plan) }
+
+func init() { treenode.SetPrinter(printer(conf.Default())) }
+
+func printer(c *conf.Conf) treenode.Printer[SparkPlan] {
 	return treenode.Printer[SparkPlan]{
 		Hide: func(plan SparkPlan) bool {
 			switch plan.(type) {
@@ -26,7 +30,7 @@ func TreeString(plan SparkPlan, c *conf.Conf) string {
 		Line: func(plan SparkPlan, ancestors []SparkPlan) string {
 			return stagePrefix(plan, ancestors) + SimpleString(plan, c)
 		},
-	}.String(plan)
+	}
 }
 
 // SimpleString returns the line of one operator, without its stage.
