@@ -56,7 +56,7 @@ var ResolveAggregateFunctions = Rule{
 		results := newAggregateResults(aggregate)
 		resolved := withExpressions(plan, mapSlice(list, results.read))
 		if len(results.extra.list) > 0 {
-			resolved = replaceAggregate(resolved, appendColumns(aggregate, results.extra.list))
+			resolved = replaceAggregate(resolved, at(plan, appendColumns(aggregate, results.extra.list)))
 		}
 		return keepingOutput(plan, havingAsFilter(resolved)), nil
 	}, containing[*plans.Aggregate](), treenode.WithRuleID(treenode.NewRuleID())),

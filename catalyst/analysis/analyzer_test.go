@@ -56,6 +56,18 @@ func TestUncoveredFeaturesAreNamed(t *testing.T) {
 	}
 }
 
+func TestRefusesWhatCouldNotRunRight(t *testing.T) {
+	t.Parallel()
+	session := sessionWith(t, fruitScript)
+	for sql, class := range map[string]string{
+		"SELECT count(*) FROM fruit GROUP BY row_number()": "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE",
+		// Spark adds b.id below the DISTINCT, which then keeps rows that differ only in it.
+		"SELECT DISTINCT name FROM fruit JOIN basket b USING (id) ORDER BY b.id": "UNRESOLVED_COLUMN.WITH_SUGGESTION",
+	} {
+		assert.Equal(t, class, failure(t, session, sql).Class, sql)
+	}
+}
+
 func TestCaseSensitiveNames(t *testing.T) {
 	t.Parallel()
 	session := sessionWith(t, fruitScript)

@@ -31,6 +31,9 @@ func checkExpressions(scope catalog.Scope, operator logicalPlan, list []expressi
 				return err
 			}
 		}
+		if is[expressions.WindowFunction](root) {
+			return missingOverClause(root, root)
+		}
 	}
 	// A grouping function is also left over when some other fault kept its aggregation unresolved.
 	return checkEach(list, func(root expression) error {
@@ -105,10 +108,14 @@ func checkOverClause(e expression) error {
 	}
 	return checkEach(treenode.Children(e), func(child expression) error {
 		if is[expressions.WindowFunction](child) {
-			return sqlerr.At(e, "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "%s needs an OVER clause", expressions.Quoted(child))
+			return missingOverClause(e, child)
 		}
 		return nil
 	})
+}
+
+func missingOverClause(place, function expression) error {
+	return sqlerr.At(place, "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "%s needs an OVER clause", expressions.Quoted(function))
 }
 
 func checkWindow(window *expressions.WindowExpression) error {

@@ -18,6 +18,9 @@ var ResolveInlineTables = Rule{
 	Name: "ResolveInlineTables",
 	Doc:  "Computes the rows of each VALUES list.",
 	Apply: operatorsUp(func(r resolver, table *plans.UnresolvedInlineTable) (logicalPlan, error) {
+		if treenode.Contains[*plans.ScalarSubquery, logicalPlan](table) {
+			return nil, unsupportedSubquery(table, "SCALAR_SUBQUERY_IN_VALUES", "VALUES takes constants, and no subquery")
+		}
 		if !expressions.AllResolved(plans.Expressions[logicalPlan](table)) {
 			return table, nil
 		}

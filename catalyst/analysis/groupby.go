@@ -93,7 +93,7 @@ var ResolveOrdinalInOrderByAndGroupBy = Rule{
 		case *plans.Sort:
 			if hasFinalOutput(p.Child) {
 				return queryplan.TryTransformExpressionsUp(plan, func(position *expressions.UnresolvedOrdinal) (expression, error) {
-					return itemAt(position, p.Child.Output(), "ORDER_BY_POS_OUT_OF_RANGE")
+					return sortKeyAt(position, p)
 				})
 			}
 		case *plans.Aggregate:
@@ -103,6 +103,10 @@ var ResolveOrdinalInOrderByAndGroupBy = Rule{
 		}
 		return plan, nil
 	}, containing[*expressions.UnresolvedOrdinal]()),
+}
+
+func sortKeyAt(position *expressions.UnresolvedOrdinal, sort *plans.Sort) (expression, error) {
+	return itemAt(position, sort.Child.Output(), "ORDER_BY_POS_OUT_OF_RANGE")
 }
 
 func resolveGroupingOrdinals(aggregate *plans.Aggregate) (logicalPlan, error) {

@@ -102,6 +102,14 @@ func (r resolver) resolveSelectList(list []namedExpression, input *columns) ([]n
 }
 
 func (r resolver) resolveSort(sort *plans.Sort) (logicalPlan, error) {
+	// A position must not come to mean a column that is added only for another key.
+	for _, order := range sort.Order {
+		if position, ok := order.Child.(*expressions.UnresolvedOrdinal); ok {
+			if _, err := sortKeyAt(position, sort); err != nil {
+				return nil, err
+			}
+		}
+	}
 	below := sort.Child
 	if having, ok := below.(*plans.Filter); ok {
 		below = having.Child

@@ -72,29 +72,27 @@ func expandList[E expression](input *columns, list []E) (expanded []E, err error
 			return nil, err
 		}
 		for _, column := range columns {
-			expanded = append(expanded, column.(E))
+			expanded = append(expanded, expression(column).(E))
 		}
 	}
 	return expanded, nil
 }
 
-func (c *columns) expand(star *expressions.UnresolvedStar) ([]expression, error) {
+func (c *columns) expand(star *expressions.UnresolvedStar) ([]*attribute, error) {
 	if len(star.Target) == 0 {
-		return expressions.List(c.visible()), nil
+		return c.visible(), nil
 	}
 	if own := c.ofRelation(star.Target); len(own) > 0 {
-		return expressions.List(own), nil
+		return own, nil
 	}
-	if c.outer != nil {
-		if outer := c.inputOf(c.outer).ofRelation(star.Target); len(outer) > 0 {
-			return mapSlice(outer, func(column *attribute) expression { return &expressions.OuterReference{Attribute: column} }), nil
-		}
+	name := types.QuoteParts(star.Target)
+	if len(c.matching(star.Target)) > 0 {
+		return nil, sqlerr.At(star, "_LEGACY_ERROR_TEMP_1050", "%s is a column, and has no fields for a star to expand", name)
 	}
 	var relations []string
 	for _, column := range c.visible() {
 		relations = append(relations, column.Qualifier[max(len(column.Qualifier)-1, 0):]...)
 	}
-	name := types.QuoteParts(star.Target)
 	return nil, sqlerr.At(star, "CANNOT_RESOLVE_STAR_EXPAND", "FROM has no relation %s%s", name, sqlerr.DidYouMean(name, relations))
 }
 

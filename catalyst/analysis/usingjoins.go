@@ -30,17 +30,22 @@ var ResolveNaturalAndUsingJoin = Rule{
 		case plans.UsingJoin:
 			return r.joinUsing(join, t.Type, t.Columns)
 		case plans.NaturalJoin:
-			return r.joinUsing(join, t.Type, r.commonNames(join))
+			return r.joinUsing(join, t.Type, commonNames(join))
 		}
 		return join, nil
 	}),
 }
 
-func (r resolver) commonNames(join *plans.Join) (names []string) {
-	right := indexByName(r.settings(), join.Right.Output())
+// commonNames compares case too, whatever the settings say, as Spark does.
+func commonNames(join *plans.Join) (names []string) {
+	unpaired := map[string]int{}
+	for _, column := range join.Right.Output() {
+		unpaired[column.Name]++
+	}
 	for _, column := range join.Left.Output() {
-		if key := r.settings().FoldName(column.Name); len(right[key]) > 0 {
-			names, right[key] = append(names, column.Name), right[key][1:]
+		if unpaired[column.Name] > 0 {
+			unpaired[column.Name]--
+			names = append(names, column.Name)
 		}
 	}
 	return names
