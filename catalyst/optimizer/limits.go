@@ -1,6 +1,8 @@
 package optimizer
 
 import (
+	"slices"
+
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
@@ -36,16 +38,33 @@ var PushProjectionThroughLimitAndOffset = Rule{
 	Apply: topDown(func(p *plans.Project) logicalPlan {
 		switch child := p.Child.(type) {
 		case *plans.LocalLimit, *plans.Offset:
-			if expressions.AllDeterministic(p.ProjectList) {
+			if commutesWithLimit(p) {
 				return withChild(child, withChild(p, treenode.Children(child)[0]))
 			}
 		case *plans.GlobalLimit:
-			if local, ok := child.Child.(*plans.LocalLimit); ok && expressions.AllDeterministic(p.ProjectList) {
+			if local, ok := child.Child.(*plans.LocalLimit); ok && commutesWithLimit(p) {
 				return withChild(child, withChild(local, withChild(p, local.Child)))
 			}
 		}
 		return p
 	}, containingEither[*plans.LocalLimit, *plans.Offset]()),
+}
+
+// commutesWithLimit reports whether a Project may go below the limit that it reads. A subquery that
+// becomes a join may not come between a limit and its sort, since a join keeps no order.
+func commutesWithLimit(p *plans.Project) bool {
+	becomesJoin := func(e namedExpression) bool {
+		return plans.HasCorrelatedScalarSubquery(e) || plans.HasInOrCorrelatedExistsSubquery(e)
+	}
+	return expressions.AllDeterministic(p.ProjectList) && (!isSorted(p.Child) || !slices.ContainsFunc(p.ProjectList, becomesJoin))
+}
+
+func isSorted(plan logicalPlan) bool {
+	switch plan.(type) {
+	case *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset, *plans.Project, *plans.Filter:
+		return isSorted(treenode.Children(plan)[0])
+	}
+	return is[*plans.Sort](plan)
 }
 
 // LimitPushDown repeats a limit lower down, wherever each row from there makes at least one row of the
