@@ -94,11 +94,15 @@ func (d *cteDemand) pruned(plan logicalPlan) logicalPlan {
 }
 
 // narrowDefinition starts again from the original query whenever the predicates change, so that old
-// ones do not pile up under the new.
+// ones do not pile up under the new. It cannot if that query reads another definition, which may have
+// been narrowed since.
 func (d *cteDemand) narrowDefinition(def *plans.CTERelationDef) logicalPlan {
 	pushed := def.Pushed
-	if pushed == nil {
+	if pushed == nil || treenode.Contains[*plans.CTERelationRef](pushed.Original) {
 		pushed = &plans.PushedPredicates{Original: def.Child}
+		if def.Pushed != nil {
+			pushed.Predicates = def.Pushed.Predicates
+		}
 	}
 	narrowed := treenode.Copy(def)
 	switch {
