@@ -40,22 +40,41 @@ func rewriteDomainJoins(outer, inner logicalPlan, conditions []expression) (logi
 }
 
 // conditionsBelow restates the conditions for a child that has a domain of its own: a branch of a set
-// operation, or a side of a join that equates its domain with the other side's.
+// operation, what is left of one under an alias, or a side of a join that equates its domain with the
+// other side's.
 func conditionsBelow(parent, child logicalPlan, conditions []expression) []expression {
 	switch p := parent.(type) {
 	case *plans.Union, *plans.Intersect, *plans.Except:
 		return mapSlice(conditions, byPosition(p.Output(), child.Output()))
+	case *plans.Project:
+		return mapSlice(conditions, expressions.AliasesOf(p.ProjectList).Inline)
+	case *plans.Aggregate:
+		return mapSlice(conditions, expressions.AliasesOf(p.AggregateExpressions).Inline)
 	case *plans.Join:
 		conditions = slices.Clip(conditions)
 		for _, condition := range conjuncts(p.Condition) {
 			for _, operands := range equalityOperands(condition) {
-				if value, ok := equatedWith(operands[0], conditions); ok && is[*attribute](operands[1]) {
-					conditions = append(conditions, expressions.NewEqualNullSafe(operands[1], value))
+				known, other := nullSafeOperands(operands[0], operands[1])
+				if value, ok := equatedWith(known, conditions); ok && is[*attribute](other) {
+					conditions = append(conditions, expressions.NewEqualNullSafe(other, value))
 				}
 			}
 		}
 	}
 	return conditions
+}
+
+// nullSafeOperands sees through isnull(a) = isnull(a'), which is part of what NormalizeFloatingNumbers
+// makes of a <=> a'.
+func nullSafeOperands(left, right expression) (a, b expression) {
+	if is[*expressions.IsNull](left) && is[*expressions.IsNull](right) {
+		a, aIsColumn := treenode.Children(left)[0].(*attribute)
+		b, bIsColumn := treenode.Children(right)[0].(*attribute)
+		if aIsColumn && bIsColumn && a.Name == b.Name {
+			return a, b
+		}
+	}
+	return left, right
 }
 
 func joinWithDomain(outer logicalPlan, d *plans.DomainJoin, conditions []expression) (logicalPlan, error) {
