@@ -88,9 +88,12 @@ func (g generator) ordering(input query, limit string) query {
 	return &ordering{first: g.column(), direction: direction, limit: limit, input: input}
 }
 
+func (g generator) setOperator() string {
+	return oneOf(g, "UNION ALL", "UNION ALL", "UNION", "UNION", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
+}
+
 func (g generator) setOperation(depth int) query {
-	operator := oneOf(g, "UNION ALL", "UNION ALL", "UNION", "UNION", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
-	left := g.query(depth)
+	operator, left := g.setOperator(), g.query(depth)
 	if s, ok := left.(*selection); ok && g.oneIn(3) {
 		// Several rules look for sides that differ in their filters alone.
 		where := g.term(filter, 2, &place{sides: 1})
@@ -110,8 +113,16 @@ func (g generator) selection(depth int, correlated bool) *selection {
 		if g.oneIn(4) {
 			s.group.having = g.term(boolean, 2, output)
 		}
-		if !correlated && g.oneIn(8) {
+		// Above grouping sets, the analyzer finds neither a key in a window nor a column that USING hides.
+		if !correlated && g.oneIn(8) && s.group.form == "" {
 			output = &place{sides: 1, favoured: output.favoured, input: output.input, windows: true}
+		}
+		if s.group.form != "" {
+			s.from = withoutUsing(s.from)
+			if k := columnNamed("k"); len(s.group.keys) > 0 && s.defines()&(1<<k) == 0 && g.oneIn(2) {
+				id := &term{kind: whole, role: function, text: oneOf(g, "grouping_id()", "CAST(grouping({key}) AS INT)")}
+				s.items = append(s.items, &item{column: k, value: id})
+			}
 		}
 	case n < 5 && !correlated:
 		output.windows, output.positional = true, true
@@ -126,6 +137,13 @@ func (g generator) selection(depth int, correlated bool) *selection {
 		}
 	}
 	return s
+}
+
+func withoutUsing(r relation) relation {
+	if j, ok := r.(*join); ok {
+		return &join{joinType: j.joinType, left: withoutUsing(j.left), right: withoutUsing(j.right), on: j.on}
+	}
+	return r
 }
 
 // source makes a selection's FROM and WHERE, and returns the columns that its input computes.
@@ -303,7 +321,7 @@ func (g generator) fill(k kind, from production, height int, p *place) *term {
 		case strings.HasPrefix(hole, "rows:") && g.oneIn(3):
 			t.subquery = g.query(p.depth - 1)
 		case strings.HasPrefix(hole, "rows:"):
-			t.subquery = g.selection(p.depth-1, true)
+			t.subquery = g.correlated(p.depth - 1)
 		case hole != "ties":
 			t.args = append(t.args, g.term(kind(hole), height-1, args))
 		}
@@ -312,10 +330,22 @@ func (g generator) fill(k kind, from production, height int, p *place) *term {
 	return t
 }
 
+// correlated makes a query that reads the row of the outer one.
+func (g generator) correlated(depth int) query {
+	s := g.selection(depth, true)
+	switch g.IntN(8) {
+	case 0:
+		return &setOperation{operator: g.setOperator(), left: s, right: g.selection(depth, g.oneIn(2))}
+	case 1:
+		return g.ordering(s, oneOf(g, " LIMIT 1", " LIMIT 2"))
+	}
+	return s
+}
+
 // scalar makes a query of one row at most.
 func (g generator) scalar(k kind, depth int) query {
 	if g.oneIn(6) {
-		return g.ordering(g.selection(depth, false), " LIMIT 1")
+		return g.ordering(g.selection(depth, g.oneIn(2)), " LIMIT 1")
 	}
 	s, input := g.source(depth, !g.oneIn(3))
 	p := &place{sides: 1, input: &place{sides: 1, favoured: input}}

@@ -37,6 +37,7 @@ const (
 //	{whole}, {text}, ...  a term of that kind
 //	{same}                a term of the production's own kind
 //	{any}                 a term of some kind, the same in each such hole
+//	{key}                 a key of the grouping sets
 //	{ties}                the columns in use
 //	{rows:i j}            a subquery with those columns
 //	{one}                 a subquery with one value of the production's kind

@@ -157,7 +157,7 @@ func (t *trial) compare(baseline, v variant) *Failure {
 		f.Problem, f.Err = "the query fails "+t.describe(v), got.err
 	default:
 		f.Problem = "the rows change " + t.describe(v)
-		f.wantPlan, f.gotPlan = treenode.TreeString(want.optimized), treenode.TreeString(got.optimized)
+		f.wantPlan, f.gotPlan = plans.String(want.optimized), plans.String(got.optimized)
 	}
 	return f
 }

@@ -114,22 +114,25 @@ func (g *grouping) write(results *scope) (sql string) {
 	default:
 		sql = fmt.Sprintf(" GROUP BY %s (%s)", g.form, list)
 	}
+	having := *results
+	if g.form != "" && len(keys) > 0 {
+		results.lastKey = keys[len(keys)-1]
+	}
 	if g.having == nil {
 		return sql
 	}
-	having := *results
 	if g.form != "" {
 		having.keys = nil // a key of grouping sets has lost its qualifier by now
 	}
 	return sql + " HAVING " + having.term(g.having, boolean)
 }
 
-func (s *setOperation) write(w *writer, output columnSet, _ []*source) string {
-	return fmt.Sprintf("(%s) %s (%s)", s.left.write(w, output, nil), s.operator, s.right.write(w, output, nil))
+func (s *setOperation) write(w *writer, output columnSet, outer []*source) string {
+	return fmt.Sprintf("(%s) %s (%s)", s.left.write(w, output, outer), s.operator, s.right.write(w, output, outer))
 }
 
-func (o *ordering) write(w *writer, output columnSet, _ []*source) string {
-	sql := o.input.write(w, output, nil)
+func (o *ordering) write(w *writer, output columnSet, outer []*source) string {
+	sql := o.input.write(w, output, outer)
 	switch o.input.(type) {
 	case *ordering, *with:
 		sql = "(" + sql + ")"
@@ -211,6 +214,8 @@ type scope struct {
 	// Above a grouping, input is the scope of aggregates' arguments, and keys has the keys' SQL by column.
 	input *scope
 	keys  map[int]string
+	// lastKey is a key of grouping sets, for grouping() to ask about.
+	lastKey string
 	// windows says that window functions may stand here, and positional that such a one does.
 	windows, positional bool
 }
@@ -237,6 +242,9 @@ func (s *scope) term(t *term, want kind) string {
 		switch {
 		case hole == "ties":
 			return "{ties}"
+		case hole == "key":
+			s.require(s.lastKey != "")
+			return s.lastKey
 		case hole == "one":
 			return s.subquery(t, columnName(firstColumn(t.kind)))
 		case isRows:

@@ -1,0 +1,69 @@
+package querytest
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// verbatim is a query that was not generated. It may read any column of any table.
+type verbatim struct {
+	base
+	sql string
+}
+
+func (*verbatim) defines() columnSet { return 0 }
+
+func (v *verbatim) write(w *writer, _ columnSet, _ []*source) string {
+	for i := range w.used {
+		w.used[i] = new(allColumns)
+	}
+	return v.sql
+}
+
+// Each of these once gave a wrong row or an error in one of the ways to run it.
+func TestFaultsThatWereFound(t *testing.T) {
+	const numbers = "(VALUES (1, 1.0D), (3, 2.0D), (2, NULL), (NULL, 2.0D)) AS v(i, f)"
+	for _, test := range []struct{ name, sql, want string }{
+		{
+			"a limit that is a sum without ConstantFolding",
+			"SELECT i FROM $v ORDER BY i LIMIT 2 OFFSET 1",
+			"(1) (2)",
+		},
+		{
+			"a scalar subquery's join between a limit and its sort",
+			"SELECT i, (SELECT count(*) FROM $v WHERE v.i < top.i) FROM (SELECT i FROM $v ORDER BY i DESC LIMIT 1) top",
+			"(3, 2)",
+		},
+		{
+			"the join of EXISTS between a limit and its sort",
+			"SELECT i, EXISTS (SELECT 1 FROM $v WHERE v.i = top.i) FROM (SELECT i FROM $v ORDER BY i DESC LIMIT 1) top",
+			"(3, true)",
+		},
+		{
+			"a shared definition that reads a narrowed one",
+			"WITH c1 AS (SELECT i, f FROM $v), c2 AS (SELECT i, f FROM c1) SELECT v.i FROM $v JOIN c2 ON v.f < c2.f",
+			"(1) (1)",
+		},
+		{
+			"a domain below a join whose keys are normalized",
+			"SELECT i FROM (SELECT * FROM $v) o WHERE f IN (SELECT f FROM $v WHERE v.i > o.i EXCEPT SELECT f + 5 FROM $v) OR i = 1",
+			"(1)",
+		},
+		{
+			"a domain below a union that has lost a branch",
+			"SELECT i FROM (SELECT * FROM $v) o WHERE i IN (SELECT i FROM t1 WHERE i < o.i AND h > 32767 UNION SELECT i + 1 FROM $v)",
+			"(2) (3)",
+		},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			c := &Case{query: &verbatim{sql: strings.ReplaceAll(test.sql, "$v", numbers)}, tables: suiteTables(0)}
+			stats := &Stats{Fired: map[string]int{}}
+			require.Nil(t, settings{}.try(t.Context(), c, 0, stats))
+			trial, _ := settings{}.prepare(t.Context(), c, stats)
+			assert.Equal(t, test.want, strings.Join(trial.run(variant{}).rows, " "))
+		})
+	}
+}
