@@ -2,14 +2,17 @@ package queryplan
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/treekit/treekit/treenode"
 )
 
 // Expressions returns the expressions of one operator in field order, without their descendants.
 func Expressions[E, P any](plan P) []E {
-	return slices.Collect(treenode.Held[E, E](plan, treenode.HeldRoots))
+	found := make([]E, 0, 32) // on the stack
+	for e := range treenode.Held[E, E](plan, treenode.HeldRoots) {
+		found = append(found, e)
+	}
+	return append([]E(nil), found...)
 }
 
 // AllExpressions yields the nodes of type N in the expressions of plan and of all operators below it.

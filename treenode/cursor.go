@@ -54,8 +54,7 @@ type cursor struct {
 
 // frame is one node on the way from the root.
 type frame struct {
-	original      any
-	node          any // the original or, going down, its replacement
+	node          any // going down, its replacement
 	steps         int // how many of the cursor's steps lead to it
 	deleted       bool
 	before, after []any
@@ -76,7 +75,7 @@ func (c *cursor) release() {
 func (c *cursor) top() *frame { return &c.frames[len(c.frames)-1] }
 
 func (c *cursor) push(n any) {
-	c.frames = append(c.frames, frame{original: n, node: n, steps: len(c.steps)})
+	c.frames = append(c.frames, frame{node: n, steps: len(c.steps)})
 }
 
 // pop leaves the current node, and returns result with what was inserted beside it.

@@ -33,8 +33,7 @@ func heldScope[T, E, N any](reach Reach) scope {
 
 // Held yields the nodes of type N in the trees of family E that n holds.
 func Held[E, N, T any](n T, reach Reach, opts ...TransformOption) iter.Seq[N] {
-	o := Combine(opts...)
-	return func(yield func(N) bool) { check(read(n, heldScope[T, E, N](reach), o, yield)) }
+	return func(yield func(N) bool) { check(read(n, heldScope[T, E, N](reach), Combine(opts...), yield)) }
 }
 
 // TransformHeld applies rule to the nodes of type N in the trees of family E that n holds, as

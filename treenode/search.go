@@ -34,8 +34,7 @@ func foreach[T, N any](n T, f func(N), direction flags) {
 
 // All yields each node of type N: parents before children, unless it is given [BottomUp].
 func All[N, T any](n T, opts ...TransformOption) iter.Seq[N] {
-	o := Combine(opts...)
-	return func(yield func(N) bool) { check(read(n, scopeOf[T, N](wholeTree), o, yield)) }
+	return func(yield func(N) bool) { check(read(n, scopeOf[T, N](wholeTree), Combine(opts...), yield)) }
 }
 
 // Find returns the first node of type N, in the order of [All], that satisfies pred.

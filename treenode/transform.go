@@ -67,9 +67,15 @@ func runOn[T any](w *walker, h *hooks, n T, s scope, o *TransformOption) (T, err
 // and with its children rewritten. The rule returns after to leave it alone. It is Spark's
 // transformUpWithBeforeAndAfterRuleOnChildren.
 func TransformUpWithBeforeAndAfter[T, N any](n T, rule func(before, after N) T, opts ...TransformOption) T {
-	return must(Rewrite(n, func(c *Cursor[T], after N) (T, error) {
-		return rule((*cursor)(c).top().original.(N), after), nil
-	}, directed(opts, flagBottomUp)))
+	w, o := walker{mode: rewriting}, directed(opts, flagBottomUp)
+	h := hooks{prune: o.prune, rule: func(after ref, word layout.Word) ref {
+		before := after
+		if w.rebuilt.to == after {
+			before = w.rebuilt.from
+		}
+		return layout.IdentityOf(rule(layout.As[N](before, word), layout.As[N](after, word)))
+	}}
+	return must(runOn(&w, &h, n, scopeOf[T, N](wholeTree), &o))
 }
 
 // MaxNormalizeRounds is the number of passes after which [Normalize] gives up.

@@ -144,7 +144,12 @@ func TestATraversalThatChangesNothingAllocatesNothing(t *testing.T) {
 		},
 		"children": func() { treenode.MapChildren(tree, keep[Expr]) },
 		"foreach":  func() { treenode.Foreach(tree, func(Expr) { calls++ }) },
-		"exists":   func() { treenode.Exists(tree, func(l *Lit) bool { return l.Value > calls }) },
+		"all": func() {
+			for range treenode.All[*Lit](tree) {
+				calls++
+			}
+		},
+		"exists": func() { treenode.Exists(tree, func(l *Lit) bool { return l.Value > calls }) },
 	} {
 		assert.Zero(t, testing.AllocsPerRun(10, traverse), name)
 	}

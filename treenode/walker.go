@@ -28,6 +28,8 @@ type walker struct {
 	mode  mode
 	// admitted is the last set that passed pruning. Neighbours often share it.
 	admitted *layout.Set
+	// rebuilt is the last node that was copied for its children's sake before the rule got it.
+	rebuilt struct{ from, to ref }
 
 	prunes       bool         // there is a reason to look at summaries
 	skipChildren bool         // of the node that the rule was just given
@@ -192,6 +194,9 @@ func (w *walker) visit(h *hooks, n ref, k *kind) ref {
 		w.Leave(n, p)
 	}
 	if k.ruleAfter && !w.Halted {
+		if result != n {
+			w.rebuilt.from, w.rebuilt.to = n, result
+		}
 		if after := h.rule(result, k.word); after != result {
 			return w.replace(h, result, after, k)
 		}

@@ -131,8 +131,8 @@ func isPromoted(r reflect.Type, m reflect.Method) bool {
 // HasEqualMethod reports whether Equal leaves the comparison of t's values to their own method.
 func (t *Type) HasEqualMethod() bool { return !t.Opaque && (t.equal != nil || t.Body().equal != nil) }
 
-// revisits notices that a walk over memory reaches something for a second time. It remembers
-// only one step in 64 until it first sees a repeat, and every step from then on: trees pay
+// revisits notices that a walk over memory reaches something for a second time. After a free
+// start it remembers one step in 64 until it sees a repeat, and every step from then on: trees pay
 // almost nothing, and shared or cyclic values still take time linear in their distinct parts.
 type revisits[K comparable] struct {
 	steps  int
@@ -142,7 +142,7 @@ type revisits[K comparable] struct {
 
 func (r *revisits[K]) due() bool {
 	r.steps++
-	return r.shared || r.steps%64 == 0
+	return r.shared || r.steps%64 == 0 && r.steps > 1024
 }
 
 // repeats records key, and reports whether it was recorded before.
