@@ -3,6 +3,7 @@ package expressions
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -78,6 +79,8 @@ type InSet struct {
 	Child Expression
 	// Values are distinct, and of the child's type.
 	Values []any
+	// Zone is the time zone in which timestamps print. Nil means the process's.
+	Zone *time.Location `product:"-"`
 }
 
 // NewInSet returns child IN (values).
@@ -120,7 +123,7 @@ func (e *InSet) Compile(c *Compiler) Evaluator {
 func (e *InSet) Print(p *Printer) {
 	texts, t := make([]string, len(e.Values)), e.Child.DataType()
 	for i, v := range e.Values {
-		texts[i] = render(NewLiteral(v, t), min(p.Style, SQLStyle))
+		texts[i] = render(&Literal{Value: v, Type: t, Zone: e.Zone}, min(p.Style, SQLStyle))
 	}
 	slices.Sort(texts)
 	if p.IsPlan() {
@@ -139,7 +142,7 @@ func (e *InSet) PrintTruncated(p *Printer) {
 	}
 	p.Printf("%v INSET ", e.Child)
 	for _, v := range scalaSetOrder(scalaSetOrder(e.Values)[:limit]) {
-		p.Printf("%v, ", NewLiteral(v, e.Child.DataType()))
+		p.Printf("%v, ", &Literal{Value: v, Type: e.Child.DataType(), Zone: e.Zone})
 	}
 	p.Printf("... %v more fields", len(e.Values)-limit)
 }

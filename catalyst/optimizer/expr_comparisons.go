@@ -130,7 +130,7 @@ var OptimizeIn = Rule{
 			case len(list) == 1 && !is[*expressions.CreateNamedStruct](in.Value):
 				return expressions.NewEqualTo(in.Value, list[0]), nil
 			case len(list) > conf.Of(run).InSetConversionThreshold:
-				return expressions.NewInSet(in.Value, mapSlice(list, literalValue)), nil
+				return &expressions.InSet{Child: in.Value, Values: mapSlice(list, literalValue), Zone: conf.Of(run).TimeZone}, nil
 			case len(list) < len(in.List):
 				return expressions.NewIn(in.Value, list...), nil
 			}

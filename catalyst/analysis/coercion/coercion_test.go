@@ -81,3 +81,21 @@ func TestWideningAUnionRenamesItsColumnsAbove(t *testing.T) {
 	require.NoError(t, err)
 	assert.Same(t, widened, again)
 }
+
+func TestStringsBecomeTimestampsInTheSessionsZone(t *testing.T) {
+	session := catalyst.NewSession()
+	require.NoError(t, session.Exec(t.Context(), `
+		SET spark.sql.session.timeZone=+05:45;
+		SET spark.sql.optimizer.inSetConversionThreshold=1;
+		CREATE TABLE events (at TIMESTAMP);
+		INSERT INTO events VALUES (TIMESTAMP '2024-01-01 00:00:00Z')`))
+	query, err := session.SQL(t.Context(), "SELECT 1 FROM events WHERE at IN ('2024-01-01 05:45:00', '2024-01-02')")
+	require.NoError(t, err)
+
+	optimized, err := query.OptimizedPlan()
+	require.NoError(t, err)
+	assert.Contains(t, plans.String(optimized), "INSET 2024-01-01 05:45:00, 2024-01-02 00:00:00")
+	rows, err := query.Collect()
+	require.NoError(t, err)
+	assert.Len(t, rows, 1)
+}
