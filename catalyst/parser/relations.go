@@ -83,7 +83,7 @@ func (p *parser) relation() plan {
 		p.unsupported(first, "a LATERAL subquery")
 	case p.sees("VALUES") && p.startsQuery(p.pos) && !p.ahead(1).is(joinWords...) && !p.ahead(1).is("WHERE", "AS"):
 		return p.inlineTable()
-	case p.opensQuery(p.pos):
+	case p.opensQuery(p.pos) && !p.opensJoinOfValues():
 		relation = p.subquery()
 		alias, ok := p.tableAlias()
 		if !ok {
@@ -104,6 +104,22 @@ func (p *parser) relation() plan {
 		return p.aliased(first, alias, relation)
 	}
 	return relation
+}
+
+// opensJoinOfValues reports whether the next parenthesis holds VALUES ... JOIN, which begins like a query.
+func (p *parser) opensJoinOfValues() bool {
+	if !p.ahead(1).is("VALUES") {
+		return false
+	}
+	for i := p.pos + 2; i < p.peek().closer && !p.continuesQuery(i); i++ {
+		switch next := p.tokenAt(i); {
+		case next.is("JOIN"):
+			return true
+		case next.is("("):
+			i = max(i, next.closer)
+		}
+	}
+	return false
 }
 
 func (p *parser) nestedJoins() plan {
