@@ -117,7 +117,8 @@ func (d decorrelator) passThrough(plan logicalPlan, need demand) (decorrelated, 
 func (d decorrelator) filter(f *plans.Filter, need demand) (decorrelated, error) {
 	correlated, local := partition(conjuncts(f.Condition), plans.ContainsOuter)
 	rising, staying := partition(correlated, func(e expression) bool {
-		return !need.inBranch && (!need.grouped || picksWholeGroups(e))
+		// A correlated scalar subquery has to stay in a filter: no rule rewrites one in a join's condition.
+		return !need.inBranch && (!need.grouped || picksWholeGroups(e)) && !plans.HasCorrelatedScalarSubquery(e)
 	})
 	equal := equatedColumns(rising)
 	below, err := d.decorrelate(f.Child, need.plus(staying...).minus(equal))

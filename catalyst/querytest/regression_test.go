@@ -57,6 +57,16 @@ func TestFaultsThatWereFound(t *testing.T) {
 			"SELECT i FROM (SELECT * FROM $v) o WHERE i IN (SELECT i FROM t1 WHERE i < o.i AND h > 32767 UNION SELECT i + 1 FROM $v)",
 			"(2) (3)",
 		},
+		{
+			"a correlated scalar subquery in the correlation of another",
+			"SELECT i FROM (SELECT * FROM $v) o WHERE EXISTS (SELECT 1 FROM t1 WHERE (SELECT max(i) FROM $v WHERE v.i < t1.i) = o.i)",
+			"(2)",
+		},
+		{
+			"VALUES first in a join in parentheses",
+			"SELECT v.i FROM (VALUES (1), (2) AS w(i) JOIN $v ON v.i > w.i)",
+			"(2) (3) (3)",
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			c := &Case{query: &verbatim{sql: strings.ReplaceAll(test.sql, "$v", numbers)}, tables: suiteTables(0)}
