@@ -189,9 +189,13 @@ func count(args []expression, _ expressions.Env) (expression, error) {
 
 func pick[N expression](construct func(value expression, ignoreNulls bool) N) builder {
 	return func(args []expression, env expressions.Env) (expression, error) {
-		ignoreNulls, err := constant[bool]("whether to ignore NULLs", optional(args, 1, expressions.Lit(false)), types.Boolean, env)
+		ignoreNulls, err := ignoresNulls(args, 1, env)
 		return construct(args[0], ignoreNulls), err
 	}
+}
+
+func ignoresNulls(args []expression, i int, env expressions.Env) (bool, error) {
+	return constant[bool]("whether to ignore NULLs", optional(args, i, expressions.Lit(false)), types.Boolean, env)
 }
 
 func ntile(args []expression, _ expressions.Env) (expression, error) {
@@ -199,9 +203,10 @@ func ntile(args []expression, _ expressions.Env) (expression, error) {
 }
 
 func offsetRow[N expression](construct func(input, offset, fallback expression, ignoreNulls bool) N) builder {
-	return func(args []expression, _ expressions.Env) (expression, error) {
+	return func(args []expression, env expressions.Env) (expression, error) {
+		ignoreNulls, err := ignoresNulls(args, 3, env)
 		offset, fallback := optional(args, 1, expressions.Lit(1)), optional(args, 2, expressions.Null(types.Null))
-		return construct(args[0], offset, fallback, false), nil
+		return construct(args[0], offset, fallback, ignoreNulls), err
 	}
 }
 

@@ -133,15 +133,15 @@ func builtinTable() []builtin {
 		fn(1, 1, unary(expressions.NewGrouping), "grouping"),
 		fn(0, Variadic, variadic(expressions.NewGroupingID), "grouping_id"),
 
-		// Window functions.
+		// Window functions. A rank ignores its arguments, and takes its window's order.
 		fn(0, 0, nullary[expressions.RowNumber], "row_number"),
-		fn(0, 0, nullary[expressions.Rank], "rank"),
-		fn(0, 0, nullary[expressions.DenseRank], "dense_rank"),
-		fn(0, 0, nullary[expressions.PercentRank], "percent_rank"),
+		fn(0, Variadic, nullary[expressions.Rank], "rank"),
+		fn(0, Variadic, nullary[expressions.DenseRank], "dense_rank"),
+		fn(0, Variadic, nullary[expressions.PercentRank], "percent_rank"),
 		fn(0, 0, nullary[expressions.CumeDist], "cume_dist"),
 		fn(0, 1, ntile, "ntile"),
-		fn(1, 3, offsetRow(expressions.NewLag), "lag"),
-		fn(1, 3, offsetRow(expressions.NewLead), "lead"),
+		fn(1, 4, offsetRow(expressions.NewLag), "lag"),
+		fn(1, 4, offsetRow(expressions.NewLead), "lead"),
 		fn(2, 2, nthValue, "nth_value"),
 	}
 }

@@ -33,11 +33,11 @@ func (d *DateFormat) Print(p *Printer) { d.call(p, "date_format", d.Left, d.Righ
 
 // Compile prints in the session's zone.
 func (d *DateFormat) Compile(c *Compiler) Evaluator {
-	compile := rememberLast(datepattern.ForFormatting)
+	compile := datePatterns(c, d.Right, datepattern.ForFormatting)
 	return TryLift2(c, d.Left, d.Right, func(micros int64, pattern string) (string, error) {
 		compiled, err := compile(pattern)
 		if err != nil {
-			return "", badDatePattern(pattern, err)
+			return "", err
 		}
 		text, err := compiled.Format(types.TimeOfTimestamp(micros, c.Zone))
 		if err != nil {
@@ -45,6 +45,25 @@ func (d *DateFormat) Compile(c *Compiler) Evaluator {
 		}
 		return text, nil
 	})
+}
+
+type datePatternCompiler = func(pattern string) (*datepattern.Pattern, error)
+
+// datePatterns compiles the values of a pattern argument. A bad constant fails at once, rows or no rows.
+func datePatterns(c *Compiler, arg Expression, compile datePatternCompiler) datePatternCompiler {
+	remembered := rememberLast(func(pattern string) (*datepattern.Pattern, error) {
+		compiled, err := compile(pattern)
+		if err != nil {
+			return nil, badDatePattern(pattern, err)
+		}
+		return compiled, nil
+	})
+	if pattern, _ := c.Constant(arg); pattern != nil {
+		if _, err := remembered(pattern.(string)); err != nil {
+			c.Fail(err)
+		}
+	}
+	return remembered
 }
 
 func badDatePattern(pattern string, err error) error {
@@ -142,11 +161,11 @@ func (g *GetTimestamp) Compile(c *Compiler) Evaluator {
 	if g.Source.DataType() != types.String {
 		return c.Compile(CastIfNeeded(g.Source, types.Timestamp))
 	}
-	compile := rememberLast(datepattern.ForParsing)
+	compile := datePatterns(c, g.Pattern, datepattern.ForParsing)
 	return TryLift2(c, g.Source, g.Pattern, func(text, pattern string) (int64, error) {
 		compiled, err := compile(pattern)
 		if err != nil {
-			return 0, badDatePattern(pattern, err)
+			return 0, err
 		}
 		reading, zone, err := compiled.Parse(text, c.Zone)
 		if errors.Is(err, datepattern.ErrZoneName) {
