@@ -39,6 +39,7 @@ func TestRunFormats(t *testing.T) {
 | <a>\n | 10.00 | 1.0E10 | NULL |
 +-------+-------+--------+------+
 `, output(t, "run", "-e", query))
+	//nolint:testifylint // The output is lines of JSON, and its digits matter.
 	assert.Equal(t, `{"name":"抹茶","price":1.50,"x":"NaN","ok":true}
 {"name":"<a>\n","price":10.00,"x":1.0E10,"ok":null}
 `, output(t, "run", "--format", "json", "-e", query))

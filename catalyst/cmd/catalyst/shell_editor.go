@@ -30,8 +30,9 @@ func (s *shell) edit(ctx context.Context) error {
 		return completions
 	}
 	for name, value := range map[string]bool{
-		"completion-ignore-case": true,
-		"enable-bracketed-paste": true,
+		"completion-ignore-case":       true,
+		"enable-bracketed-paste":       true,
+		"menu-complete-display-prefix": true,
 		// These three let text other than ASCII through.
 		"convert-meta": false, "input-meta": true, "output-meta": true,
 	} {

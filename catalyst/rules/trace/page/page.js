@@ -13,8 +13,8 @@ const steps = () => traces[state.trace]?.steps ?? [];
 
 /** A tree with more nodes than this starts with its shared subtrees folded, and is drawn narrower. */
 const largeTree = 24;
-/** One drawing stops at this many rows or levels, and folds the rest. */
-const limits = { rows: 1500, levels: 150 };
+/** A drawing folds what is past this many rows or levels. More pairs of nodes than this are not compared. */
+const limits = { rows: 1500, levels: 150, pairs: 10000 };
 
 /** @param {string} tag @param {string} className @param {(Node | string)[]} content */
 function element(tag, className, ...content) {
@@ -38,7 +38,7 @@ const below = (id) => [...(nodes[id].inner ?? []), ...(nodes[id].children ?? [])
 /** @param {number} id */
 const lineOf = (id) => texts[nodes[id].line];
 /** @param {number} id */
-const wordsOf = (id) => lineOf(id).match(/[\p{L}\p{N}_#]+|[^]/gu) ?? [];
+const wordsOf = (id) => lineOf(id).match(/[\p{L}\p{N}_#]+|./gsu) ?? [];
 
 /** How many rows each node's subtree has. @type {number[]} */
 const sizes = [];
@@ -71,55 +71,63 @@ function compare(before, after) {
 
   /** @param {Mark["kind"]} kind */
   const all = (kind) => [...marks.keys()].filter((id) => marks.get(id)?.kind === kind);
-  /** @param {"line" | "name"} key @param {Mark["kind"]} kind @param {typeof likest} choose */
-  const pair = (key, kind, choose) => {
-    const waiting = Map.groupBy(all("removed"), (id) => nodes[id][key]);
-    for (const id of all("new")) {
-      const candidates = waiting.get(nodes[id][key]);
-      if (!candidates?.length) continue;
-      const [twin] = candidates.splice(choose(id, candidates), 1);
-      marks.set(id, { kind, twin }).set(twin, { kind, twin: id });
+  /** @param {"line" | "name"} key @param {Mark["kind"]} kind @param {typeof inOrder} pairs */
+  const pair = (key, kind, pairs) => {
+    const [gone, come] = [all("removed"), all("new")].map((ids) => Map.groupBy(ids, (id) => nodes[id][key]));
+    for (const [text, ids] of come) {
+      for (const [id, twin] of pairs(ids, gone.get(text) ?? [])) {
+        if (marks.get(id)?.kind !== "new" || marks.get(twin)?.kind !== "removed") continue;
+        marks.set(id, { kind, twin }).set(twin, { kind, twin: id });
+      }
     }
   };
-  pair("line", "copied", () => 0);
-  pair("name", "changed", likest);
+  pair("line", "copied", inOrder);
+  pair("name", "changed", likestFirst);
   return { marks, old, now };
 }
 
-/** Returns which of the first few candidates has most words of a node. @param {number} id @param {number[]} candidates */
-function likest(id, candidates) {
-  const words = new Set(wordsOf(id));
-  const scores = candidates.slice(0, 16).map((other) => {
-    const theirs = new Set(wordsOf(other));
-    return [...theirs].filter((word) => words.has(word)).length / (theirs.size + words.size);
-  });
-  return Math.max(scores.indexOf(Math.max(...scores)), 0);
+/** @param {number[]} ours @param {number[]} theirs */
+const inOrder = (ours, theirs) => ours.slice(0, theirs.length).map((id, i) => [id, theirs[i]]);
+
+/** Returns all pairs, by how much of their words and origins they share. @type {typeof inOrder} */
+function likestFirst(ours, theirs) {
+  if (ours.length * theirs.length > limits.pairs) return inOrder(ours, theirs);
+  /** @param {number} id */
+  const withWords = (id) => ({ id, words: new Set([String(nodes[id].origin), ...lineOf(id).split(/\W+/)]) });
+  const others = theirs.map(withWords);
+  const scored = ours.map(withWords).flatMap((a) =>
+    others.map((b) => {
+      const common = [...a.words].filter((word) => b.words.has(word)).length;
+      return { pair: [a.id, b.id], score: common / (a.words.size + b.words.size) };
+    }),
+  );
+  return scored.sort((a, b) => b.score - a.score).map(({ pair }) => pair);
 }
 
 // Drawing trees
 
-/** Returns a node's line, with its name in bold and the words that its twin lacks marked. @param {number} id @param {Mark} mark */
-function drawLine(id, mark) {
-  const spare = Map.groupBy(mark.kind === "changed" ? wordsOf(mark.twin ?? id) : [], (word) => word);
-  const line = element("span", "line");
-  let named = false;
+/**
+ * Returns a node's line, with its name in bold, and the words marked that the twin of a changed node lacks.
+ * @param {number} id @param {Mark} mark
+ */
+function drawLine(id, { kind, twin = id }) {
+  const spare = Map.groupBy(kind === "changed" ? wordsOf(twin) : [], (word) => word);
+  /** @type {{tag: string, text: string}[]} */
+  const runs = [];
+  let name = texts[nodes[id].name];
   for (const word of wordsOf(id)) {
-    const last = line.lastChild;
-    if (mark.kind === "changed" && !spare.get(word)?.pop()) {
-      if (last instanceof HTMLElement && last.tagName === "MARK") last.append(word);
-      else line.append(element("mark", "", word));
-    } else if (!named && word === texts[nodes[id].name]) {
-      line.append(element("b", "", word));
-      named = true;
-    } else line.append(word);
+    const tag = kind === "changed" && !spare.get(word)?.pop() ? "mark" : word === name ? "b" : "";
+    const last = runs.at(-1);
+    if (last?.tag === tag) last.text += word;
+    else runs.push({ tag, text: word });
+    if (tag === "b") name = "";
   }
-  line.normalize();
-  return line;
+  return element("span", "line", ...runs.map(({ tag, text }) => (tag ? element(tag, "", text) : text)));
 }
 
 /** @param {number} id @param {Mark} mark */
 function drawNode(id, mark) {
-  const row = button(`node ${mark.kind}`, () => select(row, id), drawLine(id, mark));
+  const row = button(`node ${mark.kind}`, () => select(row, id, mark), drawLine(id, mark));
   if (mark.kind !== "plain") row.title = mark.kind;
   return row;
 }
@@ -207,13 +215,14 @@ function drawSource(index, start = 0, end = 0) {
   const { bytes, offset } = sources[index];
   const all = Uint8Array.from(atob(bytes ?? ""), (c) => c.charCodeAt(0));
   /** @param {number} from @param {number} to */
-  const text = (from, to) => new TextDecoder().decode(all.subarray(Math.max(from - offset, 0), Math.max(to - offset, 0)));
+  const text = (from, to) =>
+    new TextDecoder().decode(all.subarray(Math.max(from - offset, 0), Math.max(to - offset, 0)));
   return element("pre", "source", text(0, start), element("mark", "", text(start, end)), text(end, Infinity));
 }
 
 /** @param {TreeNode} node */
 function drawOrigin(node) {
-  if (!node.origin) return [element("p", "note", "This node has no origin: a rule made it.")];
+  if (!node.origin) return [element("p", "note", "This node has no origin.")];
   const [source, start, end, line, column] = node.origin;
   const place = [sources[source].file, `line ${line}`, `column ${column}`].filter(Boolean).join(", ");
   return [element("p", "note", place), drawSource(source, start, end)];
@@ -231,8 +240,18 @@ function drawArguments(id) {
   return list.childElementCount ? list : element("p", "note", "None.");
 }
 
-/** Shows a node of the tree, or one among the arguments of that. @param {HTMLElement} row @param {number} id */
-function select(row, id) {
+/** Shows the other side of a change. @param {number} id @param {Mark} mark */
+function drawTwin(id, { kind, twin = id }) {
+  if (kind !== "changed") return [];
+  const line = element("div", "node changed", drawLine(twin, { kind, twin: id }));
+  return [element("h3", "", state.before ? "Becomes" : "Was"), line];
+}
+
+/**
+ * Shows a node of the tree, or one among the arguments of that.
+ * @param {HTMLElement} row @param {number} id @param {Mark} mark
+ */
+function select(row, id, mark) {
   if (byId("canvas").contains(row)) {
     deselect();
     row.classList.add("selected");
@@ -242,6 +261,7 @@ function select(row, id) {
   document.body.classList.add("inspecting");
   byId("details").replaceChildren(
     element("h2", "", texts[node.name]),
+    ...drawTwin(id, mark),
     element("h3", "", "Origin"),
     ...drawOrigin(node),
     element("h3", "", "Product arguments"),
@@ -266,17 +286,19 @@ function deselect() {
   );
 }
 
-/** Moves the selection, which starts at the first change. @param {number} by */
-function moveSelection(by) {
+const changes = ".new, .changed, .removed";
+const firstChange = () => byId("tree").querySelector(changes);
+
+/** Selects the nearest node that matches, or at first the first change. @param {1 | -1} by */
+function moveSelection(by, selector = "*") {
   const rows = [...byId("canvas").querySelectorAll("button.node")].filter((row) => !row.closest("[hidden]"));
   const at = rows.findIndex((row) => row.classList.contains("selected"));
-  const row = at < 0 ? (firstChange() ?? rows[0]) : rows[at + by];
+  const ahead = by > 0 ? rows.slice(at + 1) : rows.slice(0, at).reverse();
+  const row = at < 0 ? (firstChange() ?? rows[0]) : ahead.find((next) => next.matches(selector));
   if (!(row instanceof HTMLElement)) return;
   row.focus({ preventScroll: true });
   row.click();
 }
-
-const firstChange = () => byId("tree").querySelector(".new, .changed, .removed");
 
 // The pruning report
 
@@ -284,10 +306,11 @@ const firstChange = () => byId("tree").querySelector(".new, .changed, .removed")
 function drawPruning({ rules, on, off }) {
   const sorted = (rules ?? []).toSorted((a, b) => b.off.visited - a.off.visited);
   const most = Math.max(sorted[0]?.off.visited ?? 0, 1);
-  /** @param {number} n */
-  const count = (n) => n.toLocaleString("en");
+  const count = new Intl.NumberFormat("en").format;
   /** @param {Work} work */
-  const micros = (work) => (work.nanoseconds / 1e3).toLocaleString("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+  const micros = (work) => (work.nanoseconds / 1e3).toFixed(1);
+  /** @param {Work} work */
+  const millis = (work) => (work.nanoseconds / 1e6).toFixed(2);
   /** @param {string} className @param {Work} work */
   const bar = (className, work) => {
     const made = element("div", `bar ${className}`);
@@ -305,10 +328,20 @@ function drawPruning({ rules, on, off }) {
   }
   const groups = row("th", ["", "Pruning on (Spark 3.2 and later)", "Pruning off", ""]);
   for (const [i, span] of [3, 4, 2].entries()) groups.children[i].setAttribute("colspan", String(span));
-  const titles = ["Rule", "Runs", "Changed", "Visited", "Skipped by bits", "Skipped as ineffective", "µs", "Visited", "µs"];
+  const titles = [
+    "Rule",
+    "Runs",
+    "Changed",
+    "Visited",
+    "Skipped by bits",
+    "Skipped as ineffective",
+    "µs",
+    "Visited",
+    "µs",
+  ];
   const summary =
-    `With pruning the rules visited ${count(on.visited)} nodes, and the whole run took ${micros(on)} µs. ` +
-    `Without it they visited ${count(off.visited)}, and it took ${micros(off)} µs.`;
+    `With pruning the rules visited ${count(on.visited)} nodes, and the whole run took ${millis(on)} ms. ` +
+    `Without it they visited ${count(off.visited)}, and it took ${millis(off)} ms.`;
   const caption =
     "A rule skips a subtree whose pattern bits lack what it needs, or in which it has changed nothing before. " +
     "A skipped subtree counts once, whatever its size. Times are the least of several runs.";
@@ -329,7 +362,6 @@ function openTrace(index) {
   document.title = byId("title").textContent = trace?.title || "Trace";
   selectById("traces").selectedIndex = index;
   byId("show-pruning").hidden = !trace?.pruning;
-  byId("pruning").replaceChildren(...(trace?.pruning ? drawPruning(trace.pruning) : []));
   byId("steps").replaceChildren();
   byId("jump").replaceChildren();
   let batch = "";
@@ -339,7 +371,7 @@ function openTrace(index) {
     const kind = step.landmark ? "landmark" : step.depth > 0 ? "nested" : "";
     const pass = element("small", "", step.iteration > 1 ? `pass ${step.iteration}` : "");
     byId("steps").append(button(kind, () => go(i), element("span", "", step.rule), pass));
-    byId("jump").append(new Option(`${i + 1}. ${step.rule}`));
+    byId("jump").append(new Option(step.rule));
   }
 }
 
@@ -390,14 +422,18 @@ function revealChange() {
   const change = (firstChange() ?? byId("removed").firstElementChild)?.getBoundingClientRect();
   const view = canvas.getBoundingClientRect();
   if (change && change.bottom > view.bottom - 40) canvas.scrollTop = change.top - view.top - view.height / 4;
-  if (change && change.right > view.right) canvas.scrollLeft = Math.min(change.right - view.right + 16, change.left - view.left);
+  if (change && change.right > view.right)
+    canvas.scrollLeft = Math.min(change.right - view.right + 16, change.left - view.left);
 }
 
 /** @param {boolean} show */
 function showPruning(show) {
-  state.pruning = show && Boolean(traces[state.trace]?.pruning);
+  const pruning = show ? traces[state.trace]?.pruning : undefined;
+  state.pruning = Boolean(pruning);
+  byId("pruning").replaceChildren(...(pruning ? drawPruning(pruning) : []));
   document.body.classList.toggle("pruning", state.pruning);
   byId("show-pruning").ariaPressed = String(state.pruning);
+  if (pruning) byId("pruning").focus();
 }
 
 /** Goes to the next landmark in a direction, or else to that end. @param {1 | -1} by */
@@ -409,7 +445,10 @@ function goToLandmark(by) {
 
 /** Opens the step that an address such as #1.12 names. */
 function followAddress() {
-  const [trace, step] = location.hash.slice(1).split(".").map((number) => Number.parseInt(number, 10) - 1);
+  const [trace, step] = location.hash
+    .slice(1)
+    .split(".")
+    .map((number) => Number.parseInt(number, 10) - 1);
   openTrace(traces[trace] ? trace : 0);
   go(step || 0);
 }
@@ -427,6 +466,7 @@ const keys = {
   "]": () => goToLandmark(1),
   b: () => go(state.step, !state.before),
   f: () => document.querySelector(".selected + .fold")?.dispatchEvent(new Event("click")),
+  n: () => moveSelection(1, changes),
   p: () => showPruning(!state.pruning),
 };
 
