@@ -2,6 +2,7 @@ package catalyst
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/conf"
@@ -57,7 +58,12 @@ func planStyles(c *conf.Conf) []trace.Family {
 		},
 		trace.Style[physical.SparkPlan]{
 			Tree: func(p physical.SparkPlan) string { return physical.TreeString(p, c) },
-			Line: func(p physical.SparkPlan) string { return physical.SimpleString(p, c) },
+			Line: func(p physical.SparkPlan) string {
+				if stage, ok := p.(*physical.WholeStageCodegen); ok {
+					return fmt.Sprintf("WholeStageCodegen (%d)", stage.Stage)
+				}
+				return physical.SimpleString(p, c)
+			},
 		},
 		trace.Style[expressions.Expression]{Line: expressionLine},
 	}

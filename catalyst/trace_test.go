@@ -3,7 +3,7 @@ package catalyst_test
 import (
 	"context"
 	"fmt"
-	"io"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,6 +31,19 @@ func ExampleQueryExecution_Trace() {
 	// Optimized plan
 }
 
+func TestThePageHoldsNoRowsOfATable(t *testing.T) {
+	session := catalyst.NewSession()
+	require.NoError(t, fruit.Load(t.Context(), session))
+	q, err := session.SQL(t.Context(), "SELECT name FROM fruit UNION SELECT name FROM market.fruit")
+	require.NoError(t, err)
+	traced, err := q.Trace()
+	require.NoError(t, err)
+	var page strings.Builder
+	require.NoError(t, trace.WriteHTML(&page, traced))
+	assert.Contains(t, page.String(), "*catalyst.declaredTable")
+	assert.NotContains(t, page.String(), "banana")
+}
+
 func TestTraceAndPruningOfAQueryWithASubquery(t *testing.T) {
 	const query = "SELECT name FROM market.fruit WHERE id > (SELECT min(id) + 1 FROM market.fruit) ORDER BY 1"
 	session := catalyst.NewSession()
@@ -40,7 +53,6 @@ func TestTraceAndPruningOfAQueryWithASubquery(t *testing.T) {
 	traced, err := q.Trace()
 	require.NoError(t, err)
 	assert.Equal(t, query, traced.Title)
-	require.NoError(t, trace.WriteHTML(io.Discard, traced))
 
 	var outline []string
 	for _, step := range traced.Steps {

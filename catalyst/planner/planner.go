@@ -105,13 +105,16 @@ func (p planning) plan(plan logicalPlan) (sparkPlan, error) {
 	return nil, sqlerr.Locate(sqlerr.Internal("no strategy can plan the operator %s", treenode.NodeName(plan)), plan)
 }
 
-// complete plans the placeholders in what a strategy made for source.
+// complete plans the placeholders in what a strategy made for source, whose origin it takes.
 func (p planning) complete(candidate sparkPlan, source logicalPlan, strategy Strategy) (sparkPlan, error) {
 	if later, ok := candidate.(*planLater); ok {
 		if later.plan == source {
 			return nil, sqlerr.Internal("the strategy %s leaves for later the very operator that it was given", strategy.Name)
 		}
 		return p.plan(later.plan)
+	}
+	if treenode.OriginOf(candidate).IsZero() {
+		candidate = treenode.WithOrigin(candidate, treenode.OriginOf(source))
 	}
 	return treenode.TryMapChildren(candidate, func(child sparkPlan) (sparkPlan, error) { return p.complete(child, source, strategy) })
 }

@@ -29,7 +29,7 @@ func shellCommands() []shellCommand {
 	return []shellCommand{
 		{`\plans`, "", "the four plans of the last query", true, (*shell).printPlans},
 		{`\trace`, "[RULE|PHASE]...", "what each rule did to it", true, (*shell).printTrace},
-		{`\pruning`, "[RULE|PHASE]...", "each rule's work on it, with pruning on and off", true, (*shell).printPruning},
+		{`\pruning`, "[RULE|PHASE]...", "each rule's work on it, with pruning on and off", true, (*shell).printPruning}, //nolint:misspell // It reads \p as an escape.
 		{`\html`, "FILE", "write a page that steps through its trace", true, (*shell).writePage},
 		{`\rules`, "[NAME]", "list the rules, or show one at work", false, (*shell).printRules},
 		{`\off`, "RULE...", "turn optimizer rules off", false, (*shell).turnOff},

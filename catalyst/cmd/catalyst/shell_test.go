@@ -21,7 +21,7 @@ func typeIn(t *testing.T, lines ...string) (stdout, stderr string) {
 }
 
 func TestShellReadsStatementsOverLinesAndOutlivesErrors(t *testing.T) {
-	stdout, stderr := typeIn(t, `\plans`, "SELECT nmae FROM fruit;", `\nope`, `\html`, "SELECT name, 'a;", "b' -- ;", "FROM fruit WHERE id = 2; SELECT 41", "+ 1")
+	stdout, stderr := typeIn(t, `\plans`, "SELECT nope FROM fruit;", `\nope`, `\html`, "SELECT name, 'a;", "b' -- ;", "FROM fruit WHERE id = 2; SELECT 41", "+ 1")
 	assert.Regexp(t, `(?s)\| pear \| a;\\nb .*\| +42 \|`, stdout)
 	assert.Regexp(t, `(?s)run one first.*input:1:8: \[UNRESOLVED_COLUMN.*no command \\nope.*usage: \\html FILE`, stderr)
 
@@ -31,7 +31,7 @@ func TestShellReadsStatementsOverLinesAndOutlivesErrors(t *testing.T) {
 
 func TestShellLooksIntoTheLastQuery(t *testing.T) {
 	page := filepath.Join(t.TempDir(), "my trace.html")
-	stdout, stderr := typeIn(t, "EXPLAIN SELECT 1 + 2;", "SHOW TABLES;", `\plans`, `\trace optimization ConstantFolding`, `\pruning planning`, `\html `+page)
+	stdout, stderr := typeIn(t, "EXPLAIN SELECT 1 + 2;", "SHOW TABLES;", `\plans`, `\trace optimization ConstantFolding`, `\`+"pruning planning", `\html `+page)
 	assert.Empty(t, stderr)
 	assert.Regexp(t, `(?s)== Parsed Logical Plan ==.*=== ConstantFolding.*EnsureRequirements.*All rules`, stdout)
 	assert.Equal(t, 1, strings.Count(stdout, "=== "))

@@ -37,7 +37,7 @@ func TestTraceText(t *testing.T) {
 
 func TestTraceShowsTheStepsBeforeAFailure(t *testing.T) {
 	for _, format := range []string{"text", "json", "html"} {
-		status, stdout, stderr := call(t, "", "trace", "--fruit", "--format", format, "-e", "SELECT nmae FROM fruit")
+		status, stdout, stderr := call(t, "", "trace", "--fruit", "--format", format, "-e", "SELECT nope FROM fruit")
 		assert.Equal(t, exitFailed, status)
 		assert.Contains(t, stdout, "ResolveRelations", format)
 		assert.Contains(t, stderr, "UNRESOLVED_COLUMN")

@@ -84,6 +84,7 @@ func TestThePageInABrowser(t *testing.T) {
 	kept := at(Name(hostile), "茶 + -7 "+hostile)
 	big := Balanced(5)
 	tr := traceOf(hostile,
+		Minus(Plus(kept, Num(-7))),
 		Plus(kept, Minus(Num(7))),
 		Plus(kept, at(Num(-7), "-7")),
 		big,
@@ -95,10 +96,14 @@ func TestThePageInABrowser(t *testing.T) {
 
 	browse(t, page(t, tr),
 		action{"#rule, #failure", "Input", ""},
-		action{"#tree .node", "Add", "Var " + hostile, "Neg", "Lit 7"},
+		action{"#tree .node", "Neg", "Add", "Var " + hostile, "Lit -7"},
 
 		action{"press ArrowRight"},
-		action{"#where, #rule, #doc", "p · batch B · iteration 1", hostile, "Does it."},
+		action{"#tree .moved", "Neg"},
+		action{"#tree del", "-"},
+
+		action{"press ArrowRight"},
+		action{"#where, #rule, #doc", "p · batch B · iteration 2", hostile, "Does it."},
 		action{"#tree .copied", "Add"},
 		action{"#tree .shared", "Var " + hostile},
 		action{"#tree .changed", "Lit -7"},
@@ -122,7 +127,7 @@ func TestThePageInABrowser(t *testing.T) {
 		action{"press Escape"},
 
 		action{"press End"},
-		action{"#position, #failure", "5 / 5", hostile},
+		action{"#position, #failure", "6 / 6", hostile},
 		action{"#tree [aria-expanded=false]", "+9700"},
 		action{"press ArrowLeft"},
 		action{"#tree .node, #tree [aria-expanded=false]", "Neg", "Add", "+62"},

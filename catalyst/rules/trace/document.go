@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -149,14 +150,26 @@ func (d *document) arguments(n any, family Family) []pageArgument {
 				held = d.families.nodesIn(reflect.ValueOf(value))
 			}
 			text := ""
-			if at := slices.IndexFunc(printed, func(a layout.Argument) bool { return a.Name == field.Name }); at >= 0 && held == nil {
-				text = printed[at].Text
+			if held == nil {
+				text = argumentText(field, value, printed)
 			}
 			all = append(all, pageArgument{d.text(field.Name), d.text(text), d.nodes(held)})
 		}
 	}
 	add(n)
 	return all
+}
+
+// argumentText names an opaque value by its type, unless it prints itself: the insides of such a thing
+// as a table or a connection may be rows or secrets, and a page is passed around.
+func argumentText(field layout.Field, value any, printed []layout.Argument) string {
+	if _, printsItself := value.(fmt.Stringer); !printsItself && value != nil && (field.Type.Opaque || layout.TypeOf(value).Opaque) {
+		return fmt.Sprintf("%T", value)
+	}
+	if at := slices.IndexFunc(printed, func(a layout.Argument) bool { return a.Name == field.Name }); at >= 0 {
+		return printed[at].Text
+	}
+	return ""
 }
 
 // nodesIn returns v if it is a node, and the nodes in it if it is a list of them or of such lists.

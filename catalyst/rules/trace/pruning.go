@@ -39,15 +39,22 @@ type Work struct {
 	Time        time.Duration `json:"nanoseconds"`
 }
 
-// timedRuns is how many executions each time is the least of.
-const timedRuns = 3
+// Each time is the least of timedRuns executions, or of fewer if they take longer than patience.
+const (
+	timedRuns = 3
+	patience  = 2 * time.Second
+)
 
 // ComparePruning calls execute several times: with pruning on and off, to count nodes, and then to take
 // times without counting. Each call must pass opts to [rules.NewRun] after any of its own, and must
 // start from a tree built anew, since the nodes of a used one remember which rules were ineffective.
 func ComparePruning(execute func(opts ...rules.RunOption) error) (*Pruning, error) {
 	c := comparison{index: map[[2]string]int{}}
+	deadline := time.Now().Add(patience)
 	for round := range 1 + timedRuns {
+		if round > 1 && time.Now().After(deadline) {
+			break
+		}
 		for _, pruned := range []bool{true, false} {
 			tracker := rules.Tracker{CountNodes: round == 0}
 			opts := []rules.RunOption{rules.WithTracker(&tracker)}

@@ -63,7 +63,7 @@ interface Work {
 
 /** How a node of one tree stands to another tree. */
 interface Mark {
-  kind: "shared" | "copied" | "changed" | "new" | "removed" | "plain";
-  /** The node of the other tree that a changed one replaces. */
+  kind: "shared" | "copied" | "moved" | "changed" | "new" | "removed" | "plain";
+  /** The node of the other tree that a copied, moved or changed one stands for. */
   twin?: number;
 }

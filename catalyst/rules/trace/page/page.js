@@ -44,15 +44,16 @@ const wordsOf = (id) => lineOf(id).match(/[\p{L}\p{N}_#]+|./gsu) ?? [];
 const sizes = [];
 for (const id of nodes.keys()) sizes.push(below(id).reduce((sum, part) => sum + sizes[part], 1));
 
-/** Returns the distinct nodes of a tree, in pre-order. @param {number} root */
-function nodesOf(root) {
-  /** @type {Set<number>} */
-  const found = new Set();
-  const stack = root < 0 ? [] : [root];
-  for (let id = stack.pop(); id !== undefined; id = stack.pop()) {
+/** Maps the distinct nodes of a tree, in pre-order, to their parents. The root has -1. @param {number} root */
+function parentsIn(root) {
+  /** @type {Map<number, number>} */
+  const found = new Map();
+  const stack = root < 0 ? [] : [[root, -1]];
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const [id, parent] = next;
     if (found.has(id)) continue;
-    found.add(id);
-    for (const part of below(id).reverse()) stack.push(part);
+    found.set(id, parent);
+    for (const part of below(id).reverse()) stack.push([part, id]);
   }
   return found;
 }
@@ -60,14 +61,15 @@ function nodesOf(root) {
 /**
  * Marks the nodes of two trees. One object in both is shared. The rest pair up, first those with the
  * same line, which were only copied, and then those with the same name. The others are new or removed.
+ * A copy has moved if the nearest paired node above it was not above it before.
  * @param {number} before @param {number} after
  */
 function compare(before, after) {
-  const [old, now] = [nodesOf(before), nodesOf(after)];
+  const [old, now] = [parentsIn(before), parentsIn(after)];
   /** @type {Map<number, Mark>} */
   const marks = new Map();
-  for (const id of old) marks.set(id, { kind: now.has(id) ? "shared" : "removed" });
-  for (const id of now) if (!old.has(id)) marks.set(id, { kind: "new" });
+  for (const id of old.keys()) marks.set(id, { kind: now.has(id) ? "shared" : "removed" });
+  for (const id of now.keys()) if (!old.has(id)) marks.set(id, { kind: "new" });
 
   /** @param {Mark["kind"]} kind */
   const all = (kind) => [...marks.keys()].filter((id) => marks.get(id)?.kind === kind);
@@ -83,7 +85,24 @@ function compare(before, after) {
   };
   pair("line", "copied", inOrder);
   pair("name", "changed", likestFirst);
+  for (const id of all("copied").filter((copy) => now.has(copy))) {
+    const twin = marks.get(id)?.twin ?? id;
+    const above = climb(now, id, (node) => marks.get(node)?.kind !== "new");
+    if (above >= 0 && climb(old, twin, (node) => marks.get(node)?.twin === above) < 0) {
+      marks.set(id, { kind: "moved", twin }).set(twin, { kind: "moved", twin: id });
+    }
+  }
   return { marks, old, now };
+}
+
+/**
+ * Returns the nearest wanted ancestor of a node, or -1.
+ * @param {Map<number, number>} parents @param {number} id @param {(id: number) => boolean} wanted
+ */
+function climb(parents, id, wanted) {
+  let node = parents.get(id) ?? -1;
+  while (node >= 0 && !wanted(node)) node = parents.get(node) ?? -1;
+  return node;
 }
 
 /** @param {number[]} ours @param {number[]} theirs */
@@ -107,16 +126,27 @@ function likestFirst(ours, theirs) {
 // Drawing trees
 
 /**
- * Returns a node's line, with its name in bold, and the words marked that the twin of a changed node lacks.
- * @param {number} id @param {Mark} mark
+ * Tags the words of a line that another line lacks. If it is the other with words left out, and
+ * strike is set, the result is the other with those words struck out.
+ * @param {string[]} words @param {string[]} others @param {boolean} strike
  */
-function drawLine(id, { kind, twin = id }) {
-  const spare = Map.groupBy(kind === "changed" ? wordsOf(twin) : [], (word) => word);
+function tagDifference(words, others, strike) {
+  let kept = 0;
+  const struck = others.map((word) => [word, word === words[kept] && ++kept ? "" : "del"]);
+  if (strike && kept === words.length) return struck;
+  const spare = Map.groupBy(others, (word) => word);
+  return words.map((word) => [word, spare.get(word)?.pop() ? "" : "mark"]);
+}
+
+/** Returns a node's line, with its name in bold. @param {number} id @param {Mark} mark */
+function drawLine(id, { kind, twin = id }, strike = !state.before) {
+  const words = wordsOf(id);
+  const tagged = kind === "changed" ? tagDifference(words, wordsOf(twin), strike) : words.map((word) => [word, ""]);
   /** @type {{tag: string, text: string}[]} */
   const runs = [];
   let name = texts[nodes[id].name];
-  for (const word of wordsOf(id)) {
-    const tag = kind === "changed" && !spare.get(word)?.pop() ? "mark" : word === name ? "b" : "";
+  for (const [word, difference] of tagged) {
+    const tag = difference || (word === name ? "b" : "");
     const last = runs.at(-1);
     if (last?.tag === tag) last.text += word;
     else runs.push({ tag, text: word });
@@ -180,6 +210,7 @@ function drawTrees(roots, markOf, startsFolded) {
 const meanings = {
   new: "made by this step",
   changed: "a node of the same kind, with other arguments",
+  moved: "a node that reads the same, under another one than before",
   removed: "dropped by this step",
   copied: "a new object that reads the same, as when a child changed",
   shared: "the very same object before and after, with all below it",
@@ -196,11 +227,11 @@ function drawStep(step) {
   byId("tree").className = `${large ? "large" : ""} ${state.before ? "before" : ""}`;
   byId("tree").replaceChildren(drawTrees(root < 0 ? [] : [root], markOf, folded));
 
-  const removed = [...old].filter((id) => markOf(id).kind === "removed");
+  const removed = [...old.keys()].filter((id) => markOf(id).kind === "removed");
   const listed = state.before ? [] : removed.slice(0, limits.rows).map((id) => drawNode(id, markOf(id)));
   byId("removed").replaceChildren(...(listed.length ? [element("h3", "", "Removed"), ...listed] : []));
 
-  const kinds = Map.groupBy(new Set([...shown, ...removed]), (id) => String(markOf(id).kind));
+  const kinds = Map.groupBy(new Set([...shown.keys(), ...removed]), (id) => String(markOf(id).kind));
   byId("legend").replaceChildren();
   for (const [kind, meaning] of Object.entries(meanings)) {
     const count = kinds.get(kind)?.length;
@@ -243,7 +274,7 @@ function drawArguments(id) {
 /** Shows the other side of a change. @param {number} id @param {Mark} mark */
 function drawTwin(id, { kind, twin = id }) {
   if (kind !== "changed") return [];
-  const line = element("div", "node changed", drawLine(twin, { kind, twin: id }));
+  const line = element("div", "node changed", drawLine(twin, { kind, twin: id }, false));
   return [element("h3", "", state.before ? "Becomes" : "Was"), line];
 }
 
@@ -279,14 +310,14 @@ function select(row, id, mark) {
 function deselect() {
   document.querySelector(".selected")?.classList.remove("selected");
   document.body.classList.remove("inspecting");
-  const origin = [...nodesOf(steps()[0]?.after ?? -1)].map((id) => nodes[id].origin).find(Boolean);
+  const origin = [...parentsIn(steps()[0]?.after ?? -1).keys()].map((id) => nodes[id].origin).find(Boolean);
   byId("details").replaceChildren(
     ...(origin ? [element("h3", "", "Source"), drawSource(origin[0])] : []),
     element("p", "note", "Select a node to see where it came from, its Product arguments and its pattern bits."),
   );
 }
 
-const changes = ".new, .changed, .removed";
+const changes = ".new, .changed, .moved, .removed";
 const firstChange = () => byId("tree").querySelector(changes);
 
 /** Selects the nearest node that matches, or at first the first change. @param {1 | -1} by */
@@ -321,13 +352,15 @@ function drawPruning({ rules, on, off }) {
   const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
   const body = element("tbody", "");
   for (const r of sorted) {
-    const name = element("span", "", r.rule, " ", element("small", "note", r.phase));
+    const breakable = r.rule.split(/(?=[A-Z])/).flatMap((word) => [element("wbr", ""), word]);
+    const name = element("span", "", ...breakable, " ", element("small", "note", r.phase));
     const bars = element("div", "bars", bar("on", r.on), bar("off", r.off));
     const counts = [r.runs, r.effectiveRuns, r.on.visited, r.on.pruned, r.on.ineffective].map(count);
     body.append(row("td", [name, ...counts, micros(r.on), count(r.off.visited), micros(r.off), bars]));
   }
-  const groups = row("th", ["", "Pruning on (Spark 3.2 and later)", "Pruning off", ""]);
-  for (const [i, span] of [3, 4, 2].entries()) groups.children[i].setAttribute("colspan", String(span));
+  const groups = row("th", ["", "", "", "Pruning on (Spark 3.2 and later)", "Pruning off", ""]);
+  groups.children[3].setAttribute("colspan", "4");
+  groups.children[4].setAttribute("colspan", "2");
   const titles = [
     "Rule",
     "Runs",
