@@ -126,22 +126,47 @@ function likestFirst(ours, theirs) {
 // Drawing trees
 
 /**
- * Tags the words of a line that another line lacks. If it is the other with words left out, and
- * strike is set, the result is the other with those words struck out.
- * @param {string[]} words @param {string[]} others @param {boolean} strike
+ * Aligns two lines: their common ends, then their longest common run, and so on to both sides of that.
+ * Each word gets a tag: "mark" if only the first line has it, "del" if only the second, or "".
+ * @param {string[]} ours @param {string[]} theirs @returns {string[][]}
  */
-function tagDifference(words, others, strike) {
-  let kept = 0;
-  const struck = others.map((word) => [word, word === words[kept] && ++kept ? "" : "del"]);
-  if (strike && kept === words.length) return struck;
-  const spare = Map.groupBy(others, (word) => word);
-  return words.map((word) => [word, spare.get(word)?.pop() ? "" : "mark"]);
+function align(ours, theirs) {
+  /** @param {number} i @param {number} j */
+  const runAt = (i, j) => {
+    let length = 0;
+    while (i + length < ours.length && ours[i + length] === theirs[j + length]) length++;
+    return { i, j, length };
+  };
+  const start = runAt(0, 0);
+  let best = start;
+  for (let n = 1; !start.length && n <= ours.length && ours.at(-n) === theirs.at(-n); n++) {
+    best = { i: ours.length - n, j: theirs.length - n, length: n };
+  }
+  if (!best.length) {
+    const places = Map.groupBy(theirs.keys(), (j) => theirs[j]);
+    for (let i = 0; i < ours.length - best.length; i++) {
+      const starts = /\w/.test(ours[i]) ? (places.get(ours[i]) ?? []).slice(0, 8) : [];
+      for (const run of starts.map((j) => runAt(i, j))) if (run.length > best.length) best = run;
+    }
+  }
+  const { i, j, length } = best;
+  if (!length) return [...theirs.map((word) => [word, "del"]), ...ours.map((word) => [word, "mark"])];
+  return [
+    ...align(ours.slice(0, i), theirs.slice(0, j)),
+    ...ours.slice(i, i + length).map((word) => [word, ""]),
+    ...align(ours.slice(i + length), theirs.slice(j + length)),
+  ];
 }
 
-/** Returns a node's line, with its name in bold. @param {number} id @param {Mark} mark */
+/**
+ * Returns a node's line, with its name in bold and its new words marked. If it has only lost words and
+ * strike is set, those are shown struck out.
+ * @param {number} id @param {Mark} mark
+ */
 function drawLine(id, { kind, twin = id }, strike = !state.before) {
   const words = wordsOf(id);
-  const tagged = kind === "changed" ? tagDifference(words, wordsOf(twin), strike) : words.map((word) => [word, ""]);
+  let tagged = kind === "changed" ? align(words, wordsOf(twin)) : words.map((word) => [word, ""]);
+  if (!strike || tagged.some(([, tag]) => tag === "mark")) tagged = tagged.filter(([, tag]) => tag !== "del");
   /** @type {{tag: string, text: string}[]} */
   const runs = [];
   let name = texts[nodes[id].name];
