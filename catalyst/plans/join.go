@@ -108,7 +108,7 @@ func (j *Join) Output() []*expressions.AttributeReference {
 }
 
 // References are the condition's, which keeps them while rules move it.
-func (j *Join) References() attributeSet {
+func (j *Join) References() expressions.AttributeSet {
 	if j.Condition == nil {
 		return attributeSet{}
 	}

@@ -25,7 +25,7 @@ func (p *Project) Output() []*expressions.AttributeReference {
 }
 
 // References are those of the list.
-func (p *Project) References() attributeSet { return expressions.References(p.ProjectList...) }
+func (p *Project) References() expressions.AttributeSet { return expressions.References(p.ProjectList...) }
 
 // WellFormed is false while the list holds aggregates or windows, which need operators of their own.
 func (p *Project) WellFormed() bool {
@@ -64,7 +64,7 @@ func Where(conditions []expressions.Expression, child LogicalPlan) LogicalPlan {
 func (f *Filter) Output() []*expressions.AttributeReference { return f.Child.Output() }
 
 // References are the condition's, which keeps them while rules move it.
-func (f *Filter) References() attributeSet { return expressions.References(f.Condition) }
+func (f *Filter) References() expressions.AttributeSet { return expressions.References(f.Condition) }
 
 // MaxRows is the child's, or zero if the condition is FALSE.
 func (f *Filter) MaxRows() (int64, bool) { return f.bound(MaxRows) }
