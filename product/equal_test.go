@@ -142,7 +142,7 @@ func TestEqualAndHash(t *testing.T) {
 		{"that is never given nil", []*modulo{nil}, []*modulo{{1}}, false},
 		{"that takes an interface", lenient{1}, lenient{2}, true},
 		{"but not a promoted one", &priced{currency: "USD"}, &priced{currency: "EUR"}, false},
-		{"unless it is declared again", &overruling{n: 1}, &overruling{n: 2}, true},
+		{"unless it is declared again", &overruling{lenient{1}, 1}, &overruling{n: 2}, true},
 		{"an opaque interface that == cannot compare", []table{listed}, []table{listed}, true},
 		{"map keys that are no scalars", map[[1]int]bool{{1}: true}, map[[1]int]bool{{2}: true}, false},
 		{"time's", instant.UTC(), instant.In(time.FixedZone("", 3600)), true},

@@ -11,8 +11,8 @@ import "github.com/treekit/treekit/product/layout"
 //
 // The caches in a Base are invisible to ==, reflect.DeepEqual and fmt.
 type Base[T any] struct {
-	_    [0]*T `layout:"family"`
-	base layout.Base
+	_    [0]*T       `layout:"family"`
+	base layout.Base //nolint:unused // product/layout reaches it by its offset
 }
 
 // Copy returns a shallow copy of n to edit. Like Scala's copy, it keeps the origin and tags and

@@ -61,7 +61,7 @@ func TestWithNewChildren(t *testing.T) {
 	assert.Same(t, sum, same)
 
 	_, err = treenode.WithNewChildren(sum, []Expr{Num(1)})
-	errorAs[*treenode.ChildCountError](t, err)
+	requireErrorAs[*treenode.ChildCountError](t, err)
 	require.EqualError(t, err, "treenode: this *arith.Add has 2 children, but WithNewChildren got 1: pass one for each that Children returns")
 
 	_, err = treenode.WithNewChildren(nil, []Expr{Num(1)})
@@ -104,7 +104,7 @@ func TestNilRoots(t *testing.T) {
 		assert.Equal(t, "nil", treenode.SimpleString(root))
 		assert.Empty(t, treenode.ArgString(root))
 		assert.Zero(t, treenode.OriginOf(treenode.WithOrigin(root, at(1))))
-		assert.NoError(t, treenode.Validate(root))
+		require.NoError(t, treenode.Validate(root))
 	}
 	assert.Nil(t, treenode.Copy[Add](nil))
 }

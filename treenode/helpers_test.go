@@ -55,6 +55,11 @@ func errorAs[E error](t *testing.T, err error) E {
 	return typed
 }
 
+func requireErrorAs[E error](t *testing.T, err error) {
+	t.Helper()
+	require.ErrorAs(t, err, new(E))
+}
+
 func at(line int) treenode.Origin { return treenode.Origin{Line: line, Column: 1} }
 
 // counted returns what a bottom-up rewrite that changes nothing visits and skips.

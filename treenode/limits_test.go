@@ -114,7 +114,7 @@ func TestTheHeaviestTreeWithinTheLimitsFitsTheStack(t *testing.T) {
 		return &zoo.Maps{Groups: zoo.Groups{0: {n}}}
 	})
 	for _, name := range []string{"checked", "Rewrite", "PatternsOf"} {
-		errorAs[*treenode.DepthError](t, panicOf(func() { operations(upper)[name](tree) }))
+		requireErrorAs[*treenode.DepthError](t, panicOf(func() { operations(upper)[name](tree) }))
 	}
 	assert.Equal(t, product.Hash(tree), product.Hash(treenode.Copy(tree.(*zoo.Maps))))
 }
@@ -161,7 +161,7 @@ func TestARuleThatCopiesACycleDoesNotHideIt(t *testing.T) {
 	cycle, calls := &bareList{}, 0
 	cycle.Next = cycle
 	_, err := treenode.TryTransformDown(cycle, func(l *bareList) (*bareList, error) { calls++; return &bareList{l.N + 1, l.Next}, nil })
-	errorAs[*treenode.CycleError](t, err)
+	requireErrorAs[*treenode.CycleError](t, err)
 	assert.Less(t, calls, 1000)
 }
 
@@ -184,7 +184,7 @@ func TestATopDownRuleThatWrapsItsMatchIsStopped(t *testing.T) {
 	assert.Equal(t, "Operand", errorAs[*treenode.DepthError](t, err).Field)
 	require.ErrorContains(t, err, "apply a rule that wraps its own match bottom-up")
 
-	errorAs[*treenode.DepthError](t, panicOf(func() {
+	requireErrorAs[*treenode.DepthError](t, panicOf(func() {
 		for range treenode.MultiTransformDown(Num(1), func(l *Lit) iter.Seq[Expr] { return slices.Values([]Expr{Minus(l)}) }) {
 		}
 	}))
@@ -260,5 +260,5 @@ func TestDiffOfDeepTreesThatDifferEverywhere(t *testing.T) {
 func TestAPrinterWhoseChildrenNeverEnd(t *testing.T) {
 	skipIfShort(t)
 	printer := treenode.Printer[Expr]{Hide: func(Expr) bool { return true }, Children: func(e Expr) []Expr { return []Expr{e} }}
-	errorAs[*treenode.DepthError](t, panicOf(func() { _ = printer.String(Num(1)) }))
+	requireErrorAs[*treenode.DepthError](t, panicOf(func() { _ = printer.String(Num(1)) }))
 }

@@ -95,7 +95,7 @@ func TestOriginString(t *testing.T) {
 
 func TestMetadataNeedsABase(t *testing.T) {
 	err := panicOf(func() { treenode.WithOrigin(&zoo.Bare{}, at(1)) })
-	errorAs[*treenode.NoBaseError](t, err)
+	requireErrorAs[*treenode.NoBaseError](t, err)
 	assert.EqualError(t, err, "treenode: *zoo.Bare cannot carry an origin or tags: embed treenode.Base in it")
 }
 

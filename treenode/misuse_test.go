@@ -1,6 +1,7 @@
 package treenode_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -68,7 +69,7 @@ func TestMisuseSaysWhatToWrite(t *testing.T) {
 		},
 	} {
 		err := panicOf(c.call)
-		assert.IsType(t, c.kind, err, c.want)
+		assert.Equal(t, reflect.TypeOf(c.kind), reflect.TypeOf(err), c.want)
 		assert.ErrorContains(t, err, c.want)
 	}
 }

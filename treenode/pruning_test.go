@@ -180,7 +180,7 @@ func TestCheckModeFindsChangesInPlace(t *testing.T) {
 		tree := everyContainer()
 		_, err := treenode.TryTransformUp(tree, func(s zoo.Seq) (zoo.Node, error) { damage(s); return s, nil }, treenode.WithChecks())
 		var mutation *treenode.MutationError
-		assert.ErrorAs(t, err, &mutation, name)
+		require.ErrorAs(t, err, &mutation, name)
 	}
 
 	lit := &Lit{Value: 1}

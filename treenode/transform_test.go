@@ -59,7 +59,7 @@ func TestNormalizeGivesUp(t *testing.T) {
 	_, err := treenode.Normalize(Num(0), increment)
 	require.ErrorIs(t, err, treenode.ErrNoFixedPoint)
 	_, err = treenode.Normalize(Num(0), func(Lit) Expr { return nil })
-	errorAs[*treenode.RuleTypeError](t, err)
+	requireErrorAs[*treenode.RuleTypeError](t, err)
 }
 
 func TestARuleMayTakeANarrowerInterface(t *testing.T) {

@@ -101,7 +101,7 @@ func TestTheIdempotenceCheck(t *testing.T) {
 func TestARulesFailureNamesTheRule(t *testing.T) {
 	cause := errors.New("no such table")
 	for want, apply := range map[string]func(*rules.Run, Expr) (Expr, error){
-		"failed: no such table":   func(*rules.Run, Expr) (Expr, error) { return nil, cause },
+		"failed: no such table":   func(_ *rules.Run, e Expr) (Expr, error) { return e, cause },
 		"panicked: no such table": func(*rules.Run, Expr) (Expr, error) { panic(cause) },
 		"panicked: 7":             func(*rules.Run, Expr) (Expr, error) { panic(7) },
 	} {

@@ -25,7 +25,7 @@ func (t *Type) fillEquality() {
 	} else {
 		t.equality = t.comparedWithMethod()
 	}
-	t.seed = hashString(0, t.Reflect.String())
+	t.seed = hashString(t.Reflect.String())
 	switch t.Kind {
 	case reflect.Array:
 		t.plain = t.Elem.plain

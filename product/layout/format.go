@@ -163,15 +163,14 @@ func (f *formatter) parts(p position, v reflect.Value) {
 		f.write("<" + t.String() + ">")
 	case t.Kind == reflect.Pointer:
 		f.value(p.elem(), v.Elem())
+	case t.Kind == reflect.Struct && p.embedded:
+		f.list("", "", len(t.Elements), f.element(p, v))
 	case t.Kind == reflect.Struct:
-		open := t.Name() + "("
-		if p.embedded {
-			f.list("", "", len(t.Elements), f.element(p, v))
-		} else if t.Reflect.Name() == "" || strings.HasPrefix(open, "Tuple") {
-			f.list("(", ")", len(t.Elements), f.element(p, v))
-		} else {
-			f.list(open, ")", len(t.Elements), f.element(p, v))
+		name := t.Name()
+		if t.Reflect.Name() == "" || name == "Tuple2" || name == "Tuple3" {
+			name = ""
 		}
+		f.list(name+"(", ")", len(t.Elements), f.element(p, v))
 	case t.Kind == reflect.Slice || t.Kind == reflect.Array:
 		f.list("[", "]", v.Len(), func(i int) { f.value(p.elem(), v.Index(i)) })
 	case t.Kind == reflect.Map:

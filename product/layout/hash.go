@@ -149,7 +149,7 @@ func (h *hasher) value(t *Type, p unsafe.Pointer) uint64 {
 		}
 		return sum
 	case reflect.String:
-		return hashString(0, *(*string)(p))
+		return hashString(*(*string)(p))
 	case reflect.Pointer:
 		return mix(t.seed, h.follow(reference{typ: t.Elem, at: pointerAt(p)}))
 	case reflect.Slice:
@@ -168,13 +168,13 @@ func (h *hasher) value(t *Type, p unsafe.Pointer) uint64 {
 		key := floatKey(t, p)
 		return mix(key[0], key[1])
 	default:
-		return hashString(0, bytesAt(p, t.size))
+		return hashString(bytesAt(p, t.size))
 	}
 }
 
 func (h *hasher) elements(elem *Type, p unsafe.Pointer, n int) uint64 {
 	if elem.plain {
-		return hashString(0, bytesAt(p, uintptr(n)*elem.size))
+		return hashString(bytesAt(p, uintptr(n)*elem.size))
 	}
 	sum := uint64(n)
 	for i := range uintptr(n) {
@@ -212,8 +212,8 @@ func mix(sum, v uint64) uint64 {
 	return hi ^ lo
 }
 
-func hashString(sum uint64, s string) uint64 {
-	sum += uint64(len(s))
+func hashString(s string) uint64 {
+	sum := uint64(len(s))
 	for ; len(s) > 8; s = s[8:] {
 		sum = mix(sum, binary.LittleEndian.Uint64([]byte(s[:8])))
 	}
