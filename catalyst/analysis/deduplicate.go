@@ -126,12 +126,21 @@ func followRenewedInput(before, after logicalPlan) logicalPlan {
 	if !slices.ContainsFunc(plans.Expressions(after), treenode.Contains[*attribute, expression]) {
 		return after
 	}
-	old, renewed := plans.Input(before), plans.Input(after)
+	old, renewed := readableInput(before), readableInput(after)
 	renames := expressions.ZipAttributes(old, renewed)
 	for _, column := range renewed {
 		delete(renames, column.ID)
 	}
 	return renameHiddenKeys(plans.RewriteAttributes(after, renames), renames)
+}
+
+// readableInput is an operator's input. For a HAVING that is not yet resolved, that includes what its
+// aggregation reads.
+func readableInput(plan logicalPlan) []*attribute {
+	if having, ok := plan.(*plans.UnresolvedHaving); ok && is[*plans.Aggregate](having.Child) {
+		return slices.Concat(plans.Input(having.Child), plans.Input(plan))
+	}
+	return plans.Input(plan)
 }
 
 // hasConflictingSides reports whether two children of an operator give the same column.
