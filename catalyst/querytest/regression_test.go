@@ -67,6 +67,12 @@ func TestFaultsThatWereFound(t *testing.T) {
 			"SELECT v.i FROM (VALUES (1), (2) AS w(i) JOIN $v ON v.i > w.i)",
 			"(2) (3) (3)",
 		},
+		{
+			"HAVING over a table that a subquery further left reads too",
+			"SELECT l.i, r.i FROM (SELECT i FROM (SELECT max(i) AS i FROM t1) WHERE (i, i) NOT IN (SELECT j, j FROM t2 WHERE j > 0)) l " +
+				"JOIN (SELECT max(i) AS i FROM t2 HAVING count(DISTINCT j) > 0) r",
+			"(3, 1)",
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			c := &Case{query: &verbatim{sql: strings.ReplaceAll(test.sql, "$v", numbers)}, tables: suiteTables(0)}

@@ -11,7 +11,8 @@ import (
 // without much setting up.
 func WriteSuite(dir string, seed uint64, n int) error {
 	tables := suiteTables(seed)
-	var schema string
+	// Plans are easier to compare uncut: where a list is cut depends on the lengths of its ids.
+	schema := "SET spark.sql.maxMetadataStringLength = 10000;\n"
 	for i, t := range tables {
 		schema += t.script(tableName(i), allColumns)
 	}
