@@ -25,7 +25,9 @@ func (p *Project) Output() []*expressions.AttributeReference {
 }
 
 // References are those of the list.
-func (p *Project) References() expressions.AttributeSet { return expressions.References(p.ProjectList...) }
+func (p *Project) References() expressions.AttributeSet {
+	return expressions.References(p.ProjectList...)
+}
 
 // WellFormed is false while the list holds aggregates or windows, which need operators of their own.
 func (p *Project) WellFormed() bool {
