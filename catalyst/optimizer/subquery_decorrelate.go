@@ -117,8 +117,7 @@ func (d decorrelator) passThrough(plan logicalPlan, need demand) (decorrelated, 
 func (d decorrelator) filter(f *plans.Filter, need demand) (decorrelated, error) {
 	correlated, local := partition(conjuncts(f.Condition), plans.ContainsOuter)
 	rising, staying := partition(correlated, func(e expression) bool {
-		// A correlated scalar subquery has to stay in a filter: no rule rewrites one in a join's condition.
-		return !need.inBranch && (!need.grouped || picksWholeGroups(e)) && !plans.HasCorrelatedScalarSubquery(e)
+		return !need.inBranch && !needsJoinBelow(e) && (!need.grouped || picksWholeGroups(e))
 	})
 	equal := equatedColumns(rising)
 	below, err := d.decorrelate(f.Child, need.plus(staying...).minus(equal))
@@ -128,6 +127,14 @@ func (d decorrelator) filter(f *plans.Filter, need demand) (decorrelated, error)
 	standIns := below.standIns.with(equal)
 	filtered := plans.Where(append(mapSlice(staying, standIns.replace), local...), below.plan)
 	return decorrelated{filtered, slices.Concat(below.joinCond, rising), standIns}, nil
+}
+
+// needsJoinBelow reports whether a predicate holds a subquery that could not be joined to either side
+// if the predicate became a join condition.
+func needsJoinBelow(predicate expression) bool {
+	return plans.HasCorrelatedScalarSubquery(predicate) || treenode.Exists(predicate, func(in *plans.InSubquery) bool {
+		return plans.ContainsOuter(in) && readsColumns(in)
+	})
 }
 
 func (d decorrelator) project(p *plans.Project, need demand) (decorrelated, error) {

@@ -63,6 +63,11 @@ func TestFaultsThatWereFound(t *testing.T) {
 			"(2)",
 		},
 		{
+			"an outer column IN a subquery that reads the inner row",
+			"SELECT i FROM (SELECT * FROM $v) o WHERE EXISTS (SELECT 1 FROM t1 WHERE o.i IN (SELECT max(i) FROM $v WHERE v.i < t1.i))",
+			"(2)",
+		},
+		{
 			"VALUES first in a join in parentheses",
 			"SELECT v.i FROM (VALUES (1), (2) AS w(i) JOIN $v ON v.i > w.i)",
 			"(2) (3) (3)",
