@@ -143,10 +143,22 @@ func (q *QueryExecution) Rows() iter.Seq2[types.Row, error] {
 			yield(nil, err)
 			return
 		}
+		// A panic in the caller's loop is the caller's. Any other fails the statement.
+		inCaller := false
+		defer func() {
+			if inCaller {
+				return
+			}
+			if cause := recover(); cause != nil {
+				yield(nil, panicked(cause))
+			}
+		}()
 		for row, err := range rows {
+			inCaller = true
 			if !yield(row, q.present(err)) || err != nil {
 				return
 			}
+			inCaller = false
 		}
 	}
 }
@@ -205,11 +217,13 @@ func (s *stage[T]) get(q *QueryExecution, compute func() (T, error)) (T, error) 
 func recovering[T any](compute func() (T, error)) (value T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = sqlerr.Internal("panic: %v\n%s", cause, debug.Stack())
+			err = panicked(cause)
 		}
 	}()
 	return compute()
 }
+
+func panicked(cause any) error { return sqlerr.Internal("panic: %v\n%s", cause, debug.Stack()) }
 
 func each(rows []types.Row) iter.Seq2[types.Row, error] {
 	return func(yield func(types.Row, error) bool) {

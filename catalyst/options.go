@@ -36,7 +36,7 @@ func WithCheckRules(extra ...func(plans.LogicalPlan) error) Option {
 	return func(o *options) { o.checkRules = append(o.checkRules, extra...) }
 }
 
-// WithOptimizerRules adds rules to the optimizer's operator optimization batches.
+// WithOptimizerRules adds rules that run to a fixed point after the optimizer's own.
 func WithOptimizerRules(extra ...Rule) Option {
 	return func(o *options) { o.optimizerRules = append(o.optimizerRules, extra...) }
 }

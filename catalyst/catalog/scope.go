@@ -81,6 +81,8 @@ func (s Scope) load(ctx context.Context, namespace Namespace, name string) (Entr
 		return Entry{}, false, nil
 	case err != nil:
 		return Entry{}, false, catalogFailed(namespace, err)
+	case table == nil:
+		return Entry{}, false, catalogFailed(namespace, errors.New("LoadTable returned no table; for a missing one return connector.ErrNoSuchTable"))
 	}
 	return Entry{Name: namespace.Qualify(name), Table: table}, true, nil
 }

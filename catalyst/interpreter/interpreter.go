@@ -129,7 +129,7 @@ func (x *Execution) Execute(plan physical.SparkPlan) (Dataset, error) {
 	case *physical.FileScan:
 		return x.fileScan(p), nil
 	case *physical.TableScan:
-		return x.scan(p.Table, p.Scan, len(p.Attributes)), nil
+		return x.scan(p.Table, p.Scan, expressions.SchemaOf(p.Attributes)), nil
 	case *physical.LocalTableScan:
 		return x.constant(p.Rows), nil
 	case *physical.OneRowRelation:

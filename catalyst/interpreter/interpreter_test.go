@@ -133,7 +133,7 @@ func TestWhatIsReusedRunsOnce(t *testing.T) {
 
 func TestATableThatGivesTheWrongColumnsIsNamed(t *testing.T) {
 	_, err := query(t.Context(), t, over(t, &spy{}), "SELECT id + 1 FROM my.t")
-	assert.ErrorContains(t, err, "*interpreter_test.spy gave a row of 0 values where 1 were asked for")
+	assert.ErrorContains(t, err, "*interpreter_test.spy gave a row that does not fit the scan of [id]: it has 0 values for 1 columns")
 }
 
 func TestRandStartsAfreshInEachPartition(t *testing.T) {

@@ -4,23 +4,26 @@ import (
 	"math/bits"
 
 	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 // fileScan leaves the DataFilters to the Filter above, which repeats them.
 func (x *Execution) fileScan(scan *physical.FileScan) Dataset {
-	return x.scan(scan.Table, connector.Scan{Columns: scan.Columns}, len(scan.Columns))
+	return x.scan(scan.Table, connector.Scan{Columns: scan.Columns}, expressions.SchemaOf(scan.Output()))
 }
 
-func (x *Execution) scan(table connector.Table, scan connector.Scan, width int) Dataset {
+// scan checks each row, since a value of the wrong Go type would compare and hash as another value.
+func (x *Execution) scan(table connector.Table, scan connector.Scan, schema *types.StructType) Dataset {
 	return onePartition(func(emit Emit) error {
 		for row, err := range table.Scan(x.ctx, scan) {
 			if err != nil {
 				return err
 			}
-			if len(row) != width {
-				return sqlerr.Internal("a %T gave a row of %d values where %d were asked for", table, len(row), width)
+			if err := connector.CheckRow(row, schema); err != nil {
+				return sqlerr.New("INVALID_ROW", "a %T gave a row that does not fit the scan of %v: %w", table, schema.Names(), err)
 			}
 			if err := x.send(row, emit); err != nil {
 				return err

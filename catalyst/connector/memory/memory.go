@@ -56,14 +56,10 @@ func (*Table) Location() string { return "InMemoryRows" }
 func (t *Table) Append(_ context.Context, rows []types.Row) error {
 	var size int64
 	for i, row := range rows {
-		if len(row) != len(t.schema.Fields) {
-			return sqlerr.New("INVALID_ROW", "row %d has %d values for %d columns", i+1, len(row), len(t.schema.Fields))
+		if err := connector.CheckRow(row, t.schema); err != nil {
+			return sqlerr.New("INVALID_ROW", "row %d: %w", i+1, err)
 		}
 		for j, field := range t.schema.Fields {
-			if !fits(row[j], field) {
-				return sqlerr.New("INVALID_ROW", "row %d: the %s column %s cannot hold the %T %[4]v",
-					i+1, field.Type.SQL(), types.Quote(field.Name), row[j])
-			}
 			size += width(row[j], field.Type)
 		}
 	}
@@ -72,29 +68,6 @@ func (t *Table) Append(_ context.Context, rows []types.Row) error {
 	t.rows = append(t.rows, rows...)
 	t.size += size
 	return nil
-}
-
-func fits(value any, field types.StructField) bool {
-	if value == nil {
-		return field.Nullable
-	}
-	held := field.Type
-	switch t := held.(type) {
-	case types.DecimalType:
-		d, ok := types.Of(value).(types.DecimalType)
-		return ok && d.Scale == t.Scale && d.Precision <= t.Precision
-	case types.YearMonthIntervalType:
-		held = types.Integer
-	case types.DayTimeIntervalType:
-		held = types.Long
-	}
-	switch held {
-	case types.Date:
-		held = types.Integer
-	case types.Timestamp:
-		held = types.Long
-	}
-	return held != types.Null && types.Of(value) == held
 }
 
 func width(value any, t types.DataType) int64 {
