@@ -121,6 +121,8 @@ func (f *csvFormat) clean(r csvRecord) error {
 			return r.malformed(notUTF8)
 		case strings.Contains(field, "\x00"):
 			return r.malformed(hasNUL)
+		case i == 0 && strings.HasPrefix(field, "\uFEFF"):
+			return r.malformed("a byte order mark shows that a second file starts here; keep the files apart, in one folder")
 		case f.trimLeft:
 			field = strings.TrimLeft(field, " \t")
 		}
@@ -141,6 +143,8 @@ func (f *csvFormat) checkFirst(r csvRecord) error {
 	switch other := strings.IndexAny(r.fields[0], ";\t|"); {
 	case slices.ContainsFunc(r.fields, func(field string) bool { return strings.Contains(field, "\r") }):
 		return r.malformed("lines end in CR alone; save the file with LF or CRLF")
+	case len(rest) < 2 && strings.HasPrefix(r.fields[0], "sep=") && len(strings.Join(r.fields, ",")) == len("sep=;"):
+		return r.malformed("this line names the separator for Excel; remove it, and set the option sep")
 	case other >= 0 && f.separator == 0 && len(rest) == 0:
 		return r.malformed("fields seem to be separated by %q, not by commas; set the option sep", r.fields[0][other])
 	case !r.isHeader || len(rest) == 0:

@@ -22,6 +22,8 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"a named encoding":       {content: "id,name\n1,caf\xe9", opts: with("encoding", "ISO-8859-1"), want: clean},
 		"an unnamed encoding":    {content: "id,name\n1,caf\xe9", opts: inferred, wantErr: "line 2: the text is not UTF-8"},
 		"an unnamed separator":   {content: "id;name\n1;café", opts: inferred, wantErr: "line 1: fields seem to be separated by ';'"},
+		"Excel's sep line":       {content: "sep=;\nid;name\n1;café", opts: with("sep", ";"), wantErr: "line 1: this line names the separator"},
+		"two files in one":       {content: "id,name\n1,a\n\uFEFFid,name\n2,b", opts: inferred, wantErr: "line 3: a byte order mark"},
 		"CR alone":               {content: "id,name\r1,café\r", opts: inferred, wantErr: "CR alone"},
 		"a title above":          {content: "Fruit\nid,name\n1,café", opts: inferred, wantErr: "line 2: the table has 1 columns, and this record has 2"},
 		"a spreadsheet's title":  {content: "Fruit,,\nid,name,price", opts: inferred, wantErr: `"Fruit" seems to be a title`},
