@@ -262,16 +262,24 @@ func column(ordinal int) Evaluator {
 	return func(row Row) (any, error) { return row[ordinal], nil }
 }
 
-// BindReferences replaces each attribute in e by its position in the input. Compile does not need it.
-func BindReferences(e Expression, input []*AttributeReference) (Expression, error) {
+// BindReferences replaces each attribute in a list by its position in the input. Compile does not need it.
+func BindReferences(list []Expression, input []*AttributeReference) ([]Expression, error) {
 	ordinals := ordinalsOf(input)
-	return treenode.TryTransformUp(e, func(a *AttributeReference) (Expression, error) {
+	bind := func(a *AttributeReference) (Expression, error) {
 		i, ok := ordinals[a.ID]
 		if !ok {
 			return nil, missingColumn(a)
 		}
 		return &BoundReference{Ordinal: i, Type: a.Type, IsNullable: input[i].IsNullable}, nil
-	})
+	}
+	bound := make([]Expression, len(list))
+	for i, e := range list {
+		var err error
+		if bound[i], err = treenode.TryTransformUp(e, bind); err != nil {
+			return nil, err
+		}
+	}
+	return bound, nil
 }
 
 func missingColumn(a *AttributeReference) error {

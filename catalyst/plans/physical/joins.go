@@ -115,12 +115,10 @@ func (j *BroadcastHashJoin) Output() []*attribute { return joinOutput(j) }
 func (j *BroadcastHashJoin) Requirements() []Requirement {
 	build, _ := BuildAndStreamed(j.BuildSide, j.Left, j.Right)
 	keys, _ := BuildAndStreamed(j.BuildSide, j.LeftKeys, j.RightKeys)
-	bound := mapSlice(packKeys(keys), func(key expression) expression {
-		if bound, err := expressions.BindReferences(key, build.Output()); err == nil {
-			return bound
-		}
-		return key // The plan is invalid. It prints with a !, and fails when it runs.
-	})
+	bound, err := expressions.BindReferences(packKeys(keys), build.Output())
+	if err != nil {
+		bound = keys // The plan is invalid. It prints with a !, and fails when it runs.
+	}
 	return broadcastRequirements(j.BuildSide, BroadcastMode{Keys: bound, NullAware: j.NullAware})
 }
 
