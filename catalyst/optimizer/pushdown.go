@@ -61,8 +61,9 @@ func pushThroughNonJoin(f *plans.Filter) logicalPlan {
 	switch child := f.Child.(type) {
 	case *plans.Project:
 		if expressions.AllDeterministic(child.ProjectList) && !clashesWithSubquery(f.Condition, child.Child) {
-			condition := expressions.AliasesOf(child.ProjectList).Inline(f.Condition)
-			return withChild(child, &plans.Filter{Condition: condition, Child: child.Child})
+			if aliases := expressions.AliasesOf(child.ProjectList); !growsTooMuch(f.Condition, aliases) {
+				return withChild(child, &plans.Filter{Condition: aliases.Inline(f.Condition), Child: child.Child})
+			}
 		}
 	case *plans.Aggregate:
 		return pushThroughAggregate(f, child)
@@ -78,6 +79,22 @@ func pushThroughNonJoin(f *plans.Filter) logicalPlan {
 		}
 	}
 	return f
+}
+
+// growsTooMuch reports whether inlining would add very many nodes to a condition. Each projection such as
+// a + a AS a doubles it, so a few dozen would never finish. Spark has no such bound.
+func growsTooMuch(condition expression, aliases expressions.Aliases) bool {
+	const maxGrowth = 50_000
+	growth := 0
+	for column := range treenode.All[*attribute](condition) {
+		if alias, ok := aliases[column.ID]; ok {
+			treenode.Foreach(alias.Child, func(expression) { growth++ })
+			if growth--; growth > maxGrowth {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // filterableBelow returns the input of an operator, and the columns by which rows may as well be

@@ -20,7 +20,7 @@ import (
 
 // The limits on one statement.
 const (
-	// MaxTokens is how many names, literals and symbols it may have.
+	// MaxTokens is how many names, literals and symbols it may have. The x of CASE x counts for each WHEN.
 	MaxTokens = 2_000_000
 	// MaxNesting is how deep parentheses, subqueries, calls, CASE and prefix operators may nest.
 	MaxNesting = 500

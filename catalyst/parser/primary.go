@@ -103,15 +103,23 @@ func (p *parser) parentheses() expression {
 func (p *parser) caseWhen() expression {
 	first := p.next()
 	var subject expression
+	before := p.pos + p.copied
 	if !p.sees("WHEN") {
 		subject = p.expression()
 	}
+	subjectSize := p.pos + p.copied - before
 	p.expect("WHEN")
 	e := &expressions.CaseWhen{}
 	for more := true; more; more = p.accept("WHEN") {
 		when := p.expression()
 		if subject != nil {
 			when = from(p, first, expressions.NewEqualTo(subject, when))
+		}
+		// Each branch repeats the subject, so CASEs nested in it multiply.
+		if len(e.Branches) > 0 {
+			if p.copied += subjectSize; p.pos+p.copied > MaxTokens {
+				p.tooComplex("has more than %d tokens once each WHEN repeats the value after CASE", MaxTokens)
+			}
 		}
 		p.expect("THEN")
 		e.Branches = append(e.Branches, expressions.Branch{When: when, Then: p.expression()})

@@ -29,6 +29,7 @@ type parser struct {
 	pos       int
 
 	nesting int // the constructs open at pos
+	copied  int // the tokens that the plan so far repeats, beyond their first use
 	tallest int // the longest chain within the innermost open chain
 }
 
@@ -45,7 +46,7 @@ func newParser(text string, opts []Option) *parser {
 func (p *parser) loadStatement() bool {
 	for {
 		p.tokens, p.truncated = p.lexer.statement(p.tokens[:0], MaxTokens)
-		p.pos = 0
+		p.pos, p.copied = 0, 0
 		if len(p.tokens) > 1 || p.lexer.done() {
 			pairParentheses(p.tokens)
 			return len(p.tokens) > 1
@@ -236,11 +237,19 @@ func (p *parser) expected(what string) {
 		p.fail(t, "UNCLOSED_BRACKETED_COMMENT", "this comment is never closed with */")
 	case t.kind == strayToken && strings.ContainsAny(text, "'\"`"):
 		p.fail(t, syntaxError, "the quote %s is never closed", text)
-	case strings.HasPrefix(p.lexer.text[t.start:], "${"):
+	case strings.HasPrefix(p.lexer.text[t.start:], variableStart):
 		p.unsupported(t, "variable substitution")
 	}
 	p.requireUTF8(t)
 	p.fail(t, syntaxError, "expected %s, but found %s", what, excerpt(text))
+}
+
+// refuseVariable reports a ${name} within quotes, where Spark would put the variable's value.
+func (p *parser) refuseVariable(t *token) {
+	_, rest, _ := strings.Cut(p.textOf(t), variableStart)
+	if name, _, closed := strings.Cut(rest, "}"); closed && name != "" && !strings.ContainsAny(name, " \t\r\n") {
+		p.unsupported(t, `variable substitution, which '$\{' avoids,`)
+	}
 }
 
 func (p *parser) requireUTF8(t *token) {
