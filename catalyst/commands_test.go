@@ -100,6 +100,7 @@ func TestFailedStatementsChangeNothing(t *testing.T) {
 		"CREATE TABLE u AS SELECT 1 / (id - 2) AS n FROM range(5)":  "DIVIDE_BY_ZERO",
 		"CREATE TABLE u LOCATION 'out' AS SELECT 1":                 "UNSUPPORTED_FEATURE",
 		"CREATE TABLE u (a INT) TBLPROPERTIES ('totalSize' = '1k')": "INVALID_PROPERTY_VALUE",
+		"CREATE TABLE u AS SELECT (1, 2) AS pair":                   "UNSUPPORTED_FEATURE",
 		"CREATE VIEW t AS SELECT 1":                                 "TABLE_OR_VIEW_ALREADY_EXISTS",
 		"CREATE OR REPLACE VIEW t AS SELECT 1":                      "EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE",
 		"CREATE OR REPLACE VIEW v AS SELECT (SELECT 1 FROM v) AS a": "RECURSIVE_VIEW",

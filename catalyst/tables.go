@@ -79,6 +79,9 @@ func (q *QueryExecution) resultOf(query plans.LogicalPlan) ([]types.Row, error) 
 func (q *QueryExecution) storedSchema(schema *types.StructType) (*types.StructType, error) {
 	fields := slices.Clone(schema.Fields)
 	for i := range fields {
+		if types.IsNested(fields[i].Type) {
+			return nil, sqlerr.Unsupported(nil, "a table with a column of type %s", fields[i].Type.SQL())
+		}
 		fields[i].Nullable = true
 	}
 	return types.Struct(fields...), q.checkDistinct(schema.Names())

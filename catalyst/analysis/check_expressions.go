@@ -83,6 +83,12 @@ func unresolvedColumn(operator logicalPlan, column *expressions.UnresolvedAttrib
 	if slices.Contains([]string{"current_user", "session_user", "user", "current_time"}, strings.ToLower(name)) {
 		return sqlerr.Unsupported(column, "the function %s", name)
 	}
+	if len(input) > 0 && slices.Contains(column.NameParts, "_metadata") {
+		return sqlerr.Unsupported(column, "the hidden column _metadata")
+	}
+	if len(input) == 0 && strings.EqualFold(name, "default") {
+		return sqlerr.Unsupported(column, "a column's DEFAULT value")
+	}
 	if len(input) == 0 {
 		return sqlerr.At(column, "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "there is no column %s", name)
 	}

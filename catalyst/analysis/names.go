@@ -143,10 +143,13 @@ func (c *columns) appendMatches(matches, candidates []*attribute, name []string)
 	return matches
 }
 
-// checkNoFieldAccess refuses column.field, since no column has fields.
+// checkNoFieldAccess refuses column.field. Only a row such as (a, b) has fields, and they cannot be read yet.
 func (c *columns) checkNoFieldAccess(name []string) error {
 	for length := len(name) - 1; length > 0; length-- {
 		if matches := c.matching(name[:length]); len(matches) > 0 {
+			if types.IsNested(matches[0].DataType()) {
+				return sqlerr.Unsupported(nil, "reading a field of a struct")
+			}
 			return sqlerr.New("INVALID_EXTRACT_BASE_FIELD_TYPE", "column %s is of type %s, which has no field %s",
 				types.QuoteParts(name[:length]), matches[0].DataType().SQL(), types.Quote(name[length]))
 		}

@@ -86,7 +86,10 @@ func (c *columns) expand(star *expressions.UnresolvedStar) ([]*attribute, error)
 		return own, nil
 	}
 	name := types.QuoteParts(star.Target)
-	if len(c.matching(star.Target)) > 0 {
+	if matches := c.matching(star.Target); len(matches) > 0 {
+		if types.IsNested(matches[0].DataType()) {
+			return nil, sqlerr.Unsupported(star, "reading the fields of a struct")
+		}
 		return nil, sqlerr.At(star, "_LEGACY_ERROR_TEMP_1050", "%s is a column, and has no fields for a star to expand", name)
 	}
 	var relations []string

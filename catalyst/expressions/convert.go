@@ -26,7 +26,7 @@ func converter(from, to types.DataType, zone *time.Location) conversion {
 	case types.IsNested(to):
 		return nestedConverter(from, to, zone)
 	case from == types.Date:
-		return func(v any) (any, error) { return types.StartOfDate(v.(int32), zone), nil }
+		return func(v any) (any, error) { return checkedTimestamp(types.InZone(types.TimeOfDate(v.(int32)), zone)) }
 	case to == types.Date:
 		return func(v any) (any, error) { return types.DateOf(types.TimeOfTimestamp(v.(int64), zone)), nil }
 	case to == types.Boolean:

@@ -106,6 +106,7 @@ func (p *parser) text() string {
 		p.expected("a string")
 	}
 	p.requireUTF8(p.peek())
+	p.refuseVariable(p.peek())
 	quoted := p.textOf(p.next())
 	quote := quoted[len(quoted)-1]
 	if raw := quoted[0] != quote; raw {

@@ -77,7 +77,7 @@ type tableAlias struct {
 }
 
 func (p *parser) tableAlias() (alias tableAlias, ok bool) {
-	if !p.accept("AS") && (p.peek().is(joinWords...) || !p.seesAlias()) {
+	if !p.accept("AS") && (p.peek().is(joinWords...) || p.sees("INSERT", "INTO") || p.sees("INSERT", "OVERWRITE") || !p.seesAlias()) {
 		return alias, false
 	}
 	if p.peek().is(joinWords...) {
