@@ -37,7 +37,7 @@ var ResolveReferences = Rule{
 func (r resolver) resolveReferences(plan logicalPlan) (logicalPlan, error) {
 	if plans.Resolved(plan) {
 		if is[*plans.Union](plan) {
-			return treenode.MapChildren(plan, separateRepeatedColumns), nil
+			return treenode.MapChildren(plan, plans.SeparateRepeatedColumns), nil
 		}
 		return plan, nil
 	}

@@ -1,26 +1,9 @@
 package analysis
 
 import (
-	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
 )
-
-// separateRepeatedColumns gives a column that stands twice in a union's branch a second id. The other
-// branches may well have different values in the two places.
-func separateRepeatedColumns(branch logicalPlan) logicalPlan {
-	if !repeatsColumn(branch) {
-		return branch
-	}
-	seen := map[expressions.ExprID]bool{}
-	return plans.NewProject(mapSlice(branch.Output(), func(column *attribute) namedExpression {
-		if !seen[column.ID] {
-			seen[column.ID] = true
-			return column
-		}
-		return &expressions.Alias{Child: column, Name: column.Name, ID: expressions.NewExprID(), Metadata: expressions.Duplicate}
-	}), branch)
-}
 
 func repeatsColumn(plan logicalPlan) bool { return plans.OutputSet(plan).Len() < len(plan.Output()) }
 

@@ -148,10 +148,11 @@ func rewriteExceptAll(e *plans.Except) logicalPlan {
 		return e
 	}
 	weight := func(w int64) namedExpression { return expressions.NewAlias(expressions.Lit(w), "vcol") }
-	both := &plans.Union{Children: []logicalPlan{marked(e.Left, weight(1)), marked(e.Right, weight(-1))}}
-	columns := e.Left.Output()
+	first := plans.SeparateRepeatedColumns(e.Left)
+	both := &plans.Union{Children: []logicalPlan{marked(first, weight(1)), marked(e.Right, weight(-1))}}
+	columns := first.Output()
 	sum := expressions.NewAlias(expressions.NewAggregateExpression(expressions.NewSum(both.Output()[0])), "sum")
-	return replicated(columns, sum.ToAttribute(), &plans.Filter{
+	return replicated(e.Left.Output(), columns, sum.ToAttribute(), &plans.Filter{
 		Condition: expressions.NewGreaterThan(sum.ToAttribute(), expressions.Lit[int64](0)),
 		Child:     groupBy(columns, append(expressions.Named(columns), sum), both),
 	})
@@ -178,20 +179,22 @@ func rewriteIntersectAll(i *plans.Intersect) logicalPlan {
 		return i
 	}
 	here, absent := expressions.Lit(true), expressions.Null(types.Boolean)
+	first := plans.SeparateRepeatedColumns(i.Left)
 	both := &plans.Union{Children: []logicalPlan{
-		marked(i.Left, expressions.NewAlias(here, "vcol1"), expressions.NewAlias(absent, "vcol2")),
+		marked(first, expressions.NewAlias(here, "vcol1"), expressions.NewAlias(absent, "vcol2")),
 		marked(i.Right, expressions.NewAlias(absent, "vcol1"), expressions.NewAlias(here, "vcol2")),
 	}}
 	counts := mapSlice(both.Output()[:2], func(mark *attribute) namedExpression {
 		return expressions.NewAlias(expressions.NewAggregateExpression(expressions.NewCount(mark)), mark.Name+"_count")
 	})
-	columns, left, right, one := i.Left.Output(), counts[0].ToAttribute(), counts[1].ToAttribute(), expressions.Lit[int64](1)
+	columns, left, right, one := first.Output(), counts[0].ToAttribute(), counts[1].ToAttribute(), expressions.Lit[int64](1)
 	onBothSides := &plans.Filter{
 		Condition: expressions.NewAnd(expressions.NewGreaterThanOrEqual(left, one), expressions.NewGreaterThanOrEqual(right, one)),
 		Child:     groupBy(columns, append(counts, expressions.Named(columns)...), both),
 	}
 	smaller := expressions.NewAlias(expressions.NewIf(expressions.NewGreaterThan(left, right), right, left), "min_count")
-	return replicated(columns, smaller.ToAttribute(), &plans.Project{ProjectList: append(expressions.Named(columns), smaller), Child: onBothSides})
+	return replicated(i.Left.Output(), columns, smaller.ToAttribute(),
+		&plans.Project{ProjectList: append(expressions.Named(columns), smaller), Child: onBothSides})
 }
 
 // marked puts columns before those of a plan.
@@ -199,8 +202,8 @@ func marked(plan logicalPlan, marks ...namedExpression) logicalPlan {
 	return &plans.Project{ProjectList: append(marks, expressions.Named(plan.Output())...), Child: plan}
 }
 
-// replicated gives the columns of each row as many times as its count says.
-func replicated(columns []*attribute, count *attribute, child logicalPlan) logicalPlan {
+// replicated gives the columns of each row as many times as its count says, and selects the output from them.
+func replicated(output, columns []*attribute, count *attribute, child logicalPlan) logicalPlan {
 	generator := expressions.NewReplicateRows(append([]expression{count}, expressions.List(columns)...)...)
-	return plans.NewProject(columns, &plans.Generate{Generator: generator, GeneratorOutput: columns, Child: child})
+	return plans.NewProject(output, &plans.Generate{Generator: generator, GeneratorOutput: columns, Child: child})
 }

@@ -35,21 +35,31 @@ func rewriteDomainJoins(outer, inner logicalPlan, conditions []expression) (logi
 		return joinWithDomain(outer, d, conditions)
 	}
 	return treenode.TryMapChildren(inner, func(child logicalPlan) (logicalPlan, error) {
-		return rewriteDomainJoins(outer, child, conditionsBelow(inner, child, conditions))
+		return rewriteDomainJoins(outer, child, conditionsBelow(inner, child, conditions, plans.OutputSet(outer)))
 	})
 }
 
 // conditionsBelow restates the conditions for a child that has a domain of its own: a branch of a set
 // operation, what is left of one under an alias, or a side of a join that equates its domain with the
-// other side's.
-func conditionsBelow(parent, child logicalPlan, conditions []expression) []expression {
+// other side's. Outer columns stay, although a subquery that selects one gives it under the same id.
+func conditionsBelow(parent, child logicalPlan, conditions []expression, outer attributeSet) []expression {
+	restate := func(below func(expression) expression) []expression {
+		return mapSlice(conditions, func(condition expression) expression {
+			return treenode.TransformUp(condition, func(column *attribute) expression {
+				if outer.Contains(column) {
+					return column
+				}
+				return below(column)
+			})
+		})
+	}
 	switch p := parent.(type) {
 	case *plans.Union, *plans.Intersect, *plans.Except:
-		return mapSlice(conditions, byPosition(p.Output(), child.Output()))
+		return restate(byPosition(p.Output(), child.Output()))
 	case *plans.Project:
-		return mapSlice(conditions, expressions.AliasesOf(p.ProjectList).Inline)
+		return restate(expressions.AliasesOf(p.ProjectList).Inline)
 	case *plans.Aggregate:
-		return mapSlice(conditions, expressions.AliasesOf(p.AggregateExpressions).Inline)
+		return restate(expressions.AliasesOf(p.AggregateExpressions).Inline)
 	case *plans.Join:
 		conditions = slices.Clip(conditions)
 		for _, condition := range conjuncts(p.Condition) {

@@ -63,7 +63,11 @@ func joinOneConjunct(condition expression, input logicalPlan) (joined logicalPla
 	case len(test.values) == 0:
 		joined, err = test.join(input, plans.LeftAnti)
 	default:
-		return test.join(input, plans.LeftAnti)
+		if joined, err = test.join(input, plans.LeftAnti); err != nil {
+			return nil, err
+		}
+		// This join may take the filter's place, where the traversal would not look into its condition.
+		return joinPredicateSubqueries(joined)
 	}
 	// The projection lets ColumnPruning narrow the subquery. As in Spark, NOT IN has none.
 	return plans.NewProject(input.Output(), joined), err

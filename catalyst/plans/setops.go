@@ -134,3 +134,20 @@ func setOperationName(name string, all bool) string {
 	}
 	return name
 }
+
+// SeparateRepeatedColumns gives an id of its own to each repetition of a column. The first branch of a
+// Union needs that, since the other branches may hold different values in those places.
+func SeparateRepeatedColumns(branch LogicalPlan) LogicalPlan {
+	output := branch.Output()
+	if OutputSet(branch).Len() == len(output) {
+		return branch
+	}
+	list, seen := expressions.Named(output), map[expressions.ExprID]bool{}
+	for i, column := range output {
+		if seen[column.ID] {
+			list[i] = &expressions.Alias{Child: column, Name: column.Name, ID: expressions.NewExprID(), Metadata: expressions.Duplicate}
+		}
+		seen[column.ID] = true
+	}
+	return NewProject(list, branch)
+}

@@ -68,6 +68,26 @@ func TestFaultsThatWereFound(t *testing.T) {
 			"(2)",
 		},
 		{
+			"a repeated column on the left of EXCEPT ALL",
+			"SELECT id, id FROM range(3) EXCEPT ALL SELECT id, 1 FROM range(3)",
+			"(0, 0) (2, 2)",
+		},
+		{
+			"a repeated column on the left of INTERSECT ALL",
+			"SELECT id, id FROM range(3) INTERSECT ALL SELECT id, 1 FROM range(3)",
+			"(1, 1)",
+		},
+		{
+			"an outer column selected above its domain",
+			"SELECT id FROM range(4) o WHERE id IN (SELECT o.id FROM range(2) i WHERE i.id > o.id UNION SELECT o.id * 3 - 6)",
+			"(0) (3)",
+		},
+		{
+			"EXISTS in the correlation of NOT IN",
+			"SELECT id FROM range(4) o WHERE id NOT IN (SELECT i.id FROM range(3) i WHERE i.id > o.id OR EXISTS (SELECT 1 FROM range(2) x WHERE x.id = i.id))",
+			"(2) (3)",
+		},
+		{
 			"VALUES first in a join in parentheses",
 			"SELECT v.i FROM (VALUES (1), (2) AS w(i) JOIN $v ON v.i > w.i)",
 			"(2) (3) (3)",
