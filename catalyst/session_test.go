@@ -15,6 +15,7 @@ import (
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/treenode"
 )
 
 func execution(ctx context.Context, t *testing.T, session *catalyst.Session, sql string) *catalyst.QueryExecution {
@@ -125,4 +126,17 @@ func TestManyGoroutines(t *testing.T) {
 	}
 	group.Wait()
 	assert.Len(t, session.Conf().Changed(), 9)
+}
+
+func TestAViewKeepsARewriteOfItsQuery(t *testing.T) {
+	session := prepared(t)
+	plan, err := session.ParsePlan("CREATE VIEW w AS SELECT count(*) AS n FROM t")
+	require.NoError(t, err)
+	plan = treenode.TransformUp(plan, func(*plans.UnresolvedRelation) plans.LogicalPlan {
+		return &plans.UnresolvedRelation{NameParts: []string{"d", "t"}}
+	})
+	require.NoError(t, session.ExecutePlan(t.Context(), plan).Start())
+	got, err := answer(t, session, "SELECT n FROM w")
+	require.NoError(t, err)
+	assert.Equal(t, "0", got)
 }

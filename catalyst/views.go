@@ -33,7 +33,11 @@ func (q *QueryExecution) createView(c *plans.CreateView) error {
 	if err := checkAliases(c); err != nil {
 		return err
 	}
-	zone, text := q.Conf().TimeZone, c.QueryText
+	text, err := parser.ViewText(q.logical.(*plans.CreateView))
+	if err != nil {
+		return err
+	}
+	zone := q.Conf().TimeZone
 	view := &catalog.View{
 		Parse: func() (plans.LogicalPlan, error) {
 			return parser.Parse(text, parser.InFile("view "+types.QuoteParts(name)),

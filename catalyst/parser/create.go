@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -128,6 +129,7 @@ func (p *parser) createView(first *token, replace, temporary bool) plan {
 	start := p.peek()
 	view.Query = p.query()
 	view.QueryText = p.textFrom(start)
+	view = treenode.WithTag(view, parsedQuery, view.Query)
 	switch {
 	case view.IfNotExists && replace:
 		p.fail(first, "CREATE_VIEW_WITH_IF_NOT_EXISTS_AND_REPLACE", "a view cannot have both OR REPLACE and IF NOT EXISTS")

@@ -44,7 +44,7 @@ type CreateView struct {
 	Temporary, Replace, IfNotExists bool
 	// Columns renames the query's columns, if it is not empty.
 	Columns []string
-	// QueryText is the SQL of Query.
+	// QueryText is the SQL that Query was parsed from. After a rewrite, ask parser.ViewText.
 	QueryText string
 	Query     LogicalPlan
 }

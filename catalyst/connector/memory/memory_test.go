@@ -37,7 +37,7 @@ func TestABadRowAddsNothing(t *testing.T) {
 	for want, row := range map[string]types.Row{
 		"row 2: it has 1 values for 3 columns":          {int32(1)},
 		"the DATE column `day` cannot hold the int 1":   {1, nil, nil},
-		"the column `day` is not Nullable":   {nil, nil, nil},
+		"the column `day` is not Nullable":              {nil, nil, nil},
 		"`cost` cannot hold the types.Decimal 2.50":     {int32(1), nil, types.NewDecimal(250, 2)},
 		"`cost` cannot hold the types.Decimal 100000.0": {int32(1), nil, types.NewDecimal(1000000, 1)},
 	} {
