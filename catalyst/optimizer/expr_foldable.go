@@ -54,6 +54,8 @@ func propagateFoldables(plan logicalPlan) (logicalPlan, constantColumns) {
 	case *plans.Expand:
 		// Its list of output columns must stay a list of columns.
 		return substituteInProjections(operator, constants), constants
+	case *plans.Generate:
+		return substituteInGenerator(operator, constants), constants
 	case *plans.Join:
 		join := substituteConstants(operator, constants)
 		// An outer join fills the columns of a missing row with NULLs.
@@ -64,7 +66,7 @@ func propagateFoldables(plan logicalPlan) (logicalPlan, constantColumns) {
 			forgetColumns(constants, join.Right)
 		}
 		return join, constants
-	case *plans.Filter, *plans.Window, *plans.Sort, *plans.Distinct, *plans.Generate, *plans.SubqueryAlias,
+	case *plans.Filter, *plans.Window, *plans.Sort, *plans.Distinct, *plans.SubqueryAlias,
 		*plans.GlobalLimit, *plans.LocalLimit, *plans.Offset, *plans.RepartitionByExpression:
 		return substituteConstants(plan, constants), constants
 	}
@@ -107,6 +109,18 @@ func substituteInProjections(expand *plans.Expand, constants constantColumns) lo
 	changed.Projections = mapSlice(expand.Projections, func(projection []expression) []expression {
 		return mapSlice(projection, func(e expression) expression { return treenode.TransformUp(e, definitionIn(constants)) })
 	})
+	return changed
+}
+
+// substituteInGenerator leaves the generator's output alone, which may have the ids of its input.
+func substituteInGenerator(generate *plans.Generate, constants constantColumns) logicalPlan {
+	if len(constants) == 0 {
+		return generate
+	}
+	bare := treenode.Copy(generate)
+	bare.GeneratorOutput = nil
+	changed := treenode.Copy(substituteConstants(bare, constants))
+	changed.GeneratorOutput = generate.GeneratorOutput
 	return changed
 }
 
