@@ -154,7 +154,7 @@ func TestQueriesCoverTheDialect(t *testing.T) {
 	} {
 		assert.Positive(t, strings.Count(all.String(), words), words)
 	}
-	assert.Equal(t, querytest.Generate(7).String(), querytest.Generate(7).String())
+	assert.True(t, strings.HasPrefix(all.String(), querytest.Generate(0).String()), "a seed gives one case")
 }
 
 func TestASuitesQueriesFitItsSchema(t *testing.T) {

@@ -113,8 +113,10 @@ func (g generator) selection(depth int, correlated bool) *selection {
 		if g.oneIn(4) {
 			s.group.having = g.term(boolean, 2, output)
 		}
-		// Above grouping sets, the analyzer finds neither a key in a window nor a column that USING hides.
-		if !correlated && g.oneIn(8) && s.group.form == "" {
+		// Like Spark's, the analyzer loses all but plain keys beside a window, and under grouping sets the
+		// columns that USING hides.
+		computed := func(key *item) bool { return key.value.role != reference }
+		if !correlated && g.oneIn(8) && s.group.form == "" && !slices.ContainsFunc(s.group.keys, computed) {
 			output = &place{sides: 1, favoured: output.favoured, input: output.input, windows: true}
 		}
 		if s.group.form != "" {

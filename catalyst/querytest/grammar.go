@@ -101,7 +101,8 @@ var grammar = map[kind][]production{
 		{1, literal, "[0.0|1.0|1.5|-2.25|1.005|CAST(NULL AS DECIMAL(5, 1))]"},
 		{4, function, "({decimal} [+|-] [{decimal}|{whole}])"},
 		{2, function, "({decimal} [* 0.5|* ({decimal} % 3)|/ 3|/ nullif({whole}, 0)])"},
-		{2, function, "[abs({decimal})|[ceil|floor|round]({decimal}, [0|1])]"},
+		// No select list has the literal 4, which HAVING would take for that column, and so for no constant.
+		{2, function, "[abs({decimal})|[ceil|floor|round]({decimal}[|, 4])]"},
 		{2, function, "TRY_CAST([{whole}|{decimal}|{double}|{text}] AS DECIMAL([3, 1|10, 2|20, 4]))"},
 		{8, aggregate, "[sum|sum|avg](" + distinct + "{decimal})" + filtered},
 		{2, aggregate, "TRY_CAST([avg|stddev|stddev_pop|var_samp]({whole} % 100) AS DECIMAL(12, 6))"},

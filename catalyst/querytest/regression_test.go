@@ -98,6 +98,14 @@ func TestFaultsThatWereFound(t *testing.T) {
 				"JOIN (SELECT max(i) AS i FROM t2 HAVING count(DISTINCT j) > 0) r",
 			"(3, 1)",
 		},
+		{
+			"a constant column that EXCEPT ALL replicates",
+			"SELECT (SELECT r5.ts FROM (SELECT 0 AS i, f, ts FROM t1) r5 WHERE r5.f <=> r2.f AND (r5.i, r5.i) NOT IN " +
+				"(SELECT 0 AS i, j FROM t1 EXCEPT ALL SELECT r7.i, r7.j FROM t1 r7 RIGHT JOIN t1 r8 WHERE r5.i IS NULL)) " +
+				"FROM (SELECT i FROM t1 EXCEPT ALL SELECT i FROM t1) r1 LEFT JOIN t1 r2 " +
+				"SEMI JOIN (SELECT r12.i FROM t1 r12 JOIN t1 r13) r3 WHERE r1.i IN (SELECT i FROM t1)",
+			"",
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			c := &Case{query: &verbatim{sql: strings.ReplaceAll(test.sql, "$v", numbers)}, tables: suiteTables(0)}
