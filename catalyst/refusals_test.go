@@ -45,10 +45,12 @@ func TestQueriesThatMustNotGiveRowsOrAMisleadingError(t *testing.T) {
 }
 
 func TestAFilterStopsAboveProjectionsThatMultiplyIt(t *testing.T) {
-	query := nested("SELECT id FROM range(3)", "SELECT id + id - id AS id FROM (@)", 30)
-	got, err := answer(t, catalyst.NewSession(), query+" WHERE id = 2")
-	require.NoError(t, err)
-	assert.Equal(t, "2", got)
+	for _, level := range []string{"SELECT id + id - id AS id FROM (@)", "SELECT id + id - id AS id FROM (@) GROUP BY id"} {
+		query := "SELECT * FROM (" + nested("SELECT id FROM range(3)", level, 20) + ") WHERE id = 2"
+		got, err := answer(t, catalyst.NewSession(), query)
+		require.NoError(t, err)
+		assert.Equal(t, "2", got)
+	}
 }
 
 // A carelessTable has one BIGINT column that is not nullable, and one row with whatever value gives.

@@ -122,7 +122,7 @@ func pushThroughAggregate(f *plans.Filter, a *plans.Aggregate) logicalPlan {
 	}
 	aliases := groupingAliases(a)
 	down, up := partition(conjuncts(f.Condition), func(e expression) bool {
-		return expressions.Deterministic(e) && readsColumns(e) && canEvaluate(aliases.Inline(e), a.Child)
+		return expressions.Deterministic(e) && readsColumns(e) && !growsTooMuch(e, aliases) && canEvaluate(aliases.Inline(e), a.Child)
 	})
 	if len(down) == 0 {
 		return f
