@@ -68,7 +68,9 @@ func (r *Round) Compile(c *Compiler) Evaluator {
 	return TryLift2(c, r.Right, r.Left, func(digits int32, number any) (any, error) {
 		scale := int(max(min(digits, maxScale), -maxScale))
 		exact, finite := exactValue(number)
-		if !finite || scale >= exact.Scale() {
+		// A floating-point zero goes on, to lose its sign.
+		isZero := number == any(0.0) || number == any(float32(0))
+		if !finite || scale >= exact.Scale() && !isZero {
 			return number, nil
 		}
 		rounded := exact.Round(scale, r.Mode)

@@ -106,6 +106,11 @@ func TestFaultsThatWereFound(t *testing.T) {
 				"SEMI JOIN (SELECT r12.i FROM t1 r12 JOIN t1 r13) r3 WHERE r1.i IN (SELECT i FROM t1)",
 			"",
 		},
+		{
+			"the sign of a rounded zero",
+			"SELECT CAST(round(-0.0D) AS STRING), CAST(round(-0.0F, 2) AS STRING)",
+			"('0.0', '0.0')",
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			c := &Case{query: &verbatim{sql: strings.ReplaceAll(test.sql, "$v", numbers)}, tables: suiteTables(0)}
