@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/plans"
-	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 func (p *parser) create(first *token) plan {
