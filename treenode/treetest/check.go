@@ -31,7 +31,8 @@ func Check[T any](t rapid.TB, trees *rapid.Generator[T], property func(t rapid.T
 // seeded lets a check within a rapid property take its seed from rapid, so that it can be replayed.
 func seeded(t rapid.TB, opts []CheckOption) []CheckOption {
 	if outer, ok := t.(*rapid.T); ok {
-		return append([]CheckOption{Seed(rapid.Uint64().Draw(outer, "treetest seed"))}, opts...)
+		seed := rapid.Uint64().Draw(outer, "treetest seed")
+		return append([]CheckOption{func(s *settings) { s.seed, s.seedIsDrawn = seed, true }}, opts...)
 	}
 	return opts
 }

@@ -15,17 +15,18 @@ import (
 type CheckOption func(*settings)
 
 type settings struct {
-	runs       int
-	mostRuns   int
-	seed       uint64
-	timeout    time.Duration
-	maxGrowth  int
-	families   []*layout.Type
-	conditions []func(tree any) bool
-	steps      []func(node any) []any
-	prepare    []func(*rules.Run) *rules.Run
-	mayNotFire []string
-	anyMayRest bool
+	seedIsDrawn bool // by an outer rapid property, which -rapid.seed has seeded already
+	runs        int
+	mostRuns    int
+	seed        uint64
+	timeout     time.Duration
+	maxGrowth   int
+	families    []*layout.Type
+	conditions  []func(tree any) bool
+	steps       []func(node any) []any
+	prepare     []func(*rules.Run) *rules.Run
+	mayNotFire  []string
+	anyMayRest  bool
 }
 
 // Runs sets the number of trees to try. The default is 1,000, and 200 under -short: ten times
@@ -103,7 +104,10 @@ func newSettings(opts []CheckOption) *settings {
 	for _, opt := range opts {
 		opt(s)
 	}
-	s.seed = cmp.Or(flagValue[uint64]("rapid.seed"), s.seed, seedForZero)
+	if !s.seedIsDrawn {
+		s.seed = cmp.Or(flagValue[uint64]("rapid.seed"), s.seed)
+	}
+	s.seed = cmp.Or(s.seed, seedForZero)
 	return s
 }
 
