@@ -30,6 +30,7 @@ func ContainsChild[T any](n, child T) bool {
 }
 
 // MapChildren returns n with f of each child in that child's place, or n itself if f changes none.
+// A replacement inherits the child's origin only down to its first nodes that have one.
 func MapChildren[T any](n T, f func(T) T) T {
 	return must(transform(n, scopeOf[T, T](childrenOnly), f, TransformOption{}))
 }

@@ -7,6 +7,7 @@ import "github.com/treekit/treekit/product/layout"
 func (w *walker) inherit(matched any, t *nodeType, meta *layout.Meta, replacement any) any {
 	if meta.HasOrigin() {
 		h := heir{matched: matched, matchedType: t, family: w.route.ruleFamily(), origin: meta, indexed: w.indexed}
+		h.shallow = w.route.reach == childrenOnly
 		if meta.Tags != nil {
 			h.origin = &layout.Meta{Origin: meta.Origin}
 		}
@@ -41,7 +42,11 @@ type heir struct {
 	matchedType *nodeType
 	family      *layout.Type
 	origin      *layout.Meta
+	// shallow stops at nodes that have an origin. A recursion through MapChildren has dealt with
+	// what is below them, and would otherwise do so again at every level.
+	shallow bool
 
+	scans  int // of the matched node's own parts, which are cheaper than an index while they are few
 	visits int
 	done   map[layout.Identity]any // once the replacement proves large, keeps shared parts shared
 
@@ -59,12 +64,15 @@ type member struct {
 	family *layout.Type
 }
 
-const smallReplacement = 32
+const (
+	smallReplacement = 32
+	fewScans         = 4
+)
 
 func (h *heir) pass(n any, family *layout.Type) any {
 	t := nodeTypeOf(n)
 	needsOrigin := t.Family != nil && !t.MetaOf(n).HasOrigin()
-	if !needsOrigin && !h.lacksOrigins(n, t) || h.reaches(n) {
+	if !needsOrigin && (h.shallow && t.Family != nil || !h.lacksOrigins(n, t)) || h.reaches(n, t) {
 		return n
 	}
 	id := layout.IdentityOf(n)
@@ -100,11 +108,20 @@ func (h *heir) lacksOrigins(n any, t *nodeType) bool {
 }
 
 // reaches reports whether n, whose subtree lacks origins, is reachable from the matched node.
-func (h *heir) reaches(n any) bool {
+func (h *heir) reaches(n any, t *nodeType) bool {
 	if len(h.matchedType.places) == 0 || !h.lacksOrigins(h.matched, h.matchedType) {
 		return layout.Same(n, h.matched)
 	}
+	// Summarizing the matched node has cached every node below it that can hold others.
+	if set := h.matchedType.cached(h.matched); set != nil && !isOpen(set) && len(t.places) > 0 && t.cached(n) == nil {
+		return false
+	}
 	if h.found == nil {
+		isPart := false
+		if h.eachPart(member{h.matched, h.family}, func(part member) { isPart = isPart || layout.Same(part.node, n) }); isPart && h.scans < fewScans {
+			h.scans++
+			return true
+		}
 		if h.indexed == nil {
 			h.indexed = map[layout.Identity]bool{}
 		}

@@ -209,6 +209,9 @@ func TestLongChainsTakeLinearTime(t *testing.T) {
 	}
 	assert.Equal(t, deep+1, Eval(byHand(Chain(deep)), nil), "each level is a call of its own")
 
+	placed := treenode.TransformUp(Chain(deep), func(a *Add) Expr { return treenode.WithOrigin(a, at(1)) })
+	assert.Equal(t, deep+1, Eval(byHand(placed), nil), "and only some nodes have origins")
+
 	pushed := treenode.TransformDown(treenode.WithOrigin(Minus(Chain(deep)), at(1)), func(n *Neg) Expr {
 		if a, ok := n.Operand.(*Add); ok {
 			return Plus(Minus(a.Left), Times(Num(-1), a.Right))
