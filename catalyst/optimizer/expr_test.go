@@ -1,6 +1,24 @@
 package optimizer
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode/treetest"
+)
+
+// No SQL that the parser reads has a struct's field, so this rule is tested on plans.
+func TestSimplifyExtractValueOps(t *testing.T) {
+	filter := func(condition expression) logicalPlan {
+		return &plans.Filter{Condition: condition, Child: &plans.OneRowRelation{}}
+	}
+	pair := &expressions.CreateNamedStruct{Names: []string{"x", "y"}, Values: []expression{expressions.Lit(1), expressions.Lit(true)}}
+	treetest.Equal(t, filter(expressions.Lit(true)), treetest.Fires(t, SimplifyExtractValueOps, filter(expressions.NewGetStructField(pair, 1))))
+
+	either := expressions.NewIf(expressions.Lit(true), pair, pair)
+	treetest.DoesNotFire(t, SimplifyExtractValueOps, filter(expressions.NewGetStructField(either, 1)))
+}
 
 func TestExpressionRules(t *testing.T) {
 	checkRules(t, []ruleCase{

@@ -17,6 +17,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	_ "time/tzdata" // named time zones work on machines without a zone database
 
 	"github.com/spf13/cobra"
 )
