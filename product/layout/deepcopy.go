@@ -39,12 +39,13 @@ func copyAll(t *Type, p unsafe.Pointer, hosts map[reference]reference) *copier {
 
 // copier works from a list and not by recursion, so that depth has no limit.
 type copier struct {
-	copies  map[unsafe.Pointer]reference // by the original's address, which hashes fastest
-	overlap map[reference]unsafe.Pointer // of things that start where another does
-	types   map[*Type]bool               // of all that was copied
-	hosts   map[reference]reference      // for what lies within something else that is copied, that thing
-	pending []shallowCopy
-	err     error
+	copies   map[unsafe.Pointer]reference // by the original's address, which hashes fastest
+	overlap  map[reference]unsafe.Pointer // of things that start where another does
+	types    map[*Type]bool               // of all that was copied
+	hosts    map[reference]reference      // for what lies within something else that is copied, that thing
+	ordinary [16]*Type                    // recent types that delegate declined
+	pending  []shallowCopy
+	err      error
 }
 
 // shallowCopy is new memory that still refers to the original's.
@@ -122,7 +123,9 @@ func (c *copier) copyOf(r reference) unsafe.Pointer {
 
 func (c *copier) newCopy(r reference) reference {
 	source := r.at
-	c.types[r.typ] = true
+	if !c.types[r.typ] {
+		c.types[r.typ] = true
+	}
 	switch {
 	case r.length == mapLength && isPlainData(r.typ, 0):
 		r.at = IdentityOf(c.copyPayload(r.typ, mapAt(r.typ, source).Interface())).data
@@ -154,17 +157,18 @@ func (c *copier) fill(r reference, source unsafe.Pointer) {
 
 // delegate copies the variable at p if its type is registered with copystructure, as time.Time is.
 func (c *copier) delegate(t *Type, p unsafe.Pointer) bool {
-	if t.Family != nil || t.Kind != reflect.Struct && t.Kind != reflect.Pointer {
+	ordinary := &c.ordinary[t.ID%len(c.ordinary)]
+	if *ordinary == t || t.Family != nil || t.Kind != reflect.Struct && t.Kind != reflect.Pointer {
 		return false
 	}
 	if _, shallow := copystructure.ShallowCopiers[t.Reflect]; shallow || isSentinel(t) {
 		return true
 	}
-	_, registered := copystructure.Copiers[t.Reflect]
-	if registered = registered && t.Kind == reflect.Struct; registered {
-		t.store(p, c.copyPayload(t, t.load(p)))
+	if _, registered := copystructure.Copiers[t.Reflect]; registered && t.Kind == reflect.Struct {
+		return t.store(p, c.copyPayload(t, t.load(p)))
 	}
-	return registered
+	*ordinary = t
+	return false
 }
 
 // isSentinel reports whether t points to an error or a context of the standard library, which
