@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -54,7 +55,7 @@ var ResolveAggregateFunctions = Rule{
 			return plan, nil
 		}
 		results := newAggregateResults(aggregate)
-		resolved := withExpressions(plan, mapSlice(list, results.read))
+		resolved := withExpressions(plan, lists.Map(list, results.read))
 		if len(results.extra.list) > 0 {
 			resolved = replaceAggregate(resolved, at(plan, appendColumns(aggregate, results.extra.list)))
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/catalog"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -99,7 +100,7 @@ func unresolvedColumn(operator logicalPlan, column *expressions.UnresolvedAttrib
 // suggestedNames qualifies a name only if the query did, or if it would be ambiguous otherwise.
 func suggestedNames(input []*attribute, qualify bool) []string {
 	byName := indexByName(conf.Default(), input)
-	return mapSlice(input, func(column *attribute) string {
+	return lists.Map(input, func(column *attribute) string {
 		if qualify || len(byName[conf.Default().FoldName(column.Name)]) > 1 {
 			return qualifiedName(column)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -161,7 +162,7 @@ func separateSides(plan logicalPlan) logicalPlan {
 			left = false
 			return side
 		}
-		return plans.NewProject(mapSlice(side.Output(), func(column *attribute) *expressions.Alias {
+		return plans.NewProject(lists.Map(side.Output(), func(column *attribute) *expressions.Alias {
 			return &expressions.Alias{Child: column, Name: column.Name, ID: expressions.NewExprID(), Qualifier: column.Qualifier}
 		}), side)
 	})

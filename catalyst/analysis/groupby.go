@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/queryplan"
@@ -35,7 +36,7 @@ func (r resolver) keysFromSelectList(keys []expression, list []namedExpression) 
 	for _, item := range slices.Backward(list) {
 		items[r.settings().FoldName(item.ColumnName())] = item
 	}
-	keys = mapSlice(keys, func(key expression) expression {
+	keys = lists.Map(keys, func(key expression) expression {
 		return treenode.TransformUp(key, func(name *expressions.UnresolvedAttribute) expression {
 			if item, ok := items[r.settings().FoldName(name.ColumnName())]; ok {
 				return item

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -172,7 +173,7 @@ func expandGroupingSets(aggregate *plans.Aggregate) (logicalPlan, error) {
 
 // newExpand gives the child's columns, then the keys, the grouping id and, if need be, a position.
 func newExpand(keys groupingKeys, ids []uint64, child logicalPlan) *plans.Expand {
-	aliases := mapSlice(keys, keyAlias)
+	aliases := lists.Map(keys, keyAlias)
 	input := child.Output()
 	expand := &plans.Expand{
 		Attributes: slices.Clone(input),

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -117,7 +118,7 @@ var ResolveLateralColumnAliasReference = Rule{
 // pushDownLateralAliases moves one layer: the aliases that are read and themselves read none.
 func pushDownLateralAliases(project *plans.Project) logicalPlan {
 	ready, read := map[expressions.ExprID]bool{}, map[expressions.ExprID]bool{}
-	outer := mapSlice(project.ProjectList, func(item namedExpression) namedExpression {
+	outer := lists.Map(project.ProjectList, func(item namedExpression) namedExpression {
 		if is[*expressions.Alias](item) {
 			ready[item.ExprID()] = !has[*lateralColumnAliasReference](item)
 		}

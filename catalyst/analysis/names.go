@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -93,7 +94,7 @@ func (c *columns) column(name []string) (expression, error) {
 		return matches[0].WithName(name[last]), nil
 	}
 	return nil, sqlerr.New("AMBIGUOUS_REFERENCE", "%s could mean %s", types.QuoteParts(name),
-		strings.Join(mapSlice(matches[:min(len(matches), 5)], qualifiedName), " or "))
+		strings.Join(lists.Map(matches[:min(len(matches), 5)], qualifiedName), " or "))
 }
 
 // columnOrFunction also knows the functions that are called without parentheses.
@@ -158,7 +159,7 @@ func (c *columns) checkNoFieldAccess(name []string) error {
 }
 
 func (c *columns) visible() []*attribute {
-	return slices.Concat(mapSlice(c.sources, logicalPlan.Output)...)
+	return slices.Concat(lists.Map(c.sources, logicalPlan.Output)...)
 }
 
 // hidden returns the keys that USING joins have dropped, which only a qualified name finds.
@@ -166,7 +167,7 @@ func (c *columns) hidden() []*attribute {
 	if !c.hidesColumns {
 		return nil
 	}
-	return slices.Concat(mapSlice(c.sources, hiddenOutput)...)
+	return slices.Concat(lists.Map(c.sources, hiddenOutput)...)
 }
 
 func indexByName(settings *conf.Conf, list []*attribute) map[string][]*attribute {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -117,7 +118,7 @@ func (r resolver) resolveSort(sort *plans.Sort) (logicalPlan, error) {
 	output := lookup(r.outputOf(sort.Child).columnOrFunction).quietly()
 	resolved, err := r.resolveWithMissingColumns(sort, output, below)
 	if same, ok := resolved.(*plans.Sort); ok && same.Global && isAll(expressions.SortKeys(same.Order)) {
-		order := mapSlice(same.Child.Output(), func(column *attribute) *expressions.SortOrder { return same.Order[0].WithChild(column) })
+		order := lists.Map(same.Child.Output(), func(column *attribute) *expressions.SortOrder { return same.Order[0].WithChild(column) })
 		return &plans.Sort{Order: order, Global: true, Child: same.Child}, nil
 	}
 	return resolved, err
@@ -143,7 +144,7 @@ func (r resolver) resolveWithMissingColumns(plan logicalPlan, find lookup, aggre
 	if err != nil {
 		return nil, err
 	}
-	list = mapSlice(list, func(e expression) expression { return r.resolveInAggregateInput(e, aggregate) })
+	list = lists.Map(list, func(e expression) expression { return r.resolveInAggregateInput(e, aggregate) })
 	list, child, err := r.addMissingColumns(list, treenode.Children(plan)[0])
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -103,17 +104,9 @@ func keepingOutput(original, changed logicalPlan) logicalPlan {
 // at returns a copy of a new node with the origin of the one that it stands for.
 func at[N any](place any, node N) N { return treenode.WithOrigin(node, treenode.OriginOf(place)) }
 
-func mapSlice[A, B any](list []A, f func(A) B) []B {
-	mapped := make([]B, len(list))
-	for i, a := range list {
-		mapped[i] = f(a)
-	}
-	return mapped
-}
-
 // rewriteList rewrites each expression of a list into one of the same static type.
 func rewriteList[E expression](list []E, rewrite func(expression) expression) []E {
-	return mapSlice(list, func(e E) E { return rewrite(e).(E) })
+	return lists.Map(list, func(e E) E { return rewrite(e).(E) })
 }
 
 // tryRewriteList is rewriteList for a rewrite that can fail.

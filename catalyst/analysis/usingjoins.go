@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -83,7 +84,7 @@ func (r resolver) keysNamed(names []string, side logicalPlan, sideName string) (
 		matches := byName[r.settings().FoldName(name)]
 		if len(matches) == 0 {
 			return nil, sqlerr.New("UNRESOLVED_USING_COLUMN_FOR_JOIN", "the %s side of the join has no column %s%s",
-				sideName, types.Quote(name), sqlerr.DidYouMean(name, mapSlice(side.Output(), (*attribute).ColumnName)))
+				sideName, types.Quote(name), sqlerr.DidYouMean(name, lists.Map(side.Output(), (*attribute).ColumnName)))
 		}
 		keys[i] = matches[0]
 	}
@@ -93,7 +94,7 @@ func (r resolver) keysNamed(names []string, side logicalPlan, sideName string) (
 // mergeKeys returns the one column that stands for each pair of keys, and the keys that this hides.
 func mergeKeys(joinType plans.JoinType, left, right []*attribute) (merged []namedExpression, hidden []*attribute) {
 	padded := func(keys ...[]*attribute) []*attribute {
-		return mapSlice(slices.Concat(keys...), func(key *attribute) *attribute { return key.WithNullability(true) })
+		return lists.Map(slices.Concat(keys...), func(key *attribute) *attribute { return key.WithNullability(true) })
 	}
 	switch joinType {
 	case plans.LeftSemi, plans.LeftAnti:
@@ -141,7 +142,7 @@ func renameHiddenKeys(plan logicalPlan, renames plans.Renames) logicalPlan {
 	if !ok {
 		return plan
 	}
-	return treenode.WithTag(plan, hiddenKeys, mapSlice(keys, func(key *attribute) *attribute {
+	return treenode.WithTag(plan, hiddenKeys, lists.Map(keys, func(key *attribute) *attribute {
 		return key.WithID(cmp.Or(renames[key.ID], key).ID)
 	}))
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/product"
@@ -185,7 +186,7 @@ func addWindows(list []namedExpression, child logicalPlan) logicalPlan {
 		count++
 		return alias.ToAttribute()
 	}
-	list = mapSlice(list, func(item namedExpression) namedExpression {
+	list = lists.Map(list, func(item namedExpression) namedExpression {
 		if alias, ok := item.(*expressions.Alias); ok && is[*expressions.WindowExpression](alias.Child) {
 			return extract(alias).(namedExpression)
 		}

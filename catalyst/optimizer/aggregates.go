@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
@@ -68,7 +69,7 @@ var PullOutGroupingExpressions = Rule{
 func pullOutGroupingExpressions(a *plans.Aggregate) logicalPlan {
 	var computed []namedExpression
 	var columns expressions.ExpressionMap[expression]
-	keys := mapSlice(a.GroupingExpressions, func(key expression) expression {
+	keys := lists.Map(a.GroupingExpressions, func(key expression) expression {
 		if len(treenode.Children(key)) == 0 || expressions.Foldable(key) {
 			return key
 		}
@@ -83,7 +84,7 @@ func pullOutGroupingExpressions(a *plans.Aggregate) logicalPlan {
 	if len(computed) == 0 {
 		return a
 	}
-	results := mapSlice(a.AggregateExpressions, func(result namedExpression) namedExpression {
+	results := lists.Map(a.AggregateExpressions, func(result namedExpression) namedExpression {
 		return replaceOutermost(result, func(e expression) (expression, bool) {
 			if is[*expressions.AggregateExpression](e) {
 				return e, true

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
 )
@@ -244,7 +245,7 @@ func joinConstraints(j *plans.Join) *expressionSet {
 
 // constraintsAs returns a plan's constraints over other columns, matched by position.
 func constraintsAs(plan logicalPlan, columns []*attribute) []expression {
-	return mapSlice(Constraints(plan).Slice(), byPosition(plan.Output(), columns))
+	return lists.Map(Constraints(plan).Slice(), byPosition(plan.Output(), columns))
 }
 
 func unionConstraints(u *plans.Union) *expressionSet {

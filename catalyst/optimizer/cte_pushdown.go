@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/stats"
 	"github.com/treekit/treekit/product"
@@ -73,7 +74,7 @@ func (demands cteDemands) gather(plan logicalPlan) {
 func (d *cteDemand) add(ref *plans.CTERelationRef, list []namedExpression, predicates []expression) {
 	inDefinition := byPosition(ref.Attributes, d.output)
 	read := expressions.References(slices.Concat(expressions.List(list), predicates)...)
-	d.columns = d.columns.Union(expressions.References(mapSlice(expressions.List(read.Slice()), inDefinition)...))
+	d.columns = d.columns.Union(expressions.References(lists.Map(expressions.List(read.Slice()), inDefinition)...))
 	movable := filterSlice(predicates, func(e expression) bool {
 		return expressions.Deterministic(e) && !plans.HasSubquery(e) && !plans.ContainsOuter(e)
 	})
@@ -123,7 +124,7 @@ func (d *cteDemand) narrowReference(ref *plans.CTERelationRef) logicalPlan {
 	}
 	positions := plans.NewPositions(d.output)
 	narrowed := treenode.Copy(ref)
-	narrowed.Attributes = mapSlice(d.columns.Sorted(), func(a *attribute) *attribute { return ref.Attributes[positions[a.ID]] })
+	narrowed.Attributes = lists.Map(d.columns.Sorted(), func(a *attribute) *attribute { return ref.Attributes[positions[a.ID]] })
 	return narrowed
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -42,7 +43,7 @@ func rewriteDistinctAggregates(a *plans.Aggregate) logicalPlan {
 	for _, call := range regular {
 		x.addRegularCall(call)
 	}
-	keys := mapSlice(a.GroupingExpressions, columnFor)
+	keys := lists.Map(a.GroupingExpressions, columnFor)
 	first := slices.Concat(keys, x.arguments.columns, []*attribute{x.gid})
 	expand := &plans.Expand{Attributes: slices.Concat(first, x.filters.columns, x.inputs.columns), Child: a.Child}
 	for gid := range len(groups) + 1 {
@@ -143,7 +144,7 @@ func (x *expansion) finalResults(a *plans.Aggregate, keys []*attribute) []namedE
 			columns.Add(key, keys[i])
 		}
 	}
-	return mapSlice(a.AggregateExpressions, func(result namedExpression) namedExpression {
+	return lists.Map(a.AggregateExpressions, func(result namedExpression) namedExpression {
 		return replaceOutermost(result, func(e expression) (expression, bool) {
 			if call, ok := e.(aggregateCall); ok {
 				return x.finals[call], true

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
@@ -157,11 +158,11 @@ func (u unwrapper) in(in *expressions.In) expression {
 	if !ok || !keepsNumbersApart(cast) || len(in.List) == 0 || !every(in.List, isLiteral) {
 		return in
 	}
-	values := u.narrowValues(cast, mapSlice(in.List, literalValue))
+	values := u.narrowValues(cast, lists.Map(in.List, literalValue))
 	if len(values) == 0 {
 		return falseUnlessNull(cast.Child)
 	}
-	return expressions.NewIn(cast.Child, mapSlice(values, func(v any) expression {
+	return expressions.NewIn(cast.Child, lists.Map(values, func(v any) expression {
 		return expressions.NewLiteral(v, cast.Child.DataType())
 	})...)
 }

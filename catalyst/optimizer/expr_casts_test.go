@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -23,7 +24,7 @@ func TestUnwrapCastKeepsEveryAnswer(t *testing.T) {
 		answers := func(e expression) []any {
 			eval, err := expressions.Compile(e, input, expressions.Env{})
 			require.NoError(t, err)
-			return mapSlice(values, func(v any) any {
+			return lists.Map(values, func(v any) any {
 				answer, err := eval(types.Row{v})
 				require.NoError(t, err)
 				return answer

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -130,7 +131,7 @@ var OptimizeIn = Rule{
 			case len(list) == 1 && !is[*expressions.CreateNamedStruct](in.Value):
 				return expressions.NewEqualTo(in.Value, list[0]), nil
 			case len(list) > conf.Of(run).InSetConversionThreshold:
-				return &expressions.InSet{Child: in.Value, Values: mapSlice(list, literalValue), Zone: conf.Of(run).TimeZone}, nil
+				return &expressions.InSet{Child: in.Value, Values: lists.Map(list, literalValue), Zone: conf.Of(run).TimeZone}, nil
 			case len(list) < len(in.List):
 				return expressions.NewIn(in.Value, list...), nil
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -162,7 +163,7 @@ func mostlyConstantBranches(e expression) bool {
 	case *expressions.If:
 		outcomes = []expression{e.Then, e.Else}
 	case *expressions.CaseWhen:
-		outcomes = append(mapSlice(e.Branches, func(b expressions.Branch) expression { return b.Then }), elseOf(e))
+		outcomes = append(lists.Map(e.Branches, func(b expressions.Branch) expression { return b.Then }), elseOf(e))
 	default:
 		return false
 	}
@@ -175,7 +176,7 @@ func mapOutcomes(choice expression, f func(expression) expression) expression {
 		return expressions.NewIf(e.Predicate, f(e.Then), f(e.Else))
 	}
 	e := choice.(*expressions.CaseWhen)
-	return withBranches(e, mapSlice(e.Branches, func(b expressions.Branch) expressions.Branch {
+	return withBranches(e, lists.Map(e.Branches, func(b expressions.Branch) expressions.Branch {
 		return expressions.Branch{When: b.When, Then: f(b.Then)}
 	}), f(elseOf(e)))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -106,8 +107,8 @@ func substituteInProjections(expand *plans.Expand, constants constantColumns) lo
 		return expand
 	}
 	changed := treenode.Copy(expand)
-	changed.Projections = mapSlice(expand.Projections, func(projection []expression) []expression {
-		return mapSlice(projection, func(e expression) expression { return treenode.TransformUp(e, definitionIn(constants)) })
+	changed.Projections = lists.Map(expand.Projections, func(projection []expression) []expression {
+		return lists.Map(projection, func(e expression) expression { return treenode.TransformUp(e, definitionIn(constants)) })
 	})
 	return changed
 }

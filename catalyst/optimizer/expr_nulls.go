@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
@@ -102,11 +103,11 @@ var NullDownPropagation = Rule{
 		switch e := e.(type) {
 		case *expressions.IsNull:
 			if operands := nullSources(e.Child); operands != nil {
-				return expressions.OrAll(expressions.List(mapSlice(operands, expressions.NewIsNull)))
+				return expressions.OrAll(expressions.List(lists.Map(operands, expressions.NewIsNull)))
 			}
 		case *expressions.IsNotNull:
 			if operands := nullSources(e.Child); operands != nil {
-				return expressions.AndAll(expressions.List(mapSlice(operands, expressions.NewIsNotNull)))
+				return expressions.AndAll(expressions.List(lists.Map(operands, expressions.NewIsNotNull)))
 			}
 		}
 		return e
@@ -156,7 +157,7 @@ func nullAsFalseInConditions(e expression) expression {
 	case *expressions.If:
 		return expressions.NewIf(nullAsFalse(e.Predicate), e.Then, e.Else)
 	case *expressions.CaseWhen:
-		return withBranches(e, mapSlice(e.Branches, func(b expressions.Branch) expressions.Branch {
+		return withBranches(e, lists.Map(e.Branches, func(b expressions.Branch) expressions.Branch {
 			return expressions.Branch{When: nullAsFalse(b.When), Then: b.Then}
 		}), e.Else)
 	}

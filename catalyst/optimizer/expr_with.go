@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -43,7 +44,7 @@ func rewriteWithInAggregate(aggregate *plans.Aggregate) logicalPlan {
 		alias := &expressions.Alias{Child: function, Name: name, ID: function.ResultID}
 		columns, renames[alias.ID] = append(columns, alias), alias.ToAttribute()
 	}
-	results := mapSlice(parts.Results, func(result namedExpression) namedExpression {
+	results := lists.Map(parts.Results, func(result namedExpression) namedExpression {
 		return treenode.TransformUp[expression](result, func(column *attribute) expression {
 			if renamed, ok := renames[column.ID]; ok {
 				return renamed
@@ -98,7 +99,7 @@ func (h *hoister) rewrite(e expression) expression {
 		h.nested = true
 		with := treenode.MapChildren(e, h.rewrite).(*expressions.With)
 		h.nested = false
-		return (&expressions.With{Child: with.Child, Defs: mapSlice(with.Defs, h.hoist)}).Inline()
+		return (&expressions.With{Child: with.Child, Defs: lists.Map(with.Defs, h.hoist)}).Inline()
 	}
 	if !isConditional(e) {
 		return treenode.MapChildren(e, h.rewrite)

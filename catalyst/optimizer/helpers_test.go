@@ -16,6 +16,7 @@ import (
 	"github.com/treekit/treekit/catalyst/catalog"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/connector/memory"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/parser"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -68,7 +69,7 @@ func execute(t *testing.T, executor *rules.RuleExecutor[logicalPlan], settings *
 	run := conf.Key.With(rules.NewRun(t.Context(), rules.WithChecks(), rules.WithTracker(&tracker)), settings)
 	plan, err := executor.Execute(run, analyzed(t, sql))
 	require.NoError(t, err, sql)
-	return plan, mapSlice(tracker.Changes(), func(c rules.Change) string { return c.Rule })
+	return plan, lists.Map(tracker.Changes(), func(c rules.Change) string { return c.Rule })
 }
 
 // validateRewrite holds every rule to keeping the result's types, and to reading only columns that exist.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -291,7 +292,7 @@ var NormalizeFloatingNumbers = Rule{
 		switch p := plan.(type) {
 		case *plans.Window:
 			c := treenode.Copy(p)
-			c.PartitionSpec = mapSlice(p.PartitionSpec, expressions.NormalizeFloats)
+			c.PartitionSpec = lists.Map(p.PartitionSpec, expressions.NormalizeFloats)
 			return c
 		case *plans.Join:
 			return normalizeJoinKeys(p)

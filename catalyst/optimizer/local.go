@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -213,7 +214,7 @@ func withoutEmptySides(j *plans.Join) logicalPlan {
 }
 
 func nullsFor(plan logicalPlan) []namedExpression {
-	return mapSlice(plan.Output(), func(column *attribute) namedExpression {
+	return lists.Map(plan.Output(), func(column *attribute) namedExpression {
 		return standingFor(column, expressions.NewCast(expressions.Null(types.Null), column.Type))
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
@@ -93,7 +94,7 @@ func TestConstraints(t *testing.T) {
 
 		"SELECT b FROM t WHERE b < 0 UNION ALL SELECT x FROM u WHERE x > 9": {"isnotnull(b)", "((b < 0) OR (b > 9))"},
 	} {
-		got := mapSlice(Constraints(analyzed(t, sql)).Slice(), func(e expression) string {
+		got := lists.Map(Constraints(analyzed(t, sql)).Slice(), func(e expression) string {
 			return idText.ReplaceAllString(expressions.String(e), "")
 		})
 		assert.ElementsMatch(t, want, got, sql)

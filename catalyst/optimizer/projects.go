@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -57,7 +58,7 @@ func collapsed(upper, lower []namedExpression) ([]namedExpression, bool) {
 	if !aliases.CanInline(expressions.List(upper)) {
 		return nil, false
 	}
-	return mapSlice(upper, aliases.InlineNamed), true
+	return lists.Map(upper, aliases.InlineNamed), true
 }
 
 func hasCorrelatedSubquery(list []namedExpression) bool {
@@ -70,7 +71,7 @@ func renameBelowLimit(list []namedExpression, limit *plans.LocalLimit) (logicalP
 	if !ok || !slices.EqualFunc(list, lower.ProjectList, isRenaming) {
 		return nil, false
 	}
-	merged := mapSlice(list, expressions.AliasesOf(lower.ProjectList).InlineNamed)
+	merged := lists.Map(list, expressions.AliasesOf(lower.ProjectList).InlineNamed)
 	return withChild(limit, &plans.Project{ProjectList: merged, Child: lower.Child}), true
 }
 

@@ -2,6 +2,7 @@ package optimizer
 
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
@@ -91,7 +92,7 @@ func prunedFor(needed attributeSet, plan logicalPlan) logicalPlan {
 	case *plans.Expand:
 		if !every(p.Attributes, needed.Contains) {
 			return &plans.Expand{
-				Projections: mapSlice(p.Projections, func(row []expression) []expression { return atNeeded(needed, p.Attributes, row) }),
+				Projections: lists.Map(p.Projections, func(row []expression) []expression { return atNeeded(needed, p.Attributes, row) }),
 				Attributes:  filterSlice(p.Attributes, needed.Contains),
 				Child:       p.Child,
 			}
@@ -104,7 +105,7 @@ func prunedFor(needed attributeSet, plan logicalPlan) logicalPlan {
 		if every(p.Output(), needed.Contains) {
 			return p
 		}
-		return &plans.Union{Children: mapSlice(p.Children, func(branch logicalPlan) logicalPlan {
+		return &plans.Union{Children: lists.Map(p.Children, func(branch logicalPlan) logicalPlan {
 			return plans.NewProject(atNeeded(needed, p.Output(), branch.Output()), branch)
 		})}
 	case *plans.WithCTE:

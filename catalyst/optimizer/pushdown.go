@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
 )
@@ -127,7 +128,7 @@ func pushThroughAggregate(f *plans.Filter, a *plans.Aggregate) logicalPlan {
 	if len(down) == 0 {
 		return f
 	}
-	return plans.Where(up, withChild(a, plans.Where(mapSlice(down, aliases.Inline), a.Child)))
+	return plans.Where(up, withChild(a, plans.Where(lists.Map(down, aliases.Inline), a.Child)))
 }
 
 func pushIntoUnion(f *plans.Filter, u *plans.Union) logicalPlan {
@@ -136,7 +137,7 @@ func pushIntoUnion(f *plans.Filter, u *plans.Union) logicalPlan {
 		return f
 	}
 	condition := expressions.AndAll(down)
-	return plans.Where(up, &plans.Union{Children: mapSlice(u.Children, func(branch logicalPlan) logicalPlan {
+	return plans.Where(up, &plans.Union{Children: lists.Map(u.Children, func(branch logicalPlan) logicalPlan {
 		return &plans.Filter{Condition: byPosition(u.Output(), branch.Output())(condition), Child: branch}
 	})})
 }

@@ -74,14 +74,6 @@ func is[N any](node any) bool {
 	return ok
 }
 
-func mapSlice[A, B any](list []A, f func(A) B) []B {
-	mapped := make([]B, len(list))
-	for i, a := range list {
-		mapped[i] = f(a)
-	}
-	return mapped
-}
-
 func filterSlice[A any](list []A, keep func(A) bool) []A {
 	return slices.DeleteFunc(slices.Clone(list), func(a A) bool { return !keep(a) })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/stats"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -52,7 +53,7 @@ func pushSemiJoin(j *plans.Join, settings *conf.Conf) logicalPlan {
 		}
 	case *plans.Union:
 		if !slices.ContainsFunc(left.Children, func(branch logicalPlan) bool { return isAmbiguousOn(j, branch) }) {
-			return &plans.Union{Children: mapSlice(left.Children, func(branch logicalPlan) logicalPlan {
+			return &plans.Union{Children: lists.Map(left.Children, func(branch logicalPlan) logicalPlan {
 				return semiJoinOn(branch, j, byPosition(left.Output(), branch.Output()))
 			})}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -122,7 +123,7 @@ func asSelection(plan logicalPlan) selection {
 }
 
 func hasRepeatedNames(columns []*attribute) bool {
-	names := mapSlice(columns, (*attribute).ColumnName)
+	names := lists.Map(columns, (*attribute).ColumnName)
 	slices.Sort(names)
 	return len(slices.Compact(names)) < len(columns)
 }
@@ -184,7 +185,7 @@ func rewriteIntersectAll(i *plans.Intersect) logicalPlan {
 		marked(first, expressions.NewAlias(here, "vcol1"), expressions.NewAlias(absent, "vcol2")),
 		marked(i.Right, expressions.NewAlias(absent, "vcol1"), expressions.NewAlias(here, "vcol2")),
 	}}
-	counts := mapSlice(both.Output()[:2], func(mark *attribute) namedExpression {
+	counts := lists.Map(both.Output()[:2], func(mark *attribute) namedExpression {
 		return expressions.NewAlias(expressions.NewAggregateExpression(expressions.NewCount(mark)), mark.Name+"_count")
 	})
 	columns, left, right, one := first.Output(), counts[0].ToAttribute(), counts[1].ToAttribute(), expressions.Lit[int64](1)

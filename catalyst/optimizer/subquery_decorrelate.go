@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/treenode"
@@ -125,7 +126,7 @@ func (d decorrelator) filter(f *plans.Filter, need demand) (decorrelated, error)
 		return below, err
 	}
 	standIns := below.standIns.with(equal)
-	filtered := plans.Where(append(mapSlice(staying, standIns.replace), local...), below.plan)
+	filtered := plans.Where(append(lists.Map(staying, standIns.replace), local...), below.plan)
 	return decorrelated{filtered, slices.Concat(below.joinCond, rising), standIns}, nil
 }
 
@@ -142,7 +143,7 @@ func (d decorrelator) project(p *plans.Project, need demand) (decorrelated, erro
 	if err != nil {
 		return below, err
 	}
-	list := mapSlice(p.ProjectList, below.standIns.replaceNamed)
+	list := lists.Map(p.ProjectList, below.standIns.replaceNamed)
 	return below.under(plans.NewProject(append(list, expressions.Named(below.joinKeysBeyond(list))...), below.plan)), nil
 }
 
@@ -151,10 +152,10 @@ func (d decorrelator) aggregate(a *plans.Aggregate, need demand) (decorrelated, 
 	if err != nil {
 		return below, err
 	}
-	list := mapSlice(a.AggregateExpressions, below.standIns.replaceNamed)
+	list := lists.Map(a.AggregateExpressions, below.standIns.replaceNamed)
 	keys := below.joinKeysBeyond(list)
 	grouped := &plans.Aggregate{
-		GroupingExpressions:  append(mapSlice(a.GroupingExpressions, below.standIns.replace), expressions.List(keys)...),
+		GroupingExpressions:  append(lists.Map(a.GroupingExpressions, below.standIns.replace), expressions.List(keys)...),
 		AggregateExpressions: append(list, expressions.Named(keys)...),
 		Child:                below.plan,
 	}
@@ -186,7 +187,7 @@ func (d decorrelator) restoreEmptyGroups(a *plans.Aggregate, selected int, joinC
 	}
 	marked := &plans.Aggregate{GroupingExpressions: a.GroupingExpressions, AggregateExpressions: append(computed, marker), Child: a.Child}
 	domain, result := newDomain(outerColumns(joinCond...).Sorted())
-	condition := expressions.AndAll(mapSlice(joinCond, result.standIns.replace))
+	condition := expressions.AndAll(lists.Map(joinCond, result.standIns.replace))
 	joined := &plans.DomainJoin{DomainAttrs: domain, Child: marked, JoinType: plans.LeftOuter, Condition: condition}
 	return result.under(plans.NewProject(append(restored, expressions.Named(domain)...), joined))
 }
@@ -221,7 +222,7 @@ func (d decorrelator) limit(limit expression, input logicalPlan, need demand) (d
 	if err != nil {
 		return below, err
 	}
-	order = mapSlice(order, func(o *expressions.SortOrder) *expressions.SortOrder {
+	order = lists.Map(order, func(o *expressions.SortOrder) *expressions.SortOrder {
 		return o.WithChild(below.standIns.replace(o.Child))
 	})
 	keys := expressions.List(expressions.References(below.joinCond...).Sorted())
@@ -272,7 +273,7 @@ func (d decorrelator) join(j *plans.Join, need demand) (decorrelated, error) {
 	}
 
 	standIns := left.standIns.with(right.standIns).with(equal)
-	conditions := append(mapSlice(correlated, standIns.replace), local...)
+	conditions := append(lists.Map(correlated, standIns.replace), local...)
 	for _, id := range slices.Sorted(maps.Keys(left.standIns)) {
 		if other := right.standIns[id]; other != nil {
 			conditions = append(conditions, expressions.NewEqualNullSafe(left.standIns[id], other))
@@ -294,7 +295,7 @@ func (d decorrelator) setOperation(plan logicalPlan, need demand) (decorrelated,
 			return nil, err
 		}
 		branches = append(branches, branch)
-		domain := mapSlice(need.outer.Slice(), func(a *attribute) *attribute { return branch.standIns[a.ID] })
+		domain := lists.Map(need.outer.Slice(), func(a *attribute) *attribute { return branch.standIns[a.ID] })
 		return plans.NewProject(slices.Concat(child.Output(), domain), branch.plan), nil
 	})
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/treenode"
@@ -44,7 +45,7 @@ func rewriteDomainJoins(outer, inner logicalPlan, conditions []expression) (logi
 // other side's. Outer columns stay, although a subquery that selects one gives it under the same id.
 func conditionsBelow(parent, child logicalPlan, conditions []expression, outer attributeSet) []expression {
 	restate := func(below func(expression) expression) []expression {
-		return mapSlice(conditions, func(condition expression) expression {
+		return lists.Map(conditions, func(condition expression) expression {
 			return treenode.TransformUp(condition, func(column *attribute) expression {
 				if outer.Contains(column) {
 					return column
@@ -99,7 +100,7 @@ func joinWithDomain(outer logicalPlan, d *plans.DomainJoin, conditions []express
 		domain.GroupingExpressions = append(domain.GroupingExpressions, value)
 		domain.AggregateExpressions = append(domain.AggregateExpressions, &expressions.Alias{Child: value, Name: column.Name, ID: column.ID})
 	}
-	child, err := rewriteDomainJoins(outer, d.Child, mapSlice(conjuncts(d.Condition), expressions.AliasesOf(domain.AggregateExpressions).Inline))
+	child, err := rewriteDomainJoins(outer, d.Child, lists.Map(conjuncts(d.Condition), expressions.AliasesOf(domain.AggregateExpressions).Inline))
 	switch {
 	case err != nil:
 		return nil, err

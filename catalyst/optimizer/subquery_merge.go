@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -68,7 +69,7 @@ func (g *subqueryGroup) isUsedBy(plan logicalPlan) bool {
 }
 
 func (g *subqueryGroup) asStruct() logicalPlan {
-	fields := &expressions.CreateNamedStruct{Names: mapSlice(g.values, (*attribute).ColumnName), Values: expressions.List(g.values)}
+	fields := &expressions.CreateNamedStruct{Names: lists.Map(g.values, (*attribute).ColumnName), Values: expressions.List(g.values)}
 	return plans.NewProject([]namedExpression{expressions.NewAlias(fields, "mergedValue")}, g.plan)
 }
 

@@ -2,6 +2,7 @@ package optimizer
 
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -165,5 +166,5 @@ func selectedFromNothing(plan logicalPlan) ([]namedExpression, bool) {
 	if !ok || !expressions.AllDeterministic(lower) || hasCorrelatedSubquery(lower) {
 		return nil, false
 	}
-	return mapSlice(p.ProjectList, expressions.AliasesOf(lower).InlineNamed), true
+	return lists.Map(p.ProjectList, expressions.AliasesOf(lower).InlineNamed), true
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -119,7 +120,7 @@ func joinAggregateSubqueries(a *plans.Aggregate) (logicalPlan, error) {
 	// Outside an aggregate function a test reads only grouping columns, so any row of the group will do.
 	added := plans.InputSet(rewritten).Minus(plans.OutputSet(a.Child))
 	result := treenode.Copy(rewritten.(*plans.Aggregate))
-	result.AggregateExpressions = mapSlice(result.AggregateExpressions, func(item namedExpression) namedExpression {
+	result.AggregateExpressions = lists.Map(result.AggregateExpressions, func(item namedExpression) namedExpression {
 		return replaceOutermost(item, func(e expression) (expression, bool) {
 			if column, ok := e.(*attribute); ok && added.Contains(column) {
 				return expressions.NewAggregateExpression(&expressions.First{Child: column}), true
@@ -136,7 +137,7 @@ func projectOverAggregate(a *plans.Aggregate) logicalPlan {
 	below := treenode.Copy(a)
 	below.AggregateExpressions = expressions.Named(expressions.References(a.GroupingExpressions...).Slice())
 	var results expressions.ExpressionMap[*attribute]
-	list := mapSlice(a.AggregateExpressions, func(item namedExpression) namedExpression {
+	list := lists.Map(a.AggregateExpressions, func(item namedExpression) namedExpression {
 		return treenode.TransformDown[expression](item, func(call *expressions.AggregateExpression) expression {
 			result, ok := results.Get(call)
 			if !ok {

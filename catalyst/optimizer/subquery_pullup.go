@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/product"
@@ -52,7 +53,7 @@ func pullUpCorrelation(run *rules.Run, s plans.SubqueryExpression, outer attribu
 	}
 	plan, renamed := withOwnColumns(result.plan, outer)
 	parts.Plan = plan
-	parts.JoinCond = mapSlice(result.joinCond, func(e expression) expression { return plans.StripOuterReferences(renamed(e)) })
+	parts.JoinCond = lists.Map(result.joinCond, func(e expression) expression { return plans.StripOuterReferences(renamed(e)) })
 
 	switch s.(type) {
 	case *plans.ScalarSubquery:
@@ -125,7 +126,7 @@ func withOwnColumns(plan logicalPlan, outer attributeSet) (logicalPlan, func(exp
 	if !plans.OutputSet(plan).Intersects(outer) {
 		return plan, func(e expression) expression { return e }
 	}
-	renamed := plans.NewProject(mapSlice(plan.Output(), func(column *attribute) namedExpression {
+	renamed := plans.NewProject(lists.Map(plan.Output(), func(column *attribute) namedExpression {
 		if outer.Contains(column) {
 			return expressions.NewAlias(column, expressions.String(column))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -73,7 +74,7 @@ func joinScalarSubquery(input logicalPlan, s *plans.ScalarSubquery, env expressi
 	inner, renamed := withOwnColumns(inner, plans.OutputSet(input).Minus(s.References()))
 	join := &plans.Join{
 		Left: input, Right: inner, JoinType: plans.LeftOuter,
-		Condition: expressions.AndAll(mapSlice(s.JoinCond, renamed)), Hint: plans.JoinHint{Right: s.Hint},
+		Condition: expressions.AndAll(lists.Map(s.JoinCond, renamed)), Hint: plans.JoinHint{Right: s.Hint},
 	}
 	if single, _ := s.NeedSingleJoin.Get(); single {
 		join.JoinType = plans.LeftSingle

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 )
 
@@ -38,7 +39,7 @@ func projectedBranches(list []namedExpression, u *plans.Union) []logicalPlan {
 	branches := []logicalPlan{&plans.Project{ProjectList: list, Child: first}}
 	for _, branch := range u.Children[1:] {
 		translate := byPosition(first.Output(), branch.Output())
-		branches = append(branches, &plans.Project{Child: branch, ProjectList: mapSlice(list, func(e namedExpression) namedExpression {
+		branches = append(branches, &plans.Project{Child: branch, ProjectList: lists.Map(list, func(e namedExpression) namedExpression {
 			if alias, ok := e.(*expressions.Alias); ok {
 				return expressions.NewAlias(translate(alias.Child), alias.Name)
 			}

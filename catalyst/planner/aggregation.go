@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -35,7 +36,7 @@ var Aggregation = Strategy{
 			return nil, nil
 		}
 		parts := plans.SplitAggregate(aggregate)
-		keys := mapSlice(parts.Grouping, normalizedKey)
+		keys := lists.Map(parts.Grouping, normalizedKey)
 		var regular, distinct []physical.AggregateCall
 		for _, call := range parts.Aggregates {
 			if call.Distinct {
@@ -80,7 +81,7 @@ func bufferOf(function expressions.AggregateFunction) []*attribute {
 
 // inMode drops the FILTER of a call that merges, since an earlier step has applied it.
 func inMode(mode expressions.AggregateMode, calls []physical.AggregateCall) []physical.AggregateCall {
-	return mapSlice(calls, func(call physical.AggregateCall) physical.AggregateCall {
+	return lists.Map(calls, func(call physical.AggregateCall) physical.AggregateCall {
 		call.Expression = treenode.Copy(call.Expression)
 		call.Expression.Mode = mode
 		if call.ReadsBuffer() {

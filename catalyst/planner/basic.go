@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -23,7 +24,7 @@ var BasicOperators = Strategy{
 		case *plans.Sort:
 			return &physical.Sort{Order: p.Order, Global: p.Global, Child: PlanLater(p.Child)}
 		case *plans.Union:
-			return &physical.Union{Children: mapSlice(p.Children, PlanLater)}
+			return &physical.Union{Children: lists.Map(p.Children, PlanLater)}
 		case *plans.Expand:
 			return &physical.Expand{Projections: p.Projections, Attributes: p.Attributes, Child: PlanLater(p.Child)}
 		case *plans.Generate:

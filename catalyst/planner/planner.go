@@ -124,14 +124,6 @@ func infallible(plan func(*rules.Run, logicalPlan) sparkPlan) func(*rules.Run, l
 	return func(run *rules.Run, logical logicalPlan) (sparkPlan, error) { return plan(run, logical), nil }
 }
 
-func mapSlice[A, B any](list []A, f func(A) B) []B {
-	mapped := make([]B, len(list))
-	for i, a := range list {
-		mapped[i] = f(a)
-	}
-	return mapped
-}
-
 func is[T any](value any) bool {
 	_, ok := value.(T)
 	return ok

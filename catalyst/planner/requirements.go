@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -178,8 +179,8 @@ func inHashOrder(join physical.Join) physical.Join {
 			}
 			if positions, ok := permutation(s.keys, hash.Keys); ok {
 				left, right := join.LeftKeys, join.RightKeys
-				join.LeftKeys = mapSlice(positions, func(i int) expression { return left[i] })
-				join.RightKeys = mapSlice(positions, func(i int) expression { return right[i] })
+				join.LeftKeys = lists.Map(positions, func(i int) expression { return left[i] })
+				join.RightKeys = lists.Map(positions, func(i int) expression { return right[i] })
 				return join
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -81,7 +82,7 @@ func asScanOperation(plan logicalPlan) (op scanOperation, ok bool) {
 		if op, ok = asScanOperation(p.Child); ok {
 			aliases := expressions.AliasesOf(op.projects)
 			if ok = aliases.CanInline(expressions.List(p.ProjectList)); ok {
-				op.projects = mapSlice(p.ProjectList, aliases.InlineNamed)
+				op.projects = lists.Map(p.ProjectList, aliases.InlineNamed)
 			}
 		}
 	case *plans.Filter:
@@ -127,7 +128,7 @@ func respell(conditions []expression, columns []*attribute) []expression {
 		return nil
 	}
 	spelling := expressions.ZipAttributes(columns, columns)
-	return mapSlice(conditions, func(condition expression) expression {
+	return lists.Map(conditions, func(condition expression) expression {
 		return treenode.TransformUp(condition, func(a *attribute) expression { return a.WithName(cmp.Or(spelling[a.ID], a).Name) })
 	})
 }

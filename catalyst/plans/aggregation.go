@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -31,7 +32,7 @@ func SplitAggregate(aggregate *Aggregate) PhysicalAggregation {
 		parts.Grouping = append(parts.Grouping, named)
 		columns.Add(key, named.ToAttribute())
 	}
-	parts.Results = mapSlice(aggregate.AggregateExpressions, func(item expressions.NamedExpression) expressions.NamedExpression {
+	parts.Results = lists.Map(aggregate.AggregateExpressions, func(item expressions.NamedExpression) expressions.NamedExpression {
 		return treenode.TransformDown[expression](item, func(e expression) expression {
 			if _, isAlias := e.(*expressions.Alias); isAlias || expressions.Foldable(e) {
 				return e

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 )
@@ -82,7 +83,7 @@ func Deterministic[P QueryPlan](plan P) bool {
 
 // NewInstances returns the same columns under new ids.
 func NewInstances(attrs []*expressions.AttributeReference) []*expressions.AttributeReference {
-	return mapSlice(attrs, (*attribute).NewInstance)
+	return lists.Map(attrs, (*attribute).NewInstance)
 }
 
 // Renames maps the id of a column to the column that has taken its place.
@@ -162,12 +163,4 @@ func visibleRenames(plan QueryPlan, below, own Renames) Renames {
 		}
 	}
 	return visible
-}
-
-func mapSlice[A, B any](list []A, f func(A) B) []B {
-	mapped := make([]B, len(list))
-	for i, a := range list {
-		mapped[i] = f(a)
-	}
-	return mapped
 }

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 )
@@ -20,7 +21,7 @@ func (w *UnresolvedWith) Output() []*expressions.AttributeReference { return w.C
 
 // Describe writes CTE [names].
 func (w *UnresolvedWith) Describe(maxFields int) string {
-	return "CTE " + FormatList(mapSlice(w.CTERelations, func(s *SubqueryAlias) string { return s.Name }), ", ", maxFields)
+	return "CTE " + FormatList(lists.Map(w.CTERelations, func(s *SubqueryAlias) string { return s.Name }), ", ", maxFields)
 }
 
 // CTEID ties the references to a common table expression to its definition.
@@ -117,7 +118,7 @@ func (r *CTERelationRef) MaxRows() (int64, bool) { return r.RowLimit, r.HasRowLi
 func (r *CTERelationRef) NewInstance() LogicalPlan {
 	fresh := expressions.ZipAttributes(r.Attributes, NewInstances(r.Attributes))
 	c := treenode.Copy(r)
-	c.Attributes = mapSlice(r.Attributes, func(a *attribute) *attribute { return a.WithID(fresh[a.ID].ID) })
+	c.Attributes = lists.Map(r.Attributes, func(a *attribute) *attribute { return a.WithID(fresh[a.ID].ID) })
 	return c
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -41,7 +42,7 @@ func deriveDistinctKeys(plan LogicalPlan) []distinctKey {
 		return DistinctKeys(p.Plan)
 	case *GlobalLimit, *Offset:
 		if rows, known := MaxRows(p); known && rows <= 1 {
-			return mapSlice(p.Output(), func(a *attribute) distinctKey { return expressions.NewExpressionSet(a) })
+			return lists.Map(p.Output(), func(a *attribute) distinctKey { return expressions.NewExpressionSet(a) })
 		}
 	case *Filter, *LocalLimit, *Sort, *Window, *RepartitionByExpression:
 	default:
@@ -84,7 +85,7 @@ func projectKeys(keys []distinctKey, list []expressions.NamedExpression) []disti
 	output := expressions.NewExpressionSet(expressions.ToAttributes(list)...)
 	var projected []distinctKey
 	for _, key := range keys {
-		renamed := expressions.NewExpressionSet(mapSlice(key.Slice(), func(e expression) expression {
+		renamed := expressions.NewExpressionSet(lists.Map(key.Slice(), func(e expression) expression {
 			if column, ok := aliases.Get(e); ok {
 				return column
 			}

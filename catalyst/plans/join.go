@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -89,7 +90,7 @@ func nullableIf(nullable bool, attrs []*attribute) []*attribute {
 	if !nullable {
 		return attrs
 	}
-	return mapSlice(attrs, func(a *attribute) *attribute { return a.WithNullability(true) })
+	return lists.Map(attrs, func(a *attribute) *attribute { return a.WithNullability(true) })
 }
 
 // Join pairs the rows of two plans.

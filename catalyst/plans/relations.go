@@ -8,6 +8,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
@@ -155,7 +156,7 @@ func (s *SubqueryAlias) NameParts() []string { return append(slices.Clip(s.Quali
 func (s *SubqueryAlias) Output() []*expressions.AttributeReference {
 	return cachedOutput(s, func() []*attribute {
 		qualifier := s.NameParts()
-		return mapSlice(s.Child.Output(), func(a *attribute) *attribute {
+		return lists.Map(s.Child.Output(), func(a *attribute) *attribute {
 			return a.WithQualifier(qualifier).WithMetadata(a.Metadata &^ expressions.QualifiedAccessOnly)
 		})
 	})
@@ -186,6 +187,6 @@ func (v *View) Canonical() LogicalPlan { return Canonicalized(v.Child) }
 
 // Describe writes View (`name`, [columns]).
 func (v *View) Describe(int) string {
-	name := strings.Join(mapSlice(v.Name, types.Quote), ".")
+	name := strings.Join(lists.Map(v.Name, types.Quote), ".")
 	return "View (" + name + ", " + FormatList(v.Output(), ", ", math.MaxInt) + ")"
 }

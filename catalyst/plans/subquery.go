@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
@@ -72,8 +73,8 @@ func (s Subquery) canonical() Subquery {
 	}
 	return Subquery{
 		Plan:       Canonicalized(s.Plan),
-		OuterAttrs: mapSlice(s.OuterAttrs, expressions.Canonicalize),
-		JoinCond:   mapSlice(s.JoinCond, own.Normalize),
+		OuterAttrs: lists.Map(s.OuterAttrs, expressions.Canonicalize),
+		JoinCond:   lists.Map(s.JoinCond, own.Normalize),
 	}
 }
 

@@ -56,7 +56,7 @@ type shallowCopy struct {
 
 // detach makes the variable at p, a shallow copy, refer to memory of its own.
 func (c *copier) detach(t *Type, p unsafe.Pointer) {
-	if isScalar(t.Kind) || t.plain || t.Opaque || t.Nilable() && pointerAt(p) == nil || c.delegate(t, p) {
+	if IsScalar(t.Kind) || t.plain || t.Opaque || t.Nilable() && pointerAt(p) == nil || c.delegate(t, p) {
 		return
 	}
 	switch t.Kind {
@@ -82,7 +82,7 @@ func (c *copier) detach(t *Type, p unsafe.Pointer) {
 		data := unsafe.Add(p, wordSize)
 		if held := TypeOf(t.load(p)); held.direct {
 			c.detach(held, data)
-		} else if !isScalar(held.Kind) {
+		} else if !IsScalar(held.Kind) {
 			*(*unsafe.Pointer)(data) = c.copyOf(reference{typ: held, at: pointerAt(data)})
 		}
 	default:
@@ -90,7 +90,7 @@ func (c *copier) detach(t *Type, p unsafe.Pointer) {
 }
 
 func (c *copier) detachEach(elem *Type, p unsafe.Pointer, n int) {
-	if isScalar(elem.Kind) {
+	if IsScalar(elem.Kind) {
 		return
 	}
 	for i := range uintptr(n) {
@@ -198,5 +198,5 @@ func (c *copier) copyPayload(t *Type, v any) any {
 // isPlainData reports whether t is made of scalars in a few levels of slices and string-keyed maps.
 func isPlainData(t *Type, depth int) bool {
 	isCollection := t.Kind == reflect.Slice || t.Kind == reflect.Map && t.Reflect.Key().Kind() == reflect.String
-	return isScalar(t.Kind) || isCollection && depth < 4 && isPlainData(t.Elem, depth+1)
+	return IsScalar(t.Kind) || isCollection && depth < 4 && isPlainData(t.Elem, depth+1)
 }

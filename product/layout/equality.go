@@ -32,7 +32,7 @@ func (t *Type) fillEquality() {
 	case reflect.Struct:
 		t.byCost = slices.Clone(t.Elements)
 		slices.SortStableFunc(t.byCost, func(a, b Field) int {
-			return compareBools(!isScalar(a.Type.Kind), !isScalar(b.Type.Kind))
+			return compareBools(!IsScalar(a.Type.Kind), !IsScalar(b.Type.Kind))
 		})
 	default:
 		t.plain = t.Kind <= reflect.Uintptr

@@ -159,7 +159,7 @@ func (f *formatter) parts(p position, v reflect.Value) {
 		f.value(p.elem(), Open(v.Field(0)))
 	case t.Option:
 		f.write("None")
-	case t.Opaque && !isScalar(t.Kind):
+	case t.Opaque && !IsScalar(t.Kind):
 		f.write("<" + t.String() + ">")
 	case t.Kind == reflect.Pointer:
 		f.value(p.elem(), v.Elem())

@@ -115,7 +115,7 @@ func (h *hasher) target(r reference) uint64 {
 		key := Of(r.typ.Reflect.Key())
 		for it := mapAt(r.typ, r.at).MapRange(); it.Next(); {
 			entry := h.value(r.typ.Elem, addressOfCopy(it.Value()))
-			if isScalar(key.Kind) && key.equal == nil {
+			if IsScalar(key.Kind) && key.equal == nil {
 				entry = mix(h.value(key, addressOfCopy(it.Key())), entry)
 			} else {
 				entry = mix(hashComparable(it.Key().Interface()), entry)

@@ -69,7 +69,7 @@ type level Scanner
 var errLevelDone = errors.New("level done")
 
 func (l *level) add(v reflect.Value) {
-	if !isScalar(v.Kind()) || v.Type().PkgPath() != "" {
+	if !IsScalar(v.Kind()) || v.Type().PkgPath() != "" {
 		l.queue = append(l.queue, v)
 	}
 }

@@ -129,14 +129,15 @@ func (q Query) judgePayload(p position) verdict {
 		return ignore
 	case t.Kind == reflect.Interface || t.Family != nil && t.Family != q.Family:
 		return take
-	case t.Kind == reflect.Map && !isScalar(t.Reflect.Key().Kind()):
+	case t.Kind == reflect.Map && !IsScalar(t.Reflect.Key().Kind()):
 		return take
 	default:
 		return descend
 	}
 }
 
-func isScalar(k reflect.Kind) bool { return k <= reflect.Complex128 || k == reflect.String }
+// IsScalar reports whether k is a boolean, a number or a string.
+func IsScalar(k reflect.Kind) bool { return k <= reflect.Complex128 || k == reflect.String }
 
 // parts returns the positions directly within p.
 func (p position) parts() []position {

@@ -98,7 +98,7 @@ func (w *writer) boxed(v reflect.Value) *code {
 	switch expr := w.value(v); {
 	case t.Kind == reflect.Func || t.Kind == reflect.Chan || t.Nilable() && (v.IsNil() || t.Opaque):
 		return wrap("("+name+")(", ")", expr)
-	case isScalar(t.Kind) && name != "int" && name != "string" && name != "bool":
+	case layout.IsScalar(t.Kind) && name != "int" && name != "string" && name != "bool":
 		return wrap(name+"(", ")", expr)
 	default:
 		return expr
@@ -127,7 +127,7 @@ func (w *writer) value(v reflect.Value) *code {
 	w.nesting++
 	defer func() { w.nesting-- }()
 	switch t := layout.Of(v.Type()); {
-	case isScalar(t.Kind):
+	case layout.IsScalar(t.Kind):
 		return word("%s", w.scalar(v))
 	case t.Nilable() && v.IsNil():
 		return word("nil")
@@ -254,8 +254,6 @@ func isBlank(v reflect.Value) bool {
 	}
 	return true
 }
-
-func isScalar(k reflect.Kind) bool { return k <= reflect.Complex128 || k == reflect.String }
 
 // scalar returns an untyped constant, or an expression of v's type where Go has no constant.
 func (w *writer) scalar(v reflect.Value) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -143,7 +144,7 @@ func (a *Aggregate) Describe(maxFields int) string {
 	if a.Algorithm == SortAggregate {
 		label = "key"
 	}
-	functions := mapSlice(a.Calls, func(call AggregateCall) expression { return call.Expression })
+	functions := lists.Map(a.Calls, func(call AggregateCall) expression { return call.Expression })
 	return fmt.Sprintf("%v(%s=%s, functions=%s, output=%s)", a.Algorithm, label, plans.FormatList(a.Grouping, ", ", maxFields),
 		plans.FormatList(functions, ", ", maxFields), plans.FormatList(a.Output(), ", ", maxFields))
 }

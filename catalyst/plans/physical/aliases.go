@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -85,7 +86,7 @@ func projectPartitioning(list []expressions.NamedExpression, child SparkPlan) Pa
 		return input
 	}
 	spellings := p.spellings(expressions.List(Alternatives(input))...)
-	return collect(mapSlice(spellings, func(e expression) Partitioning { return e.(Partitioning) }), input.NumPartitions())
+	return collect(lists.Map(spellings, func(e expression) Partitioning { return e.(Partitioning) }), input.NumPartitions())
 }
 
 // projectOrdering keeps the keys up to the first that the output lacks.

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 )
 
@@ -110,7 +111,7 @@ func (e *BroadcastExchange) Partitioning() Partitioning { return &BroadcastParti
 
 // Canonical has canonical keys.
 func (e *BroadcastExchange) Canonical() SparkPlan {
-	mode := BroadcastMode{Keys: mapSlice(e.Mode.Keys, expressions.Canonicalize), NullAware: e.Mode.NullAware}
+	mode := BroadcastMode{Keys: lists.Map(e.Mode.Keys, expressions.Canonicalize), NullAware: e.Mode.NullAware}
 	return &BroadcastExchange{Mode: mode, Child: plans.Canonicalized(e.Child)}
 }
 

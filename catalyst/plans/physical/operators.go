@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
@@ -51,7 +52,7 @@ func (f *Filter) Output() []*attribute {
 			}
 		}
 		notNull := expressions.References(tested...)
-		return mapSlice(f.Child.Output(), func(a *attribute) *attribute {
+		return lists.Map(f.Child.Output(), func(a *attribute) *attribute {
 			return a.WithNullability(a.IsNullable && !notNull.Contains(a))
 		})
 	})

@@ -19,6 +19,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -124,13 +125,5 @@ func (fused) Codegen() bool { return true }
 
 // Ascending returns the order that sorts by each key in turn.
 func Ascending[E expressions.Expression](keys []E) []*expressions.SortOrder {
-	return mapSlice(keys, func(key E) *sortOrder { return expressions.Asc(key) })
-}
-
-func mapSlice[A, B any](list []A, f func(A) B) []B {
-	mapped := make([]B, len(list))
-	for i, a := range list {
-		mapped[i] = f(a)
-	}
-	return mapped
+	return lists.Map(keys, func(key E) *sortOrder { return expressions.Asc(key) })
 }

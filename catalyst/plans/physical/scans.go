@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
@@ -107,7 +108,7 @@ type detail struct{ name, value string }
 // details writes name: value, ... and cuts each value at spark.sql.maxMetadataStringLength.
 func details(c *conf.Conf, list ...detail) string {
 	const ellipsis = "..."
-	return strings.Join(mapSlice(list, func(d detail) string {
+	return strings.Join(lists.Map(list, func(d detail) string {
 		if text := []rune(d.value); len(text) > c.MaxMetadataStringLength {
 			d.value = string(text[:max(c.MaxMetadataStringLength-len(ellipsis), 0)]) + ellipsis
 		}
