@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -33,7 +34,7 @@ func aggregatesGroup(e expression) bool {
 	if window, ok := e.(*expressions.WindowExpression); ok {
 		return aggregatesGroup(window.Spec) || slices.ContainsFunc(treenode.Children(window.Function), aggregatesGroup)
 	}
-	return is[*expressions.AggregateExpression](e) || slices.ContainsFunc(treenode.Children(e), aggregatesGroup)
+	return match.Is[*expressions.AggregateExpression](e) || slices.ContainsFunc(treenode.Children(e), aggregatesGroup)
 }
 
 // ResolveAggregateFunctions makes the aggregation compute the aggregates and keys that HAVING and
@@ -72,7 +73,7 @@ func aggregateBelow(plan logicalPlan) *plans.Aggregate {
 	case *plans.Filter:
 		below = p.Child
 	case *plans.Sort:
-		if below = p.Child; is[*plans.Filter](below) {
+		if below = p.Child; match.Is[*plans.Filter](below) {
 			return aggregateBelow(below)
 		}
 	}
@@ -82,7 +83,7 @@ func aggregateBelow(plan logicalPlan) *plans.Aggregate {
 
 // replaceAggregate replaces what aggregateBelow found.
 func replaceAggregate(plan, aggregate logicalPlan) logicalPlan {
-	if is[*plans.Aggregate](plan) {
+	if match.Is[*plans.Aggregate](plan) {
 		return aggregate
 	}
 	return treenode.MapChildren(plan, func(child logicalPlan) logicalPlan { return replaceAggregate(child, aggregate) })
@@ -125,14 +126,14 @@ func newAggregateResults(aggregate *plans.Aggregate) *aggregateResults {
 
 func (a *aggregateResults) read(e expression) expression {
 	// Hashing each level of a long condition takes time, and is of no use if no result is a boolean.
-	if connective := is[*expressions.And](e) || is[*expressions.Or](e); connective && !a.hasBoolean || is[*expressions.SortOrder](e) {
+	if connective := match.Is[*expressions.And](e) || match.Is[*expressions.Or](e); connective && !a.hasBoolean || match.Is[*expressions.SortOrder](e) {
 		return treenode.MapChildren(e, a.read)
 	}
 	plain := withoutTempColumns(e)
 	if column, ok := a.selected.Get(plain); ok {
 		return column
 	}
-	if is[*expressions.AggregateExpression](e) || a.keys.Contains(plain) {
+	if match.Is[*expressions.AggregateExpression](e) || a.keys.Contains(plain) {
 		return a.extra.add(plain, expressions.PrettySQL)
 	}
 	if temp, ok := e.(*tempResolvedColumn); ok {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/catalog"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -31,7 +32,7 @@ func CheckAnalysis(scope catalog.Scope, plan plans.LogicalPlan) error {
 }
 
 func checkOperator(scope catalog.Scope, operator logicalPlan) error {
-	if is[plans.MultiInstanceRelation](operator) && plans.Resolved(operator) {
+	if match.Is[plans.MultiInstanceRelation](operator) && plans.Resolved(operator) {
 		return nil
 	}
 	if err := checkRelation(scope, operator); err != nil {
@@ -236,13 +237,13 @@ func checkInputPresent(operator logicalPlan) error {
 // checkPlacement refuses expressions that the operator has no way to evaluate.
 func checkPlacement(operator logicalPlan, list []expression) error {
 	return checkEach(list, func(e expression) error {
-		window := !is[*plans.Window](operator) && has[*expressions.WindowExpression](e)
-		aggregate := !is[*plans.Window](operator) && !is[*plans.Aggregate](operator) && has[*expressions.AggregateExpression](e)
+		window := !match.Is[*plans.Window](operator) && expressions.Holds[*expressions.WindowExpression](e)
+		aggregate := !match.Is[*plans.Window](operator) && !match.Is[*plans.Aggregate](operator) && expressions.Holds[*expressions.AggregateExpression](e)
 		switch {
 		case !evaluatesOncePerRow(operator) && !expressions.Deterministic(e):
 			return sqlerr.At(operator, "INVALID_NON_DETERMINISTIC_EXPRESSIONS",
 				"%s is not deterministic, so %s cannot evaluate it", expressions.Quoted(e), treenode.NodeName(operator))
-		case aggregate && is[*plans.Filter](operator):
+		case aggregate && match.Is[*plans.Filter](operator):
 			return sqlerr.At(operator, "INVALID_WHERE_CONDITION", "WHERE cannot hold an aggregate, as %s does: use HAVING", expressions.Quoted(e))
 		case aggregate || window:
 			return sqlerr.At(operator, "UNSUPPORTED_EXPR_FOR_OPERATOR",

@@ -8,6 +8,7 @@ import (
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -32,7 +33,7 @@ func checkExpressions(scope catalog.Scope, operator logicalPlan, list []expressi
 				return err
 			}
 		}
-		if is[expressions.WindowFunction](root) {
+		if match.Is[expressions.WindowFunction](root) {
 			return missingOverClause(root, root)
 		}
 	}
@@ -49,7 +50,9 @@ func findGroupingFunction(root expression) (expression, bool) {
 	if !groupingFunctions(treenode.PatternsOf(root)) {
 		return nil, false
 	}
-	return treenode.Find(root, func(e expression) bool { return is[*expressions.Grouping](e) || is[*expressions.GroupingID](e) })
+	return treenode.Find(root, func(e expression) bool {
+		return match.Is[*expressions.Grouping](e) || match.Is[*expressions.GroupingID](e)
+	})
 }
 
 func checkExpression(scope catalog.Scope, operator logicalPlan, e expression) error {
@@ -114,7 +117,7 @@ func checkOverClause(e expression) error {
 		return nil
 	}
 	return checkEach(treenode.Children(e), func(child expression) error {
-		if is[expressions.WindowFunction](child) {
+		if match.Is[expressions.WindowFunction](child) {
 			return missingOverClause(e, child)
 		}
 		return nil

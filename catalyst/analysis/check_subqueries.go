@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/treenode"
@@ -61,7 +62,7 @@ func checkCorrelation(plan logicalPlan, allowed bool) error {
 			return unsupportedSubquery(plan, "ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED",
 				"an outer column cannot be read below grouping sets, or on the optional side of a join")
 		}
-		if !is[*plans.Filter](plan) && !is[*plans.Project](plan) && !is[*plans.Join](plan) {
+		if !match.Is[*plans.Filter](plan) && !match.Is[*plans.Project](plan) && !match.Is[*plans.Join](plan) {
 			return unsupportedSubquery(plan, "CORRELATED_REFERENCE",
 				"in a subquery, only a filter, a join or a plain select list may read an outer column; %s may not", treenode.NodeName(plan))
 		}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -69,7 +70,7 @@ func isAboveAllWithClauses(plan logicalPlan) bool {
 			branches++
 		}
 	}
-	return branches > 1 || is[*plans.UnresolvedWith](plan)
+	return branches > 1 || match.Is[*plans.UnresolvedWith](plan)
 }
 
 func (s cteScope) collectUnder(plan logicalPlan) (logicalPlan, error) {

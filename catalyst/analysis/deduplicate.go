@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -62,7 +63,7 @@ func (seen seenColumns) deduplicate(plan logicalPlan, opts ...treenode.Transform
 
 // add records the columns that the operator makes, unless it has seen one of them.
 func (seen seenColumns) add(plan logicalPlan) bool {
-	made, reference := madeColumns(plan), is[*plans.CTERelationRef](plan)
+	made, reference := madeColumns(plan), match.Is[*plans.CTERelationRef](plan)
 	if !reference {
 		// A copy of any other operator shares all of them, so one can stand for the rest.
 		made = made[:min(len(made), 1)]
@@ -97,7 +98,7 @@ func madeColumns(plan logicalPlan) []*attribute {
 	}
 	var made []*attribute
 	for _, item := range list {
-		if is[*expressions.Alias](item) && plans.Resolved(plan) {
+		if match.Is[*expressions.Alias](item) && plans.Resolved(plan) {
 			made = append(made, item.ToAttribute())
 		}
 	}
@@ -138,7 +139,7 @@ func followRenewedInput(before, after logicalPlan) logicalPlan {
 // readableInput is an operator's input. For a HAVING that is not yet resolved, that includes what its
 // aggregation reads.
 func readableInput(plan logicalPlan) []*attribute {
-	if having, ok := plan.(*plans.UnresolvedHaving); ok && is[*plans.Aggregate](having.Child) {
+	if having, ok := plan.(*plans.UnresolvedHaving); ok && match.Is[*plans.Aggregate](having.Child) {
 		return slices.Concat(plans.Input(having.Child), plans.Input(plan))
 	}
 	return plans.Input(plan)
@@ -147,7 +148,7 @@ func readableInput(plan logicalPlan) []*attribute {
 // hasConflictingSides reports whether two children of an operator give the same column.
 func hasConflictingSides(plan logicalPlan) bool {
 	sides, ok := plan.(interface{ DuplicateResolved() bool })
-	return ok && !is[*plans.Union](plan) && !plans.Resolved(plan) && plans.ChildrenResolved(plan) && !sides.DuplicateResolved()
+	return ok && !match.Is[*plans.Union](plan) && !plans.Resolved(plan) && plans.ChildrenResolved(plan) && !sides.DuplicateResolved()
 }
 
 // separateSides settles, by aliases over the right side, a conflict that renewing has left: that of

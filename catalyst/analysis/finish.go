@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -63,12 +64,12 @@ func pullOut(plan logicalPlan, keys []expression) logicalPlan {
 		return e
 	})
 	child := treenode.Children(plan)[0]
-	return withChild(plan, plans.NewProject(slices.Concat(expressions.Named(child.Output()), expressions.Named(pulled)), child))
+	return plans.WithChild(plan, plans.NewProject(slices.Concat(expressions.Named(child.Output()), expressions.Named(pulled)), child))
 }
 
 // isSourceOfChance reports whether e is nondeterministic by itself, and not through its arguments.
 func isSourceOfChance(e expression) bool {
-	return !expressions.Deterministic(e) && !is[plans.SubqueryExpression](e) && expressions.AllDeterministic(treenode.Children(e))
+	return !expressions.Deterministic(e) && !match.Is[plans.SubqueryExpression](e) && expressions.AllDeterministic(treenode.Children(e))
 }
 
 // UpdateAttributeNullability makes each use of a column nullable just if the child's column is, as

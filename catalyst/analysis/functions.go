@@ -86,9 +86,9 @@ func checkAggregateFilter(call *expressions.UnresolvedFunction) error {
 		subclass, demand = "NON_DETERMINISTIC", "be deterministic"
 	case filter.DataType() != types.Boolean:
 		subclass, demand = "NOT_BOOLEAN", "be a boolean"
-	case has[*expressions.WindowExpression](filter):
+	case expressions.Holds[*expressions.WindowExpression](filter):
 		subclass, demand = "CONTAINS_WINDOW_FUNCTION", "not hold a window function"
-	case has[*expressions.AggregateExpression](filter):
+	case expressions.Holds[*expressions.AggregateExpression](filter):
 		subclass, demand = "CONTAINS_AGGREGATE", "not hold an aggregate"
 	default:
 		return nil

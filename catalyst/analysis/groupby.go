@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/queryplan"
@@ -55,13 +56,13 @@ func (r resolver) keysFromSelectList(keys []expression, list []namedExpression) 
 // inferGroupingKeys returns the keys of GROUP BY ALL: the items that aggregate nothing. It fails if
 // there are none although some item, such as a + sum(b), needs one.
 func inferGroupingKeys(list []namedExpression) (keys []expression, ok bool) {
-	keys = slices.DeleteFunc(expressions.List(list), has[*expressions.AggregateExpression])
+	keys = slices.DeleteFunc(expressions.List(list), expressions.Holds[*expressions.AggregateExpression])
 	return keys, len(keys) > 0 || !slices.ContainsFunc(expressions.List(list), readsUnaggregatedColumn)
 }
 
 func readsUnaggregatedColumn(e expression) bool {
-	return is[*attribute](e) ||
-		!is[*expressions.AggregateExpression](e) && slices.ContainsFunc(treenode.Children(e), readsUnaggregatedColumn)
+	return match.Is[*attribute](e) ||
+		!match.Is[*expressions.AggregateExpression](e) && slices.ContainsFunc(treenode.Children(e), readsUnaggregatedColumn)
 }
 
 // withKeys returns the aggregation grouped by keys that may come from its select list. They lose
@@ -74,7 +75,7 @@ func withKeys(aggregate *plans.Aggregate, keys []expression) (logicalPlan, error
 			return nil, sqlerr.At(alias, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY",
 				"a key of GROUP BY cannot read the alias %s from the same select list", alias.ColumnName())
 		}
-		if !is[*expressions.GroupingAnalytics](key) {
+		if !match.Is[*expressions.GroupingAnalytics](key) {
 			key = expressions.TrimAliases(key)
 		}
 		grouped.GroupingExpressions[i] = key
@@ -111,13 +112,13 @@ func sortKeyAt(position *expressions.UnresolvedOrdinal, sort *plans.Sort) (expre
 }
 
 func resolveGroupingOrdinals(aggregate *plans.Aggregate) (logicalPlan, error) {
-	if !anyHas[*expressions.UnresolvedOrdinal](aggregate.GroupingExpressions) {
+	if !expressions.AnyHolds[*expressions.UnresolvedOrdinal](aggregate.GroupingExpressions) {
 		return aggregate, nil
 	}
 	keys, err := tryRewriteList(aggregate.GroupingExpressions, func(key expression) (expression, error) {
 		return treenode.TryTransformUp(key, func(position *expressions.UnresolvedOrdinal) (expression, error) {
 			item, err := itemAt(position, aggregate.AggregateExpressions, "GROUP_BY_POS_OUT_OF_RANGE")
-			if err == nil && has[*expressions.AggregateExpression](item) {
+			if err == nil && expressions.Holds[*expressions.AggregateExpression](item) {
 				return nil, sqlerr.At(position, "GROUP_BY_POS_AGGREGATE", "item %d of the select list is an aggregate, and cannot be a key: %s",
 					position.Ordinal, expressions.Quoted(expressions.TrimAliases(item)))
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -58,7 +59,7 @@ var ResolveGroupingAnalytics = Rule{
 }
 
 func isReadyToExpand(aggregate *plans.Aggregate) bool {
-	return anyHas[*expressions.GroupingAnalytics](aggregate.GroupingExpressions) && plans.Resolved(aggregate.Child) &&
+	return expressions.AnyHolds[*expressions.GroupingAnalytics](aggregate.GroupingExpressions) && plans.Resolved(aggregate.Child) &&
 		expressions.AllResolved(aggregate.AggregateExpressions) && expressions.AllResolved(writtenKeys(aggregate))
 }
 
@@ -156,7 +157,7 @@ func expandGroupingSets(aggregate *plans.Aggregate) (logicalPlan, error) {
 		if i := keys.index(e); i >= 0 {
 			return grouping[i]
 		}
-		if is[*expressions.AggregateExpression](e) {
+		if match.Is[*expressions.AggregateExpression](e) {
 			return e
 		}
 		return treenode.MapChildren(e, readExpanded)
@@ -246,11 +247,11 @@ var groupingFunctions = treenode.ContainsAny(treenode.PatternOf[*expressions.Gro
 // leaves the grouping id as a name, which ResolveReferences then brings up from there.
 func resolveGroupingFunctionsAbove(plan logicalPlan) (logicalPlan, error) {
 	list := plans.Expressions(plan)
-	if !anyHas[*expressions.Grouping](list) && !anyHas[*expressions.GroupingID](list) || !plans.Resolved(plan) {
+	if !expressions.AnyHolds[*expressions.Grouping](list) && !expressions.AnyHolds[*expressions.GroupingID](list) || !plans.Resolved(plan) {
 		return plan, nil
 	}
 	aggregate, found := treenode.Find(plan, func(*plans.Aggregate) bool { return true })
-	if !found || !is[*plans.Expand](aggregate.Child) {
+	if !found || !match.Is[*plans.Expand](aggregate.Child) {
 		return plan, nil
 	}
 	count := slices.IndexFunc(aggregate.GroupingExpressions, func(key expression) bool {

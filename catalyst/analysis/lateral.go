@@ -3,6 +3,7 @@ package analysis
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -39,7 +40,7 @@ func firstLateralAlias[E expression](list ...E) (*lateralColumnAliasReference, b
 
 // resolveLateralAliases marks each name that an alias further left has.
 func (r resolver) resolveLateralAliases(list []namedExpression) ([]namedExpression, error) {
-	if !anyHas[*expressions.UnresolvedAttribute](list) && !anyHas[*lateralColumnAliasReference](list) {
+	if !expressions.AnyHolds[*expressions.UnresolvedAttribute](list) && !expressions.AnyHolds[*lateralColumnAliasReference](list) {
 		return list, nil
 	}
 	toTheLeft := map[string][]*expressions.Alias{}
@@ -106,7 +107,7 @@ var ResolveLateralColumnAliasReference = Rule{
 			case *plans.Project:
 				return pushDownLateralAliases(p), nil
 			case *plans.Aggregate:
-				if parent, _ := cursor.Parent(); !is[*plans.UnresolvedHaving](parent) {
+				if parent, _ := cursor.Parent(); !match.Is[*plans.UnresolvedHaving](parent) {
 					return liftSelectList(p)
 				}
 			}
@@ -119,8 +120,8 @@ var ResolveLateralColumnAliasReference = Rule{
 func pushDownLateralAliases(project *plans.Project) logicalPlan {
 	ready, read := map[expressions.ExprID]bool{}, map[expressions.ExprID]bool{}
 	outer := lists.Map(project.ProjectList, func(item namedExpression) namedExpression {
-		if is[*expressions.Alias](item) {
-			ready[item.ExprID()] = !has[*lateralColumnAliasReference](item)
+		if match.Is[*expressions.Alias](item) {
+			ready[item.ExprID()] = !expressions.Holds[*lateralColumnAliasReference](item)
 		}
 		return treenode.TransformUp[expression](item, func(ref *lateralColumnAliasReference) expression {
 			if !ready[ref.Column.ID] {
@@ -135,7 +136,7 @@ func pushDownLateralAliases(project *plans.Project) logicalPlan {
 	}
 	inner := expressions.Named(project.Child.Output())
 	for i, item := range outer {
-		if is[*expressions.Alias](item) && read[item.ExprID()] {
+		if match.Is[*expressions.Alias](item) && read[item.ExprID()] {
 			inner, outer[i] = append(inner, item), item.ToAttribute()
 		}
 	}
@@ -144,7 +145,7 @@ func pushDownLateralAliases(project *plans.Project) logicalPlan {
 
 // liftSelectList leaves an invalid aggregation as it is, for CheckAnalysis to report.
 func liftSelectList(aggregate *plans.Aggregate) (logicalPlan, error) {
-	if !anyHas[*lateralColumnAliasReference](aggregate.AggregateExpressions) {
+	if !expressions.AnyHolds[*lateralColumnAliasReference](aggregate.AggregateExpressions) {
 		return aggregate, nil
 	}
 	keys := expressions.NewExpressionSet(aggregate.GroupingExpressions...)
@@ -154,7 +155,7 @@ func liftSelectList(aggregate *plans.Aggregate) (logicalPlan, error) {
 		if window, ok := e.(*expressions.WindowExpression); ok {
 			return mapWindowInputs(window, lift)
 		}
-		if is[*expressions.AggregateExpression](e) || keys.Contains(e) {
+		if match.Is[*expressions.AggregateExpression](e) || keys.Contains(e) {
 			return computed.add(e, expressions.PrettySQL)
 		}
 		return treenode.MapChildren(e, lift)

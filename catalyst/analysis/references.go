@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -37,7 +38,7 @@ var ResolveReferences = Rule{
 
 func (r resolver) resolveReferences(plan logicalPlan) (logicalPlan, error) {
 	if plans.Resolved(plan) {
-		if is[*plans.Union](plan) {
+		if match.Is[*plans.Union](plan) {
 			return treenode.MapChildren(plan, plans.SeparateRepeatedColumns), nil
 		}
 		return plan, nil
@@ -67,7 +68,7 @@ func (r resolver) resolveReferences(plan logicalPlan) (logicalPlan, error) {
 }
 
 func needsBinding(e expression) bool {
-	return hasUnresolvedName(e) || has[*expressions.UnresolvedStar](e) || has[*lateralColumnAliasReference](e) && !expressions.Resolved(e)
+	return hasUnresolvedName(e) || expressions.Holds[*expressions.UnresolvedStar](e) || expressions.Holds[*lateralColumnAliasReference](e) && !expressions.Resolved(e)
 }
 
 // resolveNames binds the names of one operator by the lookup, or else to the enclosing query.
@@ -149,7 +150,7 @@ func (r resolver) resolveWithMissingColumns(plan logicalPlan, find lookup, aggre
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := r.resolveOuterNames(withChild(withExpressions(plan, list), child))
+	resolved, err := r.resolveOuterNames(plans.WithChild(withExpressions(plan, list), child))
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +169,7 @@ func (r resolver) addMissingColumns(list []expression, plan logicalPlan) ([]expr
 	resolved, err := tryRewriteList(list, lookup(r.outputOf(plan).column).quietly().resolve)
 	children := treenode.Children(plan)
 	// An alias ends the scope of the names below it, and another column would change what is distinct.
-	if err != nil || len(children) != 1 || is[*plans.SubqueryAlias](plan) || is[*plans.Distinct](plan) {
+	if err != nil || len(children) != 1 || match.Is[*plans.SubqueryAlias](plan) || match.Is[*plans.Distinct](plan) {
 		return resolved, plan, err
 	}
 	resolved, child, err := r.addMissingColumns(resolved, children[0])
@@ -179,7 +180,7 @@ func (r resolver) addMissingColumns(list []expression, plan logicalPlan) ([]expr
 	if aggregate, ok := plan.(*plans.Aggregate); ok && !areGroupingKeys(missing, aggregate) {
 		return list, plan, nil
 	}
-	return resolved, withChild(appendColumns(plan, expressions.Named(missing)), child), nil
+	return resolved, plans.WithChild(appendColumns(plan, expressions.Named(missing)), child), nil
 }
 
 func areGroupingKeys(columns []*attribute, aggregate *plans.Aggregate) bool {

@@ -64,21 +64,6 @@ func containingAny(patterns ...treenode.Pattern) treenode.TransformOption {
 	return treenode.WithPruning(treenode.ContainsAny(patterns...))
 }
 
-// has reports whether a node of type N is in e, outside its subqueries.
-func has[N any](e expression) bool {
-	return treenode.Contains[N](e) && treenode.Exists(e, func(N) bool { return true })
-}
-
-// anyHas is has for a list.
-func anyHas[N any, E expression](list []E) bool {
-	return slices.ContainsFunc(list, func(e E) bool { return has[N](e) })
-}
-
-func is[N any](node any) bool {
-	_, ok := node.(N)
-	return ok
-}
-
 // withExpressions returns the operator with the list in place of its plans.Expressions.
 func withExpressions(plan logicalPlan, list []expression) logicalPlan {
 	next := 0
@@ -86,11 +71,6 @@ func withExpressions(plan logicalPlan, list []expression) logicalPlan {
 		next++
 		return list[next-1]
 	})
-}
-
-// withChild returns an operator that has one child over another.
-func withChild(plan, child logicalPlan) logicalPlan {
-	return treenode.MapChildren(plan, func(logicalPlan) logicalPlan { return child })
 }
 
 // keepingOutput returns changed under a projection that drops the columns that original lacks.

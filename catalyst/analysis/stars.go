@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -33,7 +34,7 @@ func (r resolver) expandStars(plan logicalPlan) (logicalPlan, error) {
 		}
 	case *plans.Aggregate:
 		if hasStarItem(p.AggregateExpressions) {
-			if anyHas[*expressions.UnresolvedOrdinal](p.GroupingExpressions) {
+			if expressions.AnyHolds[*expressions.UnresolvedOrdinal](p.GroupingExpressions) {
 				return nil, sqlerr.At(p, "STAR_GROUP_BY_POS", "GROUP BY cannot count positions in a select list that has a star")
 			}
 			list, err := expandList(input, p.AggregateExpressions)
@@ -44,7 +45,7 @@ func (r resolver) expandStars(plan logicalPlan) (logicalPlan, error) {
 }
 
 func hasStarItem[E expression](list []E) bool {
-	return slices.ContainsFunc(list, func(e E) bool { return is[*expressions.UnresolvedStar](e) })
+	return slices.ContainsFunc(list, func(e E) bool { return match.Is[*expressions.UnresolvedStar](e) })
 }
 
 func (c *columns) expandArguments(call *expressions.UnresolvedFunction) (_ expression, err error) {

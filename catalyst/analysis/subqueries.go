@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -73,7 +74,7 @@ func outerExpressions(plan logicalPlan) (outer []expression, err error) {
 	collect = func(e expression) {
 		switch {
 		case !treenode.Contains[*expressions.OuterReference](e):
-		case is[*expressions.OuterReference](e), is[*expressions.AggregateExpression](e) && plans.ContainsOuter(e):
+		case match.Is[*expressions.OuterReference](e), match.Is[*expressions.AggregateExpression](e) && plans.ContainsOuter(e):
 			if !expressions.References(e).IsEmpty() {
 				err = unsupportedSubquery(e, "AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
 					"%s aggregates columns of both the subquery and the query around it", expressions.Quoted(e))

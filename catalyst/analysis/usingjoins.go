@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -24,7 +25,7 @@ var ResolveNaturalAndUsingJoin = Rule{
 	Name: "ResolveNaturalAndUsingJoin",
 	Doc:  "Replaces each NATURAL and USING join by a join on equal keys under a projection.",
 	Apply: operatorsUp(func(r resolver, join *plans.Join) (logicalPlan, error) {
-		if is[plans.JoinKind](join.JoinType) || !hasFinalOutput(join.Left) || !hasFinalOutput(join.Right) || !join.DuplicateResolved() {
+		if match.Is[plans.JoinKind](join.JoinType) || !hasFinalOutput(join.Left) || !hasFinalOutput(join.Right) || !join.DuplicateResolved() {
 			return join, nil
 		}
 		switch t := join.JoinType.(type) {

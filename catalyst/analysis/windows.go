@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/product"
@@ -35,7 +36,7 @@ var ResolveWindowOrder = Rule{
 	Name: "ResolveWindowOrder",
 	Doc:  "Gives each ranking function the order of its window.",
 	Apply: expressionsDown(func(_ resolver, window *expressions.WindowExpression) (expression, error) {
-		if is[expressions.WindowFunction](window.Function) && len(window.Spec.OrderBy) == 0 {
+		if match.Is[expressions.WindowFunction](window.Function) && len(window.Spec.OrderBy) == 0 {
 			return nil, sqlerr.At(window, "_LEGACY_ERROR_TEMP_1037",
 				"the window of %s needs an ORDER BY", expressions.PrettyName(window.Function))
 		}
@@ -81,7 +82,7 @@ func checkFrame(window *expressions.WindowExpression, required *expressions.Wind
 		return nil
 	}
 	class := "_LEGACY_ERROR_TEMP_1036"
-	if is[*expressions.Lag](window.Function) || is[*expressions.Lead](window.Function) {
+	if match.Is[*expressions.Lag](window.Function) || match.Is[*expressions.Lead](window.Function) {
 		class = "_LEGACY_ERROR_TEMP_1035"
 	}
 	return sqlerr.At(window, class, "%s has a frame of its own: remove the one from its window", expressions.PrettyName(window.Function))

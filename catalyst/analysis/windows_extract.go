@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/product"
@@ -36,11 +37,11 @@ var ExtractWindowExpressions = Rule{
 				return extractWindowsOverHaving(p, aggregate)
 			}
 		case *plans.Aggregate:
-			if hasResolvedWindows(p) && !anyHas[*lateralColumnAliasReference](p.AggregateExpressions) {
+			if hasResolvedWindows(p) && !expressions.AnyHolds[*lateralColumnAliasReference](p.AggregateExpressions) {
 				return extractWindows(p.AggregateExpressions, func(inputs []namedExpression) logicalPlan { return selecting(p, inputs) })
 			}
 		case *plans.Project:
-			if hasResolvedWindows(p) && !anyHas[*lateralColumnAliasReference](p.ProjectList) {
+			if hasResolvedWindows(p) && !expressions.AnyHolds[*lateralColumnAliasReference](p.ProjectList) {
 				return extractWindows(p.ProjectList, func(inputs []namedExpression) logicalPlan { return plans.NewProject(inputs, p.Child) })
 			}
 		}
@@ -60,10 +61,10 @@ func hasResolvedWindows(plan logicalPlan) bool {
 		return false
 	}
 	list := plans.Expressions(plan)
-	if aggregate, ok := plan.(*plans.Aggregate); ok && !anyHas[*expressions.WindowExpression](aggregate.AggregateExpressions) {
+	if aggregate, ok := plan.(*plans.Aggregate); ok && !expressions.AnyHolds[*expressions.WindowExpression](aggregate.AggregateExpressions) {
 		return false
 	}
-	return anyHas[*expressions.WindowExpression](list) && expressions.AllResolved(list)
+	return expressions.AnyHolds[*expressions.WindowExpression](list) && expressions.AllResolved(list)
 }
 
 // selecting returns the aggregation with another select list.
@@ -89,7 +90,7 @@ func extractWindowsOverHaving(having *plans.UnresolvedHaving, aggregate *plans.A
 func extractWindows(list []namedExpression, compute func([]namedExpression) logicalPlan) (logicalPlan, error) {
 	var plain, windowed []namedExpression
 	for _, item := range list {
-		if !has[*expressions.WindowExpression](item) {
+		if !expressions.Holds[*expressions.WindowExpression](item) {
 			plain = append(plain, item)
 			continue
 		}
@@ -112,11 +113,11 @@ func checkWindowNesting(e expression, overWindow bool) error {
 	switch {
 	case ok && overWindow && aggregate.Filter != nil:
 		return sqlerr.At(e, "_LEGACY_ERROR_TEMP_1030", "an aggregate over a window takes no FILTER")
-	case ok && !overWindow && has[*expressions.WindowExpression](e):
+	case ok && !overWindow && expressions.Holds[*expressions.WindowExpression](e):
 		return sqlerr.At(e, "_LEGACY_ERROR_TEMP_1031", "an aggregate cannot hold a window function: compute it in a subquery")
 	}
 	return checkEach(treenode.Children(e), func(child expression) error {
-		return checkWindowNesting(child, is[*expressions.WindowExpression](e))
+		return checkWindowNesting(child, match.Is[*expressions.WindowExpression](e))
 	})
 }
 
@@ -145,7 +146,7 @@ func (w *windowInputs) extractFrom(e expression) expression {
 // already, such as grouping(a), also stays where it is.
 func (w *windowInputs) extract(e expression) expression {
 	missing := func(column *attribute) bool { return !w.given[column.ID] }
-	named := is[*attribute](e) || is[*expressions.Alias](e)
+	named := match.Is[*attribute](e) || match.Is[*expressions.Alias](e)
 	if expressions.Foldable(e) || named && !slices.ContainsFunc(expressions.References(e).Slice(), missing) {
 		return e
 	}
@@ -187,7 +188,7 @@ func addWindows(list []namedExpression, child logicalPlan) logicalPlan {
 		return alias.ToAttribute()
 	}
 	list = lists.Map(list, func(item namedExpression) namedExpression {
-		if alias, ok := item.(*expressions.Alias); ok && is[*expressions.WindowExpression](alias.Child) {
+		if alias, ok := item.(*expressions.Alias); ok && match.Is[*expressions.WindowExpression](alias.Child) {
 			return extract(alias).(namedExpression)
 		}
 		return treenode.TransformDown[expression](item, func(window *expressions.WindowExpression) expression {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -111,7 +112,7 @@ func algorithmFor(calls []physical.AggregateCall) physical.AggregateAlgorithm {
 		for _, column := range call.Buffer {
 			switch {
 			case plans.IsFixedWidth(column.Type):
-			case column.Type == types.String, is[*types.StructType](column.Type), is[types.ArrayType](column.Type):
+			case column.Type == types.String, match.Is[*types.StructType](column.Type), match.Is[types.ArrayType](column.Type):
 				algorithm = physical.SortAggregate
 			default:
 				return physical.ObjectHashAggregate

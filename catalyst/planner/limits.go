@@ -75,12 +75,7 @@ func asSlice(plan logicalPlan) (rowSlice, bool) {
 
 // count computes a limit or an offset, which is no literal if ConstantFolding is excluded.
 func count(e expression) (int, bool) {
-	if expressions.Foldable(e) {
-		if literal, err := expressions.Fold(e, expressions.Env{}); err == nil {
-			e = literal
-		}
-	}
-	rows, ok := plans.RowCount(e)
+	rows, ok := plans.FoldRowCount(e)
 	return int(rows), ok
 }
 

@@ -123,8 +123,3 @@ func (p planning) complete(candidate sparkPlan, source logicalPlan, strategy Str
 func infallible(plan func(*rules.Run, logicalPlan) sparkPlan) func(*rules.Run, logicalPlan) (sparkPlan, error) {
 	return func(run *rules.Run, logical logicalPlan) (sparkPlan, error) { return plan(run, logical), nil }
 }
-
-func is[T any](value any) bool {
-	_, ok := value.(T)
-	return ok
-}

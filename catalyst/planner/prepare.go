@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -59,7 +60,7 @@ func planSubqueries() Rule {
 			planned := map[logicalPlan]sparkPlan{}
 			return queryplan.TryTransformAllExpressions(plan, func(s plans.SubqueryExpression) (expressions.Expression, error) {
 				parts := s.Parts()
-				if !is[*plans.ScalarSubquery](s) || parts.IsCorrelated() {
+				if !match.Is[*plans.ScalarSubquery](s) || parts.IsCorrelated() {
 					return nil, sqlerr.Unsupported(s, "a subquery of this kind in this place")
 				}
 				if planned[parts.Plan] == nil {

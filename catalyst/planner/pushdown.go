@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/plans/stats"
@@ -28,7 +29,7 @@ var V2ScanRelationPushDown = rules.Rule[logicalPlan]{
 	Name: "V2ScanRelationPushDown",
 	Doc:  "Hands a catalog's table the columns, filters, aggregates and limit that it accepts.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		if !treenode.Exists(plan, func(r *plans.Relation) bool { return !is[connector.FileTable](r.Table) }) {
+		if !treenode.Exists(plan, func(r *plans.Relation) bool { return !match.Is[connector.FileTable](r.Table) }) {
 			return plan, nil
 		}
 		plan = treenode.TransformDown(plan, pushFiltersAndColumns, run.Option())
@@ -79,7 +80,7 @@ func accepts(table connector.Table, scan connector.Scan) bool {
 
 func pushFiltersAndColumns(plan logicalPlan) logicalPlan {
 	op, ok := asScanOperation(plan)
-	if !ok || is[connector.FileTable](op.relation.Table) {
+	if !ok || match.Is[connector.FileTable](op.relation.Table) {
 		return plan
 	}
 	var (

@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -36,7 +37,7 @@ var EnsureRequirements = Rule{
 
 // movesNothing reports whether the query asked for a partitioning that its rows already have.
 func movesNothing(shuffle *physical.ShuffleExchange) bool {
-	return is[*physical.HashPartitioning](shuffle.Target) &&
+	return match.Is[*physical.HashPartitioning](shuffle.Target) &&
 		slices.ContainsFunc(physical.Alternatives(physical.OutputPartitioning(shuffle.Child)), func(p physical.Partitioning) bool {
 			return expressions.SemanticEquals(p, shuffle.Target)
 		})
@@ -120,7 +121,7 @@ func chooseModel(children []clusteredChild, partitions int) (clusteredChild, boo
 	return model, model.numPartitions() >= partitions
 }
 
-func (c clusteredChild) isShuffle() bool { return is[*physical.ShuffleExchange](*c.plan) }
+func (c clusteredChild) isShuffle() bool { return match.Is[*physical.ShuffleExchange](*c.plan) }
 
 func (c clusteredChild) numPartitions() int {
 	return physical.OutputPartitioning(*c.plan).NumPartitions()
@@ -139,7 +140,7 @@ func (c clusteredChild) hashesAllKeys(p physical.Partitioning) bool {
 }
 
 func (c clusteredChild) isSpread() bool {
-	return !is[*physical.SinglePartition](physical.OutputPartitioning(*c.plan))
+	return !match.Is[*physical.SinglePartition](physical.OutputPartitioning(*c.plan))
 }
 
 // reorderJoinKeys lists a shuffled join's keys in the order in which a side is already hashed, which
@@ -168,7 +169,7 @@ func inHashOrder(join physical.Join) physical.Join {
 		partitioning physical.Partitioning
 	}
 	order := []side{{join.LeftKeys, physical.OutputPartitioning(join.Left)}, {join.RightKeys, physical.OutputPartitioning(join.Right)}}
-	if is[*physical.PartitioningCollection](order[0].partitioning) && !is[*physical.PartitioningCollection](order[1].partitioning) {
+	if match.Is[*physical.PartitioningCollection](order[0].partitioning) && !match.Is[*physical.PartitioningCollection](order[1].partitioning) {
 		slices.Reverse(order) // Spark tries a plain partitioning before a collection.
 	}
 	for _, s := range order {
@@ -247,13 +248,13 @@ func globalOrder(plan sparkPlan) ([]*expressions.SortOrder, sparkPlan) {
 	return nil, plan
 }
 
-func withChild(plan, child sparkPlan) sparkPlan {
-	return treenode.MapChildren(plan, func(sparkPlan) sparkPlan { return child })
-}
-
 // topDown makes a Rule's Apply from a rewrite of one type of operator, by which it is pruned.
 func topDown[N any](rewrite func(N) sparkPlan) func(*rules.Run, sparkPlan) (sparkPlan, error) {
 	return func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
 		return treenode.TransformDown(plan, rewrite, run.Option()), nil
 	}
+}
+
+func withChild(plan, child sparkPlan) sparkPlan {
+	return treenode.MapChildren(plan, func(sparkPlan) sparkPlan { return child })
 }

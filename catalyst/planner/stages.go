@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -51,7 +52,7 @@ type stageCounter int
 // outside handles an operator whose parent is in no stage.
 func (n *stageCounter) outside(plan sparkPlan) sparkPlan {
 	// Constant rows join a stage, but are not worth one of their own.
-	if !fusible(plan) || is[*physical.LocalTableScan](plan) {
+	if !fusible(plan) || match.Is[*physical.LocalTableScan](plan) {
 		return treenode.MapChildren(plan, n.outside)
 	}
 	body := n.inside(plan)
@@ -64,7 +65,7 @@ func (n *stageCounter) inside(plan sparkPlan) sparkPlan {
 	switch {
 	case !fusible(plan):
 		return n.adapted(plan)
-	case is[*physical.SortMergeJoin](plan), is[*physical.ShuffledHashJoin](plan):
+	case match.Is[*physical.SortMergeJoin](plan), match.Is[*physical.ShuffledHashJoin](plan):
 		// One loop cannot be driven by two inputs.
 		return treenode.MapChildren(plan, n.adapted)
 	}

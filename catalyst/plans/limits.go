@@ -26,6 +26,18 @@ func RowCount(e expressions.Expression) (int64, bool) {
 	return 0, false
 }
 
+// FoldRowCount is [RowCount] for any constant expression.
+func FoldRowCount(e expressions.Expression) (int64, bool) {
+	if !expressions.Foldable(e) {
+		return 0, false
+	}
+	folded, err := expressions.Fold(e, expressions.Env{})
+	if err != nil {
+		return 0, false
+	}
+	return RowCount(folded)
+}
+
 // GlobalLimit keeps the first rows of the whole result.
 type GlobalLimit struct {
 	Node

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/treenode"
 )
 
 // Project computes a select list from each row.
@@ -31,7 +30,7 @@ func (p *Project) References() expressions.AttributeSet {
 
 // WellFormed is false while the list holds aggregates or windows, which need operators of their own.
 func (p *Project) WellFormed() bool {
-	return !holds[*expressions.AggregateExpression](p.ProjectList) && !holds[*expressions.WindowExpression](p.ProjectList)
+	return !expressions.AnyHolds[*expressions.AggregateExpression](p.ProjectList) && !expressions.AnyHolds[*expressions.WindowExpression](p.ProjectList)
 }
 
 // MaxRows is the child's.
@@ -39,13 +38,6 @@ func (p *Project) MaxRows() (int64, bool) { return MaxRows(p.Child) }
 
 // MaxRowsPerPartition is the child's.
 func (p *Project) MaxRowsPerPartition() (int64, bool) { return MaxRowsPerPartition(p.Child) }
-
-// holds reports whether a node of type N is in the list, outside its subqueries.
-func holds[N, E expression](list []E) bool {
-	return slices.ContainsFunc(list, func(e E) bool {
-		return treenode.Exists[expression](e, func(N) bool { return true })
-	})
-}
 
 // Filter keeps the rows for which Condition is true.
 type Filter struct {
@@ -97,7 +89,7 @@ func (a *Aggregate) Output() []*expressions.AttributeReference {
 
 // WellFormed is false while the list holds windows, which need an operator of their own.
 func (a *Aggregate) WellFormed() bool {
-	return !holds[*expressions.WindowExpression](a.AggregateExpressions)
+	return !expressions.AnyHolds[*expressions.WindowExpression](a.AggregateExpressions)
 }
 
 // MaxRows is one without grouping, and else the child's.

@@ -1,6 +1,8 @@
 // Package lists has what the stages need of slices and the standard library lacks.
 package lists
 
+import "slices"
+
 // Map returns f of each element, in a new slice that is never nil.
 func Map[A, B any](list []A, f func(A) B) []B {
 	mapped := make([]B, len(list))
@@ -8,4 +10,26 @@ func Map[A, B any](list []A, f func(A) B) []B {
 		mapped[i] = f(a)
 	}
 	return mapped
+}
+
+// Filter returns the elements that pass, in a new slice.
+func Filter[A any](list []A, keep func(A) bool) []A {
+	return slices.DeleteFunc(slices.Clone(list), func(a A) bool { return !keep(a) })
+}
+
+// Partition returns the elements that pass and those that do not.
+func Partition[A any](list []A, test func(A) bool) (yes, no []A) {
+	for _, a := range list {
+		if test(a) {
+			yes = append(yes, a)
+		} else {
+			no = append(no, a)
+		}
+	}
+	return yes, no
+}
+
+// Every reports whether all elements pass.
+func Every[A any](list []A, test func(A) bool) bool {
+	return !slices.ContainsFunc(list, func(a A) bool { return !test(a) })
 }
