@@ -33,6 +33,9 @@ const (
 // narrower than the family is pruned by that type already.
 func WithPruning(cond func(PatternBits) bool) TransformOption { return TransformOption{prune: cond} }
 
+// Containing skips each subtree that has no node of type N, in its held and inner trees either.
+func Containing[N any]() TransformOption { return WithPruning(PatternOf[N]().p.isIn) }
+
 // WithRuleID marks each subtree in which the rule changed nothing, and skips it in later
 // traversals with the same id. Use it only for a rule that depends on nothing but the subtree,
 // and give each traversal its own id.

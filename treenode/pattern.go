@@ -18,6 +18,7 @@ type pattern struct {
 	bit  int
 	// members are the bits of the known types that implement an interface; nil for other patterns.
 	members atomic.Pointer[layout.Bits]
+	isIn    func(PatternBits) bool // made once, so that Containing allocates nothing
 }
 
 // PatternDeclarer is implemented by nodes that have patterns beyond their type. The result may
@@ -50,6 +51,7 @@ func NewPattern(name string) Pattern {
 
 func newPattern(name string) *pattern {
 	p := &pattern{name: name, bit: firstPatternBit + len(patterns.all)}
+	p.isIn = func(b PatternBits) bool { return b.ContainsPattern(Pattern{p}) }
 	patterns.all = append(patterns.all, p)
 	return p
 }
