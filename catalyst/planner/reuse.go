@@ -4,9 +4,11 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 )
@@ -72,6 +74,8 @@ func (r *reuser) reuseSubquery(subquery *physical.ScalarSubquery) expression {
 func (r *reuser) earlier(plan sparkPlan) (sparkPlan, bool) {
 	shape := shapeOf(plan)
 	alike := r.seen[shape]
+	if len(alike) > 0 {
+	}
 	if i := slices.IndexFunc(alike, func(other sparkPlan) bool { return plans.SameResult(other, plan) }); i >= 0 {
 		return alike[i], true
 	}
@@ -81,22 +85,39 @@ func (r *reuser) earlier(plan sparkPlan) (sparkPlan, bool) {
 
 var shapeCache treenode.Lazy[uint64]
 
-// shapeOf is a cheap hash that agrees with SameResult, so that most plans need no canonical form.
+// shapeOf is a cheap hash that agrees with SameResult, so that most plans need no canonical form. It
+// covers how the operators are stacked, what the scans read and which constants their filters hold.
 func shapeOf(plan sparkPlan) uint64 {
-	const prime = 1099511628211
-	return shapeCache.Get(plan, func() uint64 {
-		shape := uint64(len(plan.Output()))
-		switch p := plan.(type) {
-		case *physical.ReusedExchange:
-			return shapeOf(p.Exchange)
-		case *physical.FileScan:
-			for _, column := range p.Columns {
-				shape = shape*prime + uint64(column)
-			}
-		}
-		for _, child := range treenode.Children(plan) {
-			shape = shape*prime + shapeOf(child) + 1
-		}
-		return shape
-	})
+	switch p := plan.(type) {
+	case *physical.ReusedExchange:
+		return shapeOf(p.Exchange)
+	case physical.Exchange:
+		return shapeCache.Get(p, func() uint64 { return shapeBelow(p, 1) })
+	case *physical.Project:
+		return shapeBelow(p, uint64(len(p.ProjectList)))
+	case *physical.FileScan:
+		return scanShape(p)
+	}
+	return shapeBelow(plan, 0)
 }
+
+const shapePrime = 1099511628211
+
+func shapeBelow(plan sparkPlan, shape uint64) uint64 {
+	for _, child := range treenode.Children(plan) {
+		shape = shape*shapePrime + shapeOf(child) + 1
+	}
+	return shape
+}
+
+func scanShape(scan *physical.FileScan) (shape uint64) {
+	for _, column := range scan.Columns {
+		shape = shape*shapePrime + uint64(column)
+	}
+	for _, filter := range scan.DataFilters {
+		// A sum does not depend on the order, which the canonical form changes.
+		treenode.Foreach(filter, func(constant *expressions.Literal) { shape += product.Hash(constant.Value) })
+	}
+	return shape
+}
+
