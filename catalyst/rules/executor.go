@@ -27,19 +27,27 @@ type RuleExecutor[T any] struct {
 func (e RuleExecutor[T]) Execute(run *Run, tree T) (T, error) {
 	x := execution[T]{RuleExecutor: &e, run: run.clone()}
 	x.run.depth++
+	count := 0
+	for i := range e.Batches {
+		count += len(e.Batches[i].Rules)
+	}
+	x.ledger = x.run.tracker.newLedger(e.Phase, count)
 	result := tree
 	for i := range e.Batches {
 		var err error
 		if result, err = x.batch(&e.Batches[i], result); err != nil {
 			return tree, err
 		}
+		x.position += len(e.Batches[i].Rules)
 	}
 	return result, nil
 }
 
 type execution[T any] struct {
 	*RuleExecutor[T]
-	run *Run
+	run      *Run
+	ledger   *ledger
+	position int // of the current batch's first rule, among those of all batches
 }
 
 func (x *execution[T]) batch(b *Batch[T], tree T) (T, error) {
@@ -75,12 +83,13 @@ func (x *execution[T]) iterate(b *Batch[T], tree T, iteration int, log *[]Change
 		if slices.Contains(x.Excluded, rule.Name) {
 			continue
 		}
-		stats := x.run.tracker.start(x.run, x.Phase, rule.Name)
+		x.ledger.start(x.run, x.position+i, rule.Name)
 		next, err := x.apply(b, rule, tree)
-		effective := err == nil && !treenode.FastEquals(next, tree)
-		stats.finish(effective)
+		replaced := err == nil && !layout.Same(next, tree)
+		effective := replaced && !treenode.FastEquals(next, tree)
+		x.ledger.finish(x.position+i, effective)
 		// A change that Equal cannot see, as of a tag, is left out of the change log, as in Spark.
-		if effective || err == nil && !layout.Identical(next, tree) {
+		if effective || replaced && !layout.Identical(next, tree) {
 			changed = true
 			if effective && x.run.tracker != nil {
 				x.record(&x.run.tracker.changes, b, rule, iteration, tree, next)
@@ -113,6 +122,7 @@ func (x *execution[T]) validate(b *Batch[T], rule *Rule[T], before, after T) (er
 	if x.Validate == nil {
 		return nil
 	}
+	defer x.ledger.resetClock()
 	defer x.blame(b, rule, &err)
 	if err := x.Validate(before, after); err != nil {
 		return fmt.Errorf("its result is not valid: %w", err)
@@ -150,7 +160,8 @@ func draw[T any](tree any) string {
 
 // rehearse runs one more iteration that the tracker does not see, and returns its changes.
 func (x *execution[T]) rehearse(b *Batch[T], tree T, iteration int) (next T, changes []Change, err error) {
-	quiet := execution[T]{x.RuleExecutor, x.run.clone()}
+	defer x.ledger.resetClock()
+	quiet := execution[T]{RuleExecutor: x.RuleExecutor, run: x.run.clone()}
 	quiet.run.tracker, quiet.run.option = nil, x.run.switches
 	next, _, err = quiet.iterate(b, tree, iteration, &changes)
 	return next, changes, err
