@@ -77,10 +77,16 @@ func cleanUpAliases(plan logicalPlan) logicalPlan {
 	}
 	position := -1
 	return queryplan.MapExpressions(plan, func(e expression) expression {
-		if position++; from <= position && position < to {
-			return expressions.TrimNonTopLevelAliases(e)
+		position++
+		switch alias, isAlias := e.(*expressions.Alias); {
+		case !treenode.Contains[*expressions.Alias](e):
+			return e
+		case position < from || position >= to:
+			return expressions.TrimAliases(e)
+		case isAlias && !treenode.Contains[*expressions.Alias](alias.Child):
+			return e
 		}
-		return expressions.TrimAliases(e)
+		return expressions.TrimNonTopLevelAliases(e)
 	})
 }
 

@@ -124,7 +124,9 @@ func checkAggregate(aggregate *plans.Aggregate) error {
 	keys := expressions.NewExpressionSet(aggregate.GroupingExpressions...)
 	var check func(e expression) error
 	check = func(e expression) error {
-		if keys.Contains(e) {
+		// Outside its subqueries a key holds no aggregate.
+		mayBeKey := !treenode.Contains[*expressions.AggregateExpression](e) || treenode.Contains[plans.SubqueryExpression](e)
+		if mayBeKey && keys.Contains(e) {
 			return nil
 		}
 		switch e := e.(type) {

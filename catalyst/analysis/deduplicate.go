@@ -22,94 +22,100 @@ var DeduplicateRelations = Rule{
 	Name: "DeduplicateRelations",
 	Doc:  "Gives new ids to the columns of each relation that the plan reads again.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		return seenColumns{}.deduplicate(plan, run.Option()), nil
+		return deduplicate(plan, seenColumns{}.repeats, run.Option()), nil
 	},
 }
 
 // NewInstance returns a copy of a resolved plan in which every relation and alias has new ids, so that
 // both can stand in one query.
 func NewInstance(plan plans.LogicalPlan) plans.LogicalPlan {
-	seen := seenColumns{}
-	seen.deduplicate(plan)
-	return seen.deduplicate(plan)
+	return deduplicate(plan, func(operator logicalPlan) bool { return firstMadeColumn(operator) != nil }, treenode.TransformOption{})
 }
 
-// seenColumns holds the columns that the operators so far have made. A reference to a common table
-// expression may have those of its definition, so references are only compared with each other.
-type seenColumns map[seenColumn]struct{}
-
-type seenColumn struct {
-	id        expressions.ExprID
-	reference bool
-}
-
-func (seen seenColumns) deduplicate(plan logicalPlan, opts ...treenode.TransformOption) logicalPlan {
+// deduplicate renews the columns that an operator makes if it is repeated, from the leaves up.
+func deduplicate(plan logicalPlan, repeated func(logicalPlan) bool, option treenode.TransformOption) logicalPlan {
+	hasSubqueries := treenode.Contains[plans.SubqueryExpression](plan)
 	return treenode.TransformUpWithBeforeAndAfter(plan, func(before, plan logicalPlan) logicalPlan {
 		if plan != before {
 			plan = followRenewedInput(before, plan)
 		}
-		if treenode.Contains[plans.SubqueryExpression](plan) {
+		if hasSubqueries && treenode.Contains[plans.SubqueryExpression](before) {
 			plan = queryplan.TransformExpressionsDown(plan, func(subquery plans.SubqueryExpression) expression {
-				return plans.WithPlan(subquery, seen.deduplicate(subquery.Parts().Plan, opts...))
+				return plans.WithPlan(subquery, deduplicate(subquery.Parts().Plan, repeated, option))
 			})
 		}
-		if !seen.add(plan) {
+		if repeated(plan) {
 			plan = renewColumns(plan)
-			seen.add(plan)
 		}
 		return separateSides(plan)
-	}, opts...)
+	}, option)
 }
 
-// add records the columns that the operator makes, unless it has seen one of them.
-func (seen seenColumns) add(plan logicalPlan) bool {
-	made, reference := madeColumns(plan), match.Is[*plans.CTERelationRef](plan)
-	if !reference {
-		// A copy of any other operator shares all of them, so one can stand for the rest.
-		made = made[:min(len(made), 1)]
-	}
-	for _, column := range made {
-		if _, ok := seen[seenColumn{column.ID, reference}]; ok {
-			return false
+// seenColumns holds the columns that the operators so far have made. A reference to a common table
+// expression may have those of its definition, so references are only compared with each other:
+// their ids stand here negated.
+type seenColumns map[expressions.ExprID]struct{}
+
+// repeats reports whether an operator makes a column that was seen. If not, it records its columns.
+func (seen seenColumns) repeats(plan logicalPlan) bool {
+	if ref, ok := plan.(*plans.CTERelationRef); ok {
+		if slices.ContainsFunc(ref.Attributes, func(column *attribute) bool { _, ok := seen[-column.ID]; return ok }) {
+			return true
 		}
+		for _, column := range ref.Attributes {
+			seen[-column.ID] = struct{}{}
+		}
+		return false
 	}
-	for _, column := range made {
-		seen[seenColumn{column.ID, reference}] = struct{}{}
+	// A copy of any other operator shares all its columns, so one can stand for the rest.
+	column := firstMadeColumn(plan)
+	if column == nil {
+		return false
 	}
-	return true
+	_, repeated := seen[column.ExprID()]
+	seen[column.ExprID()] = struct{}{}
+	return repeated
 }
 
-// madeColumns returns the columns that an operator does not take from its children.
-func madeColumns(plan logicalPlan) []*attribute {
+// firstMadeColumn returns a column that an operator does not take from its children, or nil.
+func firstMadeColumn(plan logicalPlan) namedExpression {
 	var list []namedExpression
 	switch p := plan.(type) {
-	case plans.MultiInstanceRelation:
-		return p.Output()
-	case *plans.Expand:
-		return slices.DeleteFunc(slices.Clone(p.Attributes), plans.OutputSet(p.Child).Contains)
-	case *plans.Generate:
-		return p.GeneratorOutput
 	case *plans.Project:
 		list = p.ProjectList
 	case *plans.Aggregate:
 		list = p.AggregateExpressions
 	case *plans.Window:
 		list = p.WindowExpressions
-	}
-	var made []*attribute
-	for _, item := range list {
-		if match.Is[*expressions.Alias](item) && plans.Resolved(plan) {
-			made = append(made, item.ToAttribute())
+	default:
+		if columns := newColumns(plan); len(columns) > 0 {
+			return columns[0]
 		}
 	}
-	return made
+	if i := slices.IndexFunc(list, func(e namedExpression) bool { return match.Is[*expressions.Alias](e) }); i >= 0 && plans.Resolved(plan) {
+		return list[i]
+	}
+	return nil
+}
+
+// newColumns returns the columns that an operator makes without an alias.
+func newColumns(plan logicalPlan) []*attribute {
+	switch p := plan.(type) {
+	case *plans.Expand:
+		return slices.DeleteFunc(slices.Clone(p.Attributes), plans.OutputSet(p.Child).Contains)
+	case *plans.Generate:
+		return p.GeneratorOutput
+	case plans.MultiInstanceRelation:
+		return p.Output()
+	}
+	return nil
 }
 
 func renewColumns(plan logicalPlan) logicalPlan {
 	if relation, ok := plan.(plans.MultiInstanceRelation); ok {
 		return relation.NewInstance()
 	}
-	made := expressions.NewAttributeSet(madeColumns(plan)...)
+	made := expressions.NewAttributeSet(newColumns(plan)...)
 	return queryplan.MapExpressions(plan, func(e expression) expression {
 		switch e := e.(type) {
 		case *expressions.Alias:
@@ -129,7 +135,10 @@ func followRenewedInput(before, after logicalPlan) logicalPlan {
 		return after
 	}
 	old, renewed := readableInput(before), readableInput(after)
-	renames := expressions.ZipAttributes(old, renewed)
+	renames := plans.RenamesBetween(old, renewed)
+	if len(renames) == 0 {
+		return after
+	}
 	for _, column := range renewed {
 		delete(renames, column.ID)
 	}

@@ -161,7 +161,7 @@ func (r resolver) resolveWithMissingColumns(plan logicalPlan, find lookup, aggre
 // give the columns that the list reads.
 func (r resolver) addMissingColumns(list []expression, plan logicalPlan) ([]expression, logicalPlan, error) {
 	missingFrom := func(list []expression) expressions.AttributeSet {
-		return expressions.References(list...).Minus(plans.OutputSet(plan))
+		return plans.NotIn(expressions.References(list...), plan.Output())
 	}
 	if !slices.ContainsFunc(list, hasUnresolvedName) && missingFrom(list).IsEmpty() {
 		return list, plan, nil

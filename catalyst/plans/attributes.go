@@ -67,10 +67,22 @@ func References[P QueryPlan](plan P) expressions.AttributeSet {
 // MissingInput returns the columns that an operator reads and no child gives. A valid plan has none.
 func MissingInput[P QueryPlan](plan P) expressions.AttributeSet {
 	missing := References(plan)
-	for _, child := range treenode.Children(plan) {
-		missing = missing.Minus(OutputSet(child))
+	if missing.IsEmpty() {
+		return missing
 	}
-	return missing
+	return NotIn(missing, Input(plan))
+}
+
+// NotIn returns those of the columns that a list lacks. For a few columns it scans the list, which is
+// quicker than making a set of it.
+func NotIn(columns expressions.AttributeSet, list []*expressions.AttributeReference) expressions.AttributeSet {
+	const few = 32
+	if columns.Len() > few {
+		return columns.Minus(expressions.NewAttributeSet(list...))
+	}
+	return columns.Filter(func(column *attribute) bool {
+		return !slices.ContainsFunc(list, func(other *attribute) bool { return other.ID == column.ID })
+	})
 }
 
 // SameOutput reports whether two operators give the same columns in the same order.
@@ -94,6 +106,20 @@ func NewInstances(attrs []*expressions.AttributeReference) []*expressions.Attrib
 // Renames maps the id of a column to the column that has taken its place.
 type Renames = expressions.AttributeMap[*expressions.AttributeReference]
 
+// RenamesBetween pairs the columns of two lists by position, and keeps the pairs whose ids differ.
+func RenamesBetween(before, after []*expressions.AttributeReference) Renames {
+	var renames Renames
+	for i, column := range before[:min(len(before), len(after))] {
+		if column.ID != after[i].ID {
+			if renames == nil {
+				renames = make(Renames, len(before)-i)
+			}
+			renames[column.ID] = after[i]
+		}
+	}
+	return renames
+}
+
 // RewriteAttributes makes one operator read the new columns in place of the old, also where its
 // subqueries read them as outer references. Each use keeps its spelling and its qualifier.
 func RewriteAttributes[P QueryPlan](plan P, renames Renames) P {
@@ -111,7 +137,13 @@ func RewriteAttributes[P QueryPlan](plan P, renames Renames) P {
 
 // mapAttributes applies f to each column that e reads, directly or from inside a subquery.
 func mapAttributes(e expression, f func(*attribute) *attribute) expression {
-	e = treenode.TransformUp(e, func(a *attribute) expression { return f(a) })
+	if a, ok := e.(*attribute); ok {
+		return f(a)
+	}
+	hasSubquery := treenode.Contains[SubqueryExpression](e)
+	if e = treenode.TransformUp(e, func(a *attribute) expression { return f(a) }); !hasSubquery {
+		return e
+	}
 	return treenode.TransformUp(e, func(s SubqueryExpression) expression {
 		return WithPlan(s, queryplan.TransformAllExpressions(s.Parts().Plan, func(o *expressions.OuterReference) expression {
 			return &expressions.OuterReference{Attribute: f(o.Attribute)}

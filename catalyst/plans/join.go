@@ -119,7 +119,13 @@ func (j *Join) References() expressions.AttributeSet {
 // DuplicateResolved reports whether the two sides share no column, so that each id means one side.
 func (j *Join) DuplicateResolved() bool { return disjoint(j.Left, j.Right) }
 
-func disjoint(a, b LogicalPlan) bool { return !OutputSet(b).Intersects(OutputSet(a)) }
+// disjoint makes a set of the narrower side only. In a chain of joins the other has all columns so far.
+func disjoint(a, b LogicalPlan) bool {
+	if len(a.Output()) < len(b.Output()) {
+		a, b = b, a
+	}
+	return !slices.ContainsFunc(a.Output(), OutputSet(b).Contains)
+}
 
 // WellFormed asks for a plain join type, a boolean condition and sides that share no column.
 func (j *Join) WellFormed() bool {

@@ -60,6 +60,10 @@ func (*Unresolved) Output() []*expressions.AttributeReference { return nil }
 // WellFormed is false, so that the operator is never resolved.
 func (*Unresolved) WellFormed() bool { return false }
 
+func (*Unresolved) isPlaceholder() {}
+
+type placeholder interface{ isPlaceholder() }
+
 // MultiInstanceRelation is a leaf that may stand in a plan more than once, as in a self-join.
 type MultiInstanceRelation interface {
 	LogicalPlan
@@ -81,6 +85,9 @@ func cachedOutput(plan LogicalPlan, compute func() []*attribute) []*attribute {
 // Resolved reports whether analysis has nothing left to do in a plan: its children and expressions
 // are resolved, and then its own WellFormed method, if it has one, agrees.
 func Resolved(plan LogicalPlan) bool {
+	if awaitsNames(treenode.PatternsOf(plan)) {
+		return false
+	}
 	return resolvedCache.Get(plan, func() bool {
 		if !ChildrenResolved(plan) || !expressions.AllResolved(Expressions(plan)) {
 			return false
@@ -89,6 +96,20 @@ func Resolved(plan LogicalPlan) bool {
 		return !ok || own.WellFormed()
 	})
 }
+
+// awaitsNames tells most unresolved plans at a glance, which matters as the analyzer asks again about
+// each operator that it has rebuilt. A WITH clause's definitions do not count before they are used.
+func awaitsNames(patterns treenode.PatternBits) bool {
+	return patterns.ContainsAnyPattern(placeholders...) && !patterns.ContainsPattern(withClause)
+}
+
+var (
+	placeholders = []treenode.Pattern{
+		treenode.PatternOf[*expressions.UnresolvedAttribute](), treenode.PatternOf[*expressions.UnresolvedFunction](),
+		treenode.PatternOf[*expressions.UnresolvedAlias](), treenode.PatternOf[placeholder](),
+	}
+	withClause = treenode.PatternOf[*UnresolvedWith]()
+)
 
 // ChildrenResolved reports whether the inputs of an operator are resolved, so that its own names can be.
 func ChildrenResolved(plan LogicalPlan) bool {

@@ -74,11 +74,15 @@ func coerce(root expression) expression {
 		if spec, ok := e.(*expressions.WindowSpecDefinition); ok {
 			return windowFrameCoercion(spec)
 		}
+		if !awaitsCasts(e) {
+			return e
+		}
 		for _, apply := range steps {
-			if !awaitsCasts(e) {
-				break
+			if next := apply(e); next != e {
+				if e = next; !awaitsCasts(e) {
+					break
+				}
 			}
-			e = apply(e)
 		}
 		return e
 	})

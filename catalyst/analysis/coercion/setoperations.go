@@ -25,7 +25,7 @@ var WidenSetOperationTypes = rules.Rule[plans.LogicalPlan]{
 			case *plans.Union, *plans.Intersect, *plans.Except:
 				if !plans.Resolved(operator) && plans.ChildrenResolved(operator) {
 					widened := widenSides(operator)
-					return widened, renamed(operator.Output(), widened.Output()), nil
+					return widened, plans.RenamesBetween(operator.Output(), widened.Output()), nil
 				}
 			}
 			return operator, nil, nil
@@ -51,7 +51,7 @@ func widenSides(operator plan) plan {
 	}
 	return treenode.MapChildren(operator, func(side plan) plan {
 		cast := castColumns(side, widest)
-		if len(renamed(side.Output(), cast.Output())) == 0 {
+		if len(plans.RenamesBetween(side.Output(), cast.Output())) == 0 {
 			return side
 		}
 		return cast
@@ -67,14 +67,4 @@ func castColumns(child plan, to []types.DataType) plan {
 		}
 	}
 	return plans.NewProject(list, child)
-}
-
-func renamed(before, after []*expressions.AttributeReference) plans.Renames {
-	renames := plans.Renames{}
-	for i, column := range before {
-		if column.ID != after[i].ID {
-			renames[column.ID] = after[i]
-		}
-	}
-	return renames
 }
