@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
@@ -17,7 +18,7 @@ func onlyGroups(a *plans.Aggregate) bool {
 		return false
 	}
 	keys := expressions.NewExpressionSet(a.GroupingExpressions...)
-	return every(a.AggregateExpressions, func(e namedExpression) bool {
+	return lists.Every(a.AggregateExpressions, func(e namedExpression) bool {
 		return expressions.Foldable(unaliased(e)) || keys.Contains(unaliased(e))
 	})
 }
@@ -35,7 +36,7 @@ func aggregateCalls(a *plans.Aggregate) []*expressions.AggregateExpression {
 
 // ignoresDuplicates reports whether repeating input rows leaves an Aggregate's result as it is.
 func ignoresDuplicates(a *plans.Aggregate) bool {
-	return every(aggregateCalls(a), func(call *expressions.AggregateExpression) bool {
+	return lists.Every(aggregateCalls(a), func(call *expressions.AggregateExpression) bool {
 		return call.Distinct || picksOneValue(call.Function)
 	})
 }
@@ -86,7 +87,7 @@ func pullOutGroupingExpressions(a *plans.Aggregate) logicalPlan {
 	}
 	results := lists.Map(a.AggregateExpressions, func(result namedExpression) namedExpression {
 		return replaceOutermost(result, func(e expression) (expression, bool) {
-			if is[*expressions.AggregateExpression](e) {
+			if match.Is[*expressions.AggregateExpression](e) {
 				return e, true
 			}
 			return columns.Get(e)
@@ -143,11 +144,11 @@ var RemoveRedundantAggregates = Rule{
 
 func removeRedundantAggregate(upper *plans.Aggregate) logicalPlan {
 	if lower, ok := upper.Child.(*plans.Aggregate); ok && len(lower.GroupingExpressions) > 0 && ignoresDuplicates(upper) {
-		read := filterSlice(lower.AggregateExpressions, func(e namedExpression) bool {
+		read := lists.Filter(lower.AggregateExpressions, func(e namedExpression) bool {
 			return plans.References[logicalPlan](upper).ContainsID(e.ExprID())
 		})
 		if expressions.AllDeterministic(read) && len(withoutAggregates(read)) == len(read) {
-			return withChild(upper, &plans.Project{ProjectList: read, Child: lower.Child})
+			return plans.WithChild(upper, &plans.Project{ProjectList: read, Child: lower.Child})
 		}
 	}
 	if onlyGroups(upper) && plans.UniqueOn(upper.Child, upper.GroupingExpressions) {
@@ -231,7 +232,7 @@ var DecimalAggregates = Rule{
 	Name: "DecimalAggregates",
 	Doc:  "Computes sums and averages of small decimals with machine numbers.",
 	Apply: topDown(func(plan logicalPlan) logicalPlan {
-		if !is[*plans.Aggregate](plan) && !is[*plans.Window](plan) {
+		if !match.Is[*plans.Aggregate](plan) && !match.Is[*plans.Window](plan) {
 			return plan
 		}
 		return queryplan.MapExpressions(plan, func(e expression) expression { return replaceOutermost(e, unscaledAggregate) })

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
 )
@@ -108,7 +109,7 @@ func followFromEqualities(known *expressionSet) []expression {
 				if len(inferred) == maxSubstitutions {
 					return inferred
 				}
-				if !is[*expressions.IsNotNull](other) && !restates(other, equality) {
+				if !match.Is[*expressions.IsNotNull](other) && !restates(other, equality) {
 					inferred = append(inferred, substitute(other, column, sides[1]))
 				}
 			}
@@ -121,7 +122,7 @@ func isColumnOrItsCast(e expression) bool {
 	if cast, ok := e.(*expressions.Cast); ok {
 		e = cast.Child
 	}
-	return is[*attribute](e)
+	return match.Is[*attribute](e)
 }
 
 // restates reports whether e is the equality itself or its null-safe form.
@@ -172,7 +173,7 @@ func impliedNotNull(known *expressionSet, plan logicalPlan) []expression {
 	for _, e := range known.Slice() {
 		if test, ok := e.(*expressions.IsNotNull); !ok {
 			visit(e)
-		} else if !is[*attribute](test.Child) {
+		} else if !match.Is[*attribute](test.Child) {
 			visit(test.Child)
 		}
 	}
@@ -193,7 +194,7 @@ func notNull(column *attribute) expression {
 
 // throughAliases adds to what is known of a select list's input what that means for its new columns.
 func throughAliases(input *expressionSet, list []namedExpression) *expressionSet {
-	if !slices.ContainsFunc(list, func(e namedExpression) bool { return is[*expressions.Alias](e) }) {
+	if !slices.ContainsFunc(list, func(e namedExpression) bool { return match.Is[*expressions.Alias](e) }) {
 		return input
 	}
 	known, index := input.Union(), indexPredicates(input.Slice())
@@ -209,7 +210,7 @@ func throughAliases(input *expressionSet, list []namedExpression) *expressionSet
 			continue
 		}
 		column := alias.ToAttribute()
-		if is[*expressions.Literal](alias.Child) {
+		if match.Is[*expressions.Literal](alias.Child) {
 			learn(expressions.NewEqualNullSafe(column, alias.Child))
 			continue
 		}
@@ -270,7 +271,7 @@ func unionConstraints(u *plans.Union) *expressionSet {
 func eitherOf(a, b *expressionSet) *expressionSet {
 	either := a.Intersect(b)
 	ownPredicates := func(set *expressionSet) []expression {
-		return filterSlice(set.Slice(), func(e expression) bool {
+		return lists.Filter(set.Slice(), func(e expression) bool {
 			return expressions.References(e).Len() == 1 && !either.Contains(e)
 		})
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/analysis"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -77,7 +79,7 @@ var ReplaceCTERefWithRepartition = Rule{
 	Doc:  "Replaces the remaining references to a common table expression by its query under a shuffle that they share.",
 	Apply: onWholeQueryWithCTEs(func(plan logicalPlan) logicalPlan {
 		return substituteCTEs(plan, func(def *plans.CTERelationDef) logicalPlan {
-			if def.UnderSubquery || is[*plans.RepartitionByExpression](def.Child) {
+			if def.UnderSubquery || match.Is[*plans.RepartitionByExpression](def.Child) {
 				return def.Child
 			}
 			return &plans.RepartitionByExpression{Child: def.Child}
@@ -88,7 +90,7 @@ var ReplaceCTERefWithRepartition = Rule{
 // onWholeQueryWithCTEs makes the body of a rule that must see every definition and all its references.
 func onWholeQueryWithCTEs(rewrite func(logicalPlan) logicalPlan) applyFunc {
 	return func(_ *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		if is[*plans.SubqueryRoot](plan) || !treenode.Contains[*plans.WithCTE](plan) {
+		if match.Is[*plans.SubqueryRoot](plan) || !treenode.Contains[*plans.WithCTE](plan) {
 			return plan, nil
 		}
 		return rewrite(plan), nil
@@ -138,7 +140,7 @@ func substituteCTEs(plan logicalPlan, replacement func(*plans.CTERelationDef) lo
 				return instanceFor(p, query)
 			}
 		case *plans.WithCTE:
-			kept := filterSlice(p.CTEDefs, func(def *plans.CTERelationDef) bool { return replacements[def.ID] == nil })
+			kept := lists.Filter(p.CTEDefs, func(def *plans.CTERelationDef) bool { return replacements[def.ID] == nil })
 			if len(kept) == 0 {
 				return p.Plan
 			}

@@ -75,7 +75,7 @@ func (d *cteDemand) add(ref *plans.CTERelationRef, list []namedExpression, predi
 	inDefinition := byPosition(ref.Attributes, d.output)
 	read := expressions.References(slices.Concat(expressions.List(list), predicates)...)
 	d.columns = d.columns.Union(expressions.References(lists.Map(expressions.List(read.Slice()), inDefinition)...))
-	movable := filterSlice(predicates, func(e expression) bool {
+	movable := lists.Filter(predicates, func(e expression) bool {
 		return expressions.Deterministic(e) && !plans.HasSubquery(e) && !plans.ContainsOuter(e)
 	})
 	if d.allRows = d.allRows || len(movable) == 0; !d.allRows {
@@ -107,7 +107,7 @@ func (d *cteDemand) narrowDefinition(def *plans.CTERelationDef) logicalPlan {
 	}
 	narrowed := treenode.Copy(def)
 	switch {
-	case !d.allRows && !every(d.predicates, expressions.NewExpressionSet(pushed.Predicates...).Contains):
+	case !d.allRows && !lists.Every(d.predicates, expressions.NewExpressionSet(pushed.Predicates...).Contains):
 		narrowed.Child = &plans.Filter{Condition: expressions.OrAll(d.predicates), Child: d.pruned(pushed.Original)}
 		narrowed.Pushed = &plans.PushedPredicates{Original: pushed.Original, Predicates: d.predicates}
 	case d.prunes(d.output):

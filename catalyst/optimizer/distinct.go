@@ -31,7 +31,7 @@ var RewriteDistinctAggregates = Rule{
 type aggregateCall = *expressions.AggregateExpression
 
 func rewriteDistinctAggregates(a *plans.Aggregate) logicalPlan {
-	distinct, regular := partition(aggregateCalls(a), func(call aggregateCall) bool { return call.Distinct })
+	distinct, regular := lists.Partition(aggregateCalls(a), func(call aggregateCall) bool { return call.Distinct })
 	groups := groupByArguments(distinct)
 	if len(groups) <= 1 && !slices.ContainsFunc(distinct, func(call aggregateCall) bool { return defeatsPlanner(call, a) }) {
 		return a

@@ -2,6 +2,7 @@ package optimizer
 
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -39,4 +40,4 @@ func withAll(patterns ...treenode.Pattern) treenode.TransformOption {
 	return treenode.WithPruning(treenode.ContainsAll(patterns...))
 }
 
-func isLiteral(e expression) bool { return is[*expressions.Literal](e) }
+func isLiteral(e expression) bool { return match.Is[*expressions.Literal](e) }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -120,8 +122,8 @@ func (c connective) factor(left, right expression) expression {
 	if !slices.ContainsFunc(lefts, among(rights)) {
 		return nil
 	}
-	common, onlyLeft := partition(lefts, among(rights))
-	if _, onlyRight := partition(rights, among(common)); len(onlyLeft) > 0 && len(onlyRight) > 0 {
+	common, onlyLeft := lists.Partition(lefts, among(rights))
+	if _, onlyRight := lists.Partition(rights, among(common)); len(onlyLeft) > 0 && len(onlyRight) > 0 {
 		common = append(common, c.join(joinLeft(onlyLeft, dual.join), joinLeft(onlyRight, dual.join)))
 	}
 	return joinLeft(common, dual.join)
@@ -191,7 +193,7 @@ func (sets operandSets) repeatIn(c connective, e, left, right expression) bool {
 	if _, _, sameRun := c.match(left); !sameRun || set == nil {
 		set, missing = &expressionSet{}, e
 	}
-	if !every(c.split(missing), set.Add) {
+	if !lists.Every(c.split(missing), set.Add) {
 		return true
 	}
 	sets[e] = set
@@ -228,7 +230,7 @@ func mayBeSame(a, b expression) bool {
 	case *expressions.Literal:
 		return treenode.FastEquals[expression](a, b)
 	case expressions.BinaryComparison:
-		return is[expressions.BinaryComparison](b)
+		return match.Is[expressions.BinaryComparison](b)
 	}
 	return reflect.TypeOf(a) == reflect.TypeOf(b)
 }

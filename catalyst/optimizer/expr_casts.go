@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
@@ -73,7 +74,7 @@ type unwrapper struct{ env expressions.Env }
 
 func (u unwrapper) comparison(comparison expressions.BinaryComparison) expression {
 	left, right := comparison.Operands()
-	if isLiteral(left) && is[*expressions.Cast](right) {
+	if isLiteral(left) && match.Is[*expressions.Cast](right) {
 		unwrapped := u.comparison(comparison.Mirrored())
 		if mirrored, ok := unwrapped.(expressions.BinaryComparison); ok {
 			return mirrored.Mirrored()
@@ -110,7 +111,7 @@ func (u unwrapper) narrowLiteral(comparison expressions.BinaryComparison, cast *
 		}
 	}
 	order, narrowed := u.order(bound, cast, literal.Value), expressions.NewLiteral(bound, input.DataType())
-	if is[*expressions.EqualNullSafe](comparison) {
+	if match.Is[*expressions.EqualNullSafe](comparison) {
 		switch {
 		case order == 0:
 			return expressions.NewEqualNullSafe(input, narrowed)
@@ -155,7 +156,7 @@ func compareWithWholeDay(comparison expressions.BinaryComparison, cast *expressi
 
 func (u unwrapper) in(in *expressions.In) expression {
 	cast, ok := in.Value.(*expressions.Cast)
-	if !ok || !keepsNumbersApart(cast) || len(in.List) == 0 || !every(in.List, isLiteral) {
+	if !ok || !keepsNumbersApart(cast) || len(in.List) == 0 || !lists.Every(in.List, isLiteral) {
 		return in
 	}
 	values := u.narrowValues(cast, lists.Map(in.List, literalValue))
@@ -181,7 +182,7 @@ func (u unwrapper) inSet(in *expressions.InSet) expression {
 
 // narrowValues returns the NULLs of a list, and then the values that the cast's input can have.
 func (u unwrapper) narrowValues(cast *expressions.Cast, values []any) []any {
-	narrowed, others := partition(values, func(v any) bool { return v == nil })
+	narrowed, others := lists.Partition(values, func(v any) bool { return v == nil })
 	for _, value := range others {
 		if v := u.convert(value, cast.To, cast.Child.DataType()); v != nil && u.order(v, cast, value) == 0 {
 			narrowed = append(narrowed, v)

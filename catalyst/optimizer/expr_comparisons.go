@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -31,7 +32,7 @@ var SimplifyBinaryComparison = Rule{
 
 func simplifyComparison(comparison expressions.BinaryComparison, operator logicalPlan) expression {
 	left, right := comparison.Operands()
-	nullSafe := is[*expressions.EqualNullSafe](comparison)
+	nullSafe := match.Is[*expressions.EqualNullSafe](comparison)
 	if sameValue(left, right) && (nullSafe || !expressions.Nullable(left) && !expressions.Nullable(right) || filtersOutNull(operator, left)) {
 		return expressions.Lit(holdsAt(comparison, 0))
 	}
@@ -122,13 +123,13 @@ var OptimizeIn = Rule{
 	Doc:  "Removes repeats from an IN list of literals, and turns one value into an equality and many into a set.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return queryplan.TryTransformAllExpressions(plan, func(in *expressions.In) (expression, error) {
-			if !every(in.List, isLiteral) {
+			if !lists.Every(in.List, isLiteral) {
 				return in, nil
 			}
 			switch list := expressions.NewExpressionSet(in.List...).Slice(); {
 			case len(list) == 0:
 				return expressions.Lit(false), nil
-			case len(list) == 1 && !is[*expressions.CreateNamedStruct](in.Value):
+			case len(list) == 1 && !match.Is[*expressions.CreateNamedStruct](in.Value):
 				return expressions.NewEqualTo(in.Value, list[0]), nil
 			case len(list) > conf.Of(run).InSetConversionThreshold:
 				return &expressions.InSet{Child: in.Value, Values: lists.Map(list, literalValue), Zone: conf.Of(run).TimeZone}, nil
@@ -149,11 +150,11 @@ var OptimizeRand = Rule{
 	Name: "OptimizeRand",
 	Doc:  "Replaces a comparison of rand with a literal outside its range by the answer.",
 	Apply: expressionsDown(func(comparison expressions.BinaryComparison) expression {
-		if left, right := comparison.Operands(); is[*expressions.Rand](right) && isDoubleLiteral(left) && isInequality(comparison) {
+		if left, right := comparison.Operands(); match.Is[*expressions.Rand](right) && isDoubleLiteral(left) && isInequality(comparison) {
 			comparison = comparison.Mirrored()
 		}
 		left, right := comparison.Operands()
-		if !is[*expressions.Rand](left) || !isDoubleLiteral(right) || !isInequality(comparison) {
+		if !match.Is[*expressions.Rand](left) || !isDoubleLiteral(right) || !isInequality(comparison) {
 			return comparison
 		}
 		switch bound := literalValue(right).(float64); {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -57,7 +58,7 @@ func simplifyCase(e *expressions.CaseWhen) expression {
 	switch {
 	case len(branches) == 1 && areOppositeTruths(branches[0].Then, fallback):
 		return truthOf(branches[0].When, expressions.IsTrue(branches[0].Then))
-	case every(branches, isDead):
+	case lists.Every(branches, isDead):
 		return fallback
 	case slices.ContainsFunc(branches, isDead):
 		return withBranches(e, slices.DeleteFunc(slices.Clone(branches), isDead), e.Else)
@@ -65,7 +66,7 @@ func simplifyCase(e *expressions.CaseWhen) expression {
 		return branches[0].Then
 	case certain > 0:
 		return withBranches(e, branches[:certain+1], nil)
-	case every(branches, func(b expressions.Branch) bool { return sameValue(b.Then, fallback) }):
+	case lists.Every(branches, func(b expressions.Branch) bool { return sameValue(b.Then, fallback) }):
 		// A nondeterministic condition must still be evaluated, and so must those that guard it.
 		for len(branches) > 0 && expressions.Deterministic(branches[len(branches)-1].When) {
 			branches = branches[:len(branches)-1]
@@ -122,7 +123,7 @@ var PushFoldableIntoBranches = Rule{
 			return operation
 		}
 		operands := treenode.Children(operation)
-		at := slices.IndexFunc(operands, func(e expression) bool { return is[*expressions.If](e) || is[*expressions.CaseWhen](e) })
+		at := slices.IndexFunc(operands, func(e expression) bool { return match.Is[*expressions.If](e) || match.Is[*expressions.CaseWhen](e) })
 		if len(operands) == 2 && at == 0 && !expressions.Foldable(operands[1]) {
 			at = 1
 		}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -106,7 +108,7 @@ func propagateConstants(condition expression, nullIsFalse bool) expression {
 		equalities := expressions.AttributeMap[expression]{}
 		var visit func(expression) expression
 		visit = func(e expression) expression {
-			if is[*expressions.And](e) {
+			if match.Is[*expressions.And](e) {
 				return treenode.MapChildren(e, visit)
 			}
 			if column, _ := equatedColumn(e); column != nil && (nullIsFalse || !column.IsNullable) {
@@ -139,7 +141,7 @@ func applyEqualities(condition expression, equalities expressions.AttributeMap[e
 
 // equatedColumn takes apart an equality of a column and a literal, and returns nils for anything else.
 func equatedColumn(e expression) (*attribute, *expressions.Literal) {
-	if !is[*expressions.EqualTo](e) && !is[*expressions.EqualNullSafe](e) {
+	if !match.Is[*expressions.EqualTo](e) && !match.Is[*expressions.EqualNullSafe](e) {
 		return nil, nil
 	}
 	left, right := e.(expressions.BinaryComparison).Operands()
@@ -188,7 +190,7 @@ func gatherLiterals[Op expressions.BinaryArithmetic](root Op, join func(l, r exp
 	if !types.IsIntegral(root.DataType()) || !expressions.Deterministic(root) {
 		return root
 	}
-	literals, others := partition(appendTerms[Op](nil, root, keys), isLiteral)
+	literals, others := lists.Partition(appendTerms[Op](nil, root, keys), isLiteral)
 	if len(literals) == 0 {
 		return root
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -75,7 +76,7 @@ var CombineConcats = Rule{
 	Name: "CombineConcats",
 	Doc:  "Flattens nested concats into one.",
 	Apply: expressionsDown(func(concat *expressions.Concat) expression {
-		if !slices.ContainsFunc(concat.Args, func(e expression) bool { return is[*expressions.Concat](e) }) {
+		if !slices.ContainsFunc(concat.Args, func(e expression) bool { return match.Is[*expressions.Concat](e) }) {
 			return concat
 		}
 		return expressions.NewConcat(appendConcatenated(nil, concat)...)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
@@ -68,7 +69,7 @@ func unknown() expression { return expressions.Null(types.Boolean) }
 
 func simplifyCount(aggregate *expressions.AggregateExpression) expression {
 	switch count, ok := aggregate.Function.(*expressions.Count); {
-	case ok && every(count.Args, expressions.IsNullLiteral):
+	case ok && lists.Every(count.Args, expressions.IsNullLiteral):
 		return expressions.NewCast(expressions.Lit(int64(0)), types.Long)
 	case ok && !aggregate.Distinct && !slices.ContainsFunc(count.Args, expressions.Nullable):
 		rows := treenode.Copy(aggregate)
@@ -117,7 +118,7 @@ var NullDownPropagation = Rule{
 // nullSources returns the operands of e if it is NULL exactly when one of them is. Equalities are left
 // out, because the planner knows the join of a NOT IN by its isnull(a = b).
 func nullSources(e expression) []expression {
-	if is[*expressions.Not](e) || isInequality(e) && expressions.Deterministic(e) {
+	if match.Is[*expressions.Not](e) || isInequality(e) && expressions.Deterministic(e) {
 		return treenode.Children(e)
 	}
 	return nil

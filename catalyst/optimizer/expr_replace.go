@@ -40,7 +40,7 @@ var ComputeCurrentTime = Rule{
 			return queryplan.TransformExpressionsDown(operator, func(call *expressions.CurrentTime) expression {
 				return call.At(now, zone)
 			}, run.Option()), nil
-		}, containing[*expressions.CurrentTime](), queryplan.WithSubqueries[expression](), run.Option())
+		}, treenode.Containing[*expressions.CurrentTime](), queryplan.WithSubqueries[expression](), run.Option())
 	},
 }
 

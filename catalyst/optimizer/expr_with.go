@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -28,7 +29,7 @@ var RewriteWithExpression = Rule{
 			return rewriteWithInAggregate(aggregate)
 		}
 		return rewriteWith(operator)
-	}, containing[*expressions.With](), queryplan.WithSubqueries[expression]()),
+	}, treenode.Containing[*expressions.With](), queryplan.WithSubqueries[expression]()),
 }
 
 func hasWith(e expression) bool { return treenode.Contains[*expressions.With](e) }
@@ -95,7 +96,7 @@ func (h *hoister) rewrite(e expression) expression {
 	if !hasWith(e) {
 		return e
 	}
-	if is[*expressions.With](e) && !h.nested {
+	if match.Is[*expressions.With](e) && !h.nested {
 		h.nested = true
 		with := treenode.MapChildren(e, h.rewrite).(*expressions.With)
 		h.nested = false
@@ -133,5 +134,5 @@ func (h *hoister) hoist(def *expressions.CommonExpressionDef) *expressions.Commo
 }
 
 func fitsProjection(e expression) bool {
-	return !holds[*expressions.AggregateExpression](e) && !holds[*expressions.WindowExpression](e)
+	return !expressions.Holds[*expressions.AggregateExpression](e) && !expressions.Holds[*expressions.WindowExpression](e)
 }

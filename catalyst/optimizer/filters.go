@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
@@ -44,7 +45,7 @@ func inferFilters(plan logicalPlan) logicalPlan {
 
 // inferJoinFilters filters each side whose rows without a match are of no use.
 func inferJoinFilters(j *plans.Join) logicalPlan {
-	if j.JoinType == plans.FullOuter || j.JoinType == plans.LeftSingle || is[plans.ExistenceJoin](j.JoinType) {
+	if j.JoinType == plans.FullOuter || j.JoinType == plans.LeftSingle || match.Is[plans.ExistenceJoin](j.JoinType) {
 		return j
 	}
 	known := with(Constraints(j.Left), Constraints(j.Right).Slice(), conjuncts(j.Condition))
@@ -94,14 +95,14 @@ func pruneConstantFilter(f *plans.Filter) logicalPlan {
 	switch {
 	case expressions.IsTrue(f.Condition):
 		return f.Child
-	case is[*expressions.Literal](f.Condition):
+	case match.Is[*expressions.Literal](f.Condition):
 		return emptyLike(f)
 	}
 	return f
 }
 
 func pruneImpliedFilter(f *plans.Filter) logicalPlan {
-	if is[*expressions.Literal](f.Condition) {
+	if match.Is[*expressions.Literal](f.Condition) {
 		return pruneConstantFilter(f)
 	}
 	tests := conjuncts(f.Condition)
@@ -114,10 +115,10 @@ func pruneImpliedFilter(f *plans.Filter) logicalPlan {
 // isImplied reports whether e is one of a plan's constraints. It does not derive them for a test of
 // what the plan aggregates, since all that is ever known of that is whether it can be NULL.
 func isImplied(e expression, plan logicalPlan) bool {
-	if is[*plans.Aggregate](plan) || is[*plans.Window](plan) {
+	if match.Is[*plans.Aggregate](plan) || match.Is[*plans.Window](plan) {
 		read := expressions.References(e)
 		for _, item := range selectList(plan) {
-			if read.ContainsID(item.ExprID()) && (is[*plans.Window](plan) || holds[*expressions.AggregateExpression](item)) {
+			if read.ContainsID(item.ExprID()) && (match.Is[*plans.Window](plan) || expressions.Holds[*expressions.AggregateExpression](item)) {
 				return !expressions.Nullable(item) && expressions.SemanticEquals(e, notNull(item.ToAttribute()))
 			}
 		}

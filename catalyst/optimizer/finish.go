@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -63,7 +64,7 @@ var EliminateResolvedHint = Rule{
 	Name: "EliminateResolvedHint",
 	Doc:  "Moves each hint to the join that it is about.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		hinted := containing[*plans.ResolvedHint]()
+		hinted := treenode.Containing[*plans.ResolvedHint]()
 		plan = treenode.TransformUp(plan, hintJoin, hinted, run.Option())
 		plan = queryplan.TransformAllExpressions(plan, hintSubquery, hinted, run.Option())
 		return treenode.TransformUp(plan, func(h *plans.ResolvedHint) logicalPlan { return h.Child }, run.Option()), nil
@@ -99,7 +100,7 @@ func takeHint(plan logicalPlan) (logicalPlan, plans.HintInfo) {
 		return child, cmp.Or(h.Hints, inner)
 	}
 	children := treenode.Children(plan)
-	if len(children) != 1 && !is[*plans.Intersect](plan) && !is[*plans.Except](plan) {
+	if len(children) != 1 && !match.Is[*plans.Intersect](plan) && !match.Is[*plans.Except](plan) {
 		return plan, plans.HintInfo{}
 	}
 	first, hint := takeHint(children[0])

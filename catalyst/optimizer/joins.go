@@ -25,7 +25,7 @@ import (
 var ReorderJoin = Rule{
 	Name:  "ReorderJoin",
 	Doc:   "Orders inner joins so that each has a condition, rather than being a product.",
-	Apply: topDown(reorderJoin, containing[*plans.Join]()),
+	Apply: topDown(reorderJoin, treenode.Containing[*plans.Join]()),
 }
 
 func reorderJoin(plan logicalPlan) logicalPlan {
@@ -148,7 +148,7 @@ var EliminateOuterJoin = Rule{
 	},
 }
 
-var withOuterJoin = withNewRuleID([]treenode.TransformOption{containing[*plans.Join]()})
+var withOuterJoin = withNewRuleID([]treenode.TransformOption{treenode.Containing[*plans.Join]()})
 
 func strengthenJoin(run *rules.Run, f *plans.Filter) logicalPlan {
 	j, ok := f.Child.(*plans.Join)
@@ -181,7 +181,7 @@ func strengthenJoin(run *rules.Run, f *plans.Filter) logicalPlan {
 	default:
 		c.JoinType = plans.Inner
 	}
-	return withChild(f, c)
+	return plans.WithChild(f, c)
 }
 
 // rejectsNulls reports whether a predicate is not true when every column it reads is NULL.
@@ -214,11 +214,11 @@ func preservedSide(parent, join logicalPlan) (logicalPlan, bool) {
 
 func removeJoinBelowAggregate(a *plans.Aggregate) logicalPlan {
 	if side, ok := preservedSide(a, a.Child); ok && ignoresDuplicates(a) {
-		return withChild(a, side)
+		return plans.WithChild(a, side)
 	}
 	if p, ok := a.Child.(*plans.Project); ok {
 		if side, ok := preservedSide(p, p.Child); ok && expressions.AllDeterministic(p.ProjectList) && ignoresDuplicates(a) {
-			return withChild(a, withChild(p, side))
+			return plans.WithChild(a, plans.WithChild(p, side))
 		}
 	}
 	return a
@@ -233,7 +233,7 @@ func removeJoinOnUniqueKey(p *plans.Project) logicalPlan {
 	keys, ok := plans.ExtractEquiJoinKeys(j)
 	if ok && (j.JoinType == plans.LeftOuter && plans.UniqueOn(j.Right, keys.RightKeys) ||
 		j.JoinType == plans.RightOuter && plans.UniqueOn(j.Left, keys.LeftKeys)) {
-		return withChild(p, side)
+		return plans.WithChild(p, side)
 	}
 	return p
 }
@@ -251,7 +251,7 @@ var OptimizeJoinCondition = Rule{
 		c := treenode.Copy(j)
 		c.Condition = nullSafeEqualities(j.Condition)
 		return c
-	}, containing[*expressions.IsNull]()),
+	}, treenode.Containing[*expressions.IsNull]()),
 }
 
 // nullSafeEqualities enters only ANDs and ORs. Where one side is NULL the long form is NULL and the
@@ -303,7 +303,7 @@ var NormalizeFloatingNumbers = Rule{
 
 func normalizeJoinKeys(j *plans.Join) logicalPlan {
 	keys, ok := plans.ExtractEquiJoinKeys(j)
-	if !ok || every(keys.LeftKeys, func(key expression) bool { return expressions.NormalizeFloats(key) == key }) {
+	if !ok || lists.Every(keys.LeftKeys, func(key expression) bool { return expressions.NormalizeFloats(key) == key }) {
 		return j
 	}
 	var tests []expression

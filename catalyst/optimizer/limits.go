@@ -4,21 +4,10 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
 )
-
-// rowCount returns the value of a limit or an offset, which need not have been folded yet.
-func rowCount(e expression) (int64, bool) {
-	if !expressions.Foldable(e) {
-		return 0, false
-	}
-	folded, err := expressions.Fold(e, expressions.Env{})
-	if err != nil {
-		return 0, false
-	}
-	return plans.RowCount(folded)
-}
 
 // atMost reports whether a plan is known to give no more than n rows.
 func atMost(plan logicalPlan, n int64) bool {
@@ -39,11 +28,11 @@ var PushProjectionThroughLimitAndOffset = Rule{
 		switch child := p.Child.(type) {
 		case *plans.LocalLimit, *plans.Offset:
 			if commutesWithLimit(p) {
-				return withChild(child, withChild(p, treenode.Children(child)[0]))
+				return plans.WithChild(child, plans.WithChild(p, treenode.Children(child)[0]))
 			}
 		case *plans.GlobalLimit:
 			if local, ok := child.Child.(*plans.LocalLimit); ok && commutesWithLimit(p) {
-				return withChild(child, withChild(local, withChild(p, local.Child)))
+				return plans.WithChild(child, plans.WithChild(local, plans.WithChild(p, local.Child)))
 			}
 		}
 		return p
@@ -64,7 +53,7 @@ func isSorted(plan logicalPlan) bool {
 	case *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset, *plans.Project, *plans.Filter:
 		return isSorted(treenode.Children(plan)[0])
 	}
-	return is[*plans.Sort](plan)
+	return match.Is[*plans.Sort](plan)
 }
 
 // LimitPushDown repeats a limit lower down, wherever each row from there makes at least one row of the
@@ -98,15 +87,15 @@ var LimitPushDown = Rule{
 func pushLocalLimit(l *plans.LocalLimit) logicalPlan {
 	switch child := l.Child.(type) {
 	case *plans.Union:
-		return withChild(l, treenode.MapChildren(l.Child, func(branch logicalPlan) logicalPlan { return limited(l.Limit, branch) }))
+		return plans.WithChild(l, treenode.MapChildren(l.Child, func(branch logicalPlan) logicalPlan { return limited(l.Limit, branch) }))
 	case *plans.Join:
-		return withChild(l, limitSides(l.Limit, child))
+		return plans.WithChild(l, limitSides(l.Limit, child))
 	case *plans.Project:
 		if j, ok := child.Child.(*plans.Join); ok {
-			return withChild(l, withChild(child, limitSides(l.Limit, j)))
+			return plans.WithChild(l, plans.WithChild(child, limitSides(l.Limit, j)))
 		}
 	case *plans.Offset:
-		return withChild(child, &plans.LocalLimit{Limit: expressions.NewAdd(l.Limit, child.Offset), Child: child.Child})
+		return plans.WithChild(child, &plans.LocalLimit{Limit: expressions.NewAdd(l.Limit, child.Offset), Child: child.Child})
 	}
 	return l
 }
@@ -157,7 +146,7 @@ func limitOneGroup(global *plans.GlobalLimit) logicalPlan {
 	}
 	above := func(plan logicalPlan) logicalPlan { return plan }
 	if p, ok := child.(*plans.Project); ok {
-		child, above = p.Child, func(plan logicalPlan) logicalPlan { return withChild(p, plan) }
+		child, above = p.Child, func(plan logicalPlan) logicalPlan { return plans.WithChild(p, plan) }
 	}
 	a, ok := child.(*plans.Aggregate)
 	if !ok || !onlyGroups(a) {
@@ -192,7 +181,7 @@ var EliminateLimits = Rule{
 }
 
 func eliminateGlobalLimit(l *plans.GlobalLimit) logicalPlan {
-	n, ok := rowCount(l.Limit)
+	n, ok := plans.FoldRowCount(l.Limit)
 	if !ok {
 		return l
 	}
@@ -202,7 +191,7 @@ func eliminateGlobalLimit(l *plans.GlobalLimit) logicalPlan {
 		return input
 	case atMost(l.Child, n):
 		return l.Child
-	case n == 0 && is[*expressions.Literal](l.Limit):
+	case n == 0 && match.Is[*expressions.Literal](l.Limit):
 		return emptyLike(l)
 	}
 	if lower, ok := l.Child.(*plans.GlobalLimit); ok {
@@ -219,13 +208,13 @@ func eliminateGlobalLimit(l *plans.GlobalLimit) logicalPlan {
 }
 
 func eliminateLocalLimit(l *plans.LocalLimit) logicalPlan {
-	n, ok := rowCount(l.Limit)
+	n, ok := plans.FoldRowCount(l.Limit)
 	switch {
 	case !ok:
 		return l
 	case atMost(l.Child, n):
 		return l.Child
-	case n == 0 && is[*expressions.Literal](l.Limit):
+	case n == 0 && match.Is[*expressions.Literal](l.Limit):
 		return emptyLike(l)
 	}
 	if lower, ok := l.Child.(*plans.LocalLimit); ok {
@@ -237,7 +226,7 @@ func eliminateLocalLimit(l *plans.LocalLimit) logicalPlan {
 }
 
 func smallerLimit(n int64, other expression) (expression, bool) {
-	m, ok := rowCount(other)
+	m, ok := plans.FoldRowCount(other)
 	return expressions.Lit(int(min(n, m))), ok
 }
 
@@ -249,7 +238,7 @@ var EliminateOffsets = Rule{
 	Name: "EliminateOffsets",
 	Doc:  "Removes an offset that skips no row or all of them, and merges adjacent offsets.",
 	Apply: topDown(func(o *plans.Offset) logicalPlan {
-		if n, ok := rowCount(o.Offset); ok && n == 0 {
+		if n, ok := plans.FoldRowCount(o.Offset); ok && n == 0 {
 			return o.Child
 		} else if ok && atMost(o.Child, n) {
 			return emptyLike(o)

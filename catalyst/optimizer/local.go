@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -22,7 +23,7 @@ var ConvertToLocalRelation = Rule{
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return treenode.TryTransformDown(plan, func(plan logicalPlan) (logicalPlan, error) {
 			return evaluateLocally(plan, expressions.EnvOf(run))
-		}, containing[*plans.LocalRelation](), run.Option())
+		}, treenode.Containing[*plans.LocalRelation](), run.Option())
 	},
 }
 
@@ -106,7 +107,7 @@ var PropagateEmptyRelation = Rule{
 	Doc:  "Replaces an operator over an input without rows by what it would give.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return treenode.Rewrite(plan, func(c *treenode.Cursor[logicalPlan], plan logicalPlan) (logicalPlan, error) {
-			if is[*plans.RepartitionByExpression](plan) && shapesResult(c) {
+			if match.Is[*plans.RepartitionByExpression](plan) && shapesResult(c) {
 				return plan, nil
 			}
 			return propagateEmptiness(plan), nil
@@ -117,7 +118,7 @@ var PropagateEmptyRelation = Rule{
 // shapesResult reports whether an operator's partitions are those of the query's result, which a user
 // can count even when they are empty.
 func shapesResult(c *treenode.Cursor[logicalPlan]) bool {
-	return every(slices.Collect(c.Ancestors()), func(p logicalPlan) bool { return is[*plans.Project](p) || is[*plans.Filter](p) })
+	return lists.Every(slices.Collect(c.Ancestors()), func(p logicalPlan) bool { return match.Is[*plans.Project](p) || match.Is[*plans.Filter](p) })
 }
 
 func propagateEmptiness(plan logicalPlan) logicalPlan {
@@ -176,7 +177,7 @@ func standingFor(column *attribute, value expression) namedExpression {
 func withoutEmptySides(j *plans.Join) logicalPlan {
 	noLeft, noRight := isEmpty(j.Left), isEmpty(j.Right)
 	if !noLeft && !noRight && !expressions.IsFalse(j.Condition) {
-		if j.Condition == nil && is[*plans.LocalRelation](j.Right) {
+		if j.Condition == nil && match.Is[*plans.LocalRelation](j.Right) {
 			// Every left row has a match.
 			switch j.JoinType {
 			case plans.LeftSemi:

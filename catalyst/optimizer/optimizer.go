@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 )
@@ -35,7 +36,7 @@ func (o *Optimizer) Optimize(run *rules.Run, plan plans.LogicalPlan) (plans.Logi
 // Executor returns what Optimize runs under the given settings. It leaves out the rules named in
 // spark.sql.optimizer.excludedRules, except those that are not Excludable.
 func (o *Optimizer) Executor(settings *conf.Conf) *rules.RuleExecutor[plans.LogicalPlan] {
-	executor := &rules.RuleExecutor[logicalPlan]{Phase: "optimization", Excluded: filterSlice(settings.ExcludedRules, Excludable)}
+	executor := &rules.RuleExecutor[logicalPlan]{Phase: "optimization", Excluded: lists.Filter(settings.ExcludedRules, Excludable)}
 	executor.Batches = batches(rules.FixedPoint(settings.OptimizerMaxIterations), o.extra,
 		func(run *rules.Run, subquery logicalPlan) (logicalPlan, error) {
 			return executor.Execute(run, subquery)

@@ -2,6 +2,8 @@ package optimizer
 
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
 )
@@ -20,7 +22,7 @@ func canEvaluateOnPair(e expression, a, b logicalPlan) bool {
 }
 
 func withinPair(columns, a, b attributeSet) bool {
-	return every(columns.Slice(), func(column *attribute) bool { return a.Contains(column) || b.Contains(column) })
+	return lists.Every(columns.Slice(), func(column *attribute) bool { return a.Contains(column) || b.Contains(column) })
 }
 
 func readsColumns(e expression) bool { return !expressions.References(e).IsEmpty() }
@@ -30,7 +32,7 @@ func readsColumns(e expression) bool { return !expressions.References(e).IsEmpty
 func canEvaluateWithinJoin(e expression) bool {
 	return expressions.Deterministic(e) && !plans.ContainsOuter(e) &&
 		!treenode.Exists(e, func(s plans.SubqueryExpression) bool {
-			return !is[*plans.ScalarSubquery](s) || s.Parts().IsCorrelated()
+			return !match.Is[*plans.ScalarSubquery](s) || s.Parts().IsCorrelated()
 		})
 }
 
@@ -48,7 +50,7 @@ func groupingAliases(a *plans.Aggregate) expressions.Aliases {
 }
 
 func withoutAggregates(list []namedExpression) []namedExpression {
-	return filterSlice(list, func(e namedExpression) bool { return !holds[*expressions.AggregateExpression](e) })
+	return lists.Filter(list, func(e namedExpression) bool { return !expressions.Holds[*expressions.AggregateExpression](e) })
 }
 
 // unaliased returns what an item of a select list computes.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -38,7 +39,7 @@ func collapseProject(upper *plans.Project) logicalPlan {
 	case *plans.GlobalLimit:
 		if local, ok := lower.Child.(*plans.LocalLimit); ok {
 			if renamed, ok := renameBelowLimit(upper.ProjectList, local); ok {
-				return withChild(lower, renamed)
+				return plans.WithChild(lower, renamed)
 			}
 		}
 	case *plans.LocalLimit:
@@ -72,12 +73,12 @@ func renameBelowLimit(list []namedExpression, limit *plans.LocalLimit) (logicalP
 		return nil, false
 	}
 	merged := lists.Map(list, expressions.AliasesOf(lower.ProjectList).InlineNamed)
-	return withChild(limit, &plans.Project{ProjectList: merged, Child: lower.Child}), true
+	return plans.WithChild(limit, &plans.Project{ProjectList: merged, Child: lower.Child}), true
 }
 
 func isRenaming(upper, lower namedExpression) bool {
 	column, ok := unaliased(upper).(*attribute)
-	if is[*expressions.Alias](upper) {
+	if match.Is[*expressions.Alias](upper) {
 		return ok && column.ID == lower.ExprID() && column.Metadata == 0
 	}
 	return expressions.SemanticEquals(upper, lower)
@@ -166,7 +167,7 @@ func removeAliases(plan logicalPlan, pinned idSet) logicalPlan {
 	}
 	switch p := plan.(type) {
 	case *plans.SubqueryRoot:
-		return withChild(p, removeAliases(p.Child, pinned.plus(plans.OutputSet(p.Child))))
+		return plans.WithChild(p, removeAliases(p.Child, pinned.plus(plans.OutputSet(p.Child))))
 	case *plans.Union:
 		return removeAliasesInBranches(p, pinned)
 	case *plans.Join:
@@ -213,7 +214,7 @@ func removeAliasesInBranches(u *plans.Union, pinned idSet) logicalPlan {
 func repeatsColumnUnderAlias(plan logicalPlan) bool {
 	return slices.ContainsFunc(selectList(plan), func(e namedExpression) bool {
 		column, ok := unaliased(e).(*attribute)
-		return ok && is[*expressions.Alias](e) && plans.OutputSet(plan).Contains(column)
+		return ok && match.Is[*expressions.Alias](e) && plans.OutputSet(plan).Contains(column)
 	})
 }
 
@@ -243,7 +244,7 @@ func followNewIDs(before, after logicalPlan) logicalPlan {
 		}
 	}
 	return queryplan.TransformExpressionsUp(after, func(a *attribute) expression {
-		if to, ok := renames[a.ID]; ok && is[*plans.Join](after) {
+		if to, ok := renames[a.ID]; ok && match.Is[*plans.Join](after) {
 			return to
 		} else if ok {
 			return to.WithName(a.Name)

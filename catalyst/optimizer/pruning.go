@@ -3,6 +3,7 @@ package optimizer
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
@@ -30,7 +31,7 @@ var ColumnPruning = Rule{
 
 var (
 	pruneTopDown            = topDown(pruneColumns)
-	liftProjectsOverFilters = bottomUp(removeProjectBelowFilter, containing[*plans.Filter]())
+	liftProjectsOverFilters = bottomUp(removeProjectBelowFilter, treenode.Containing[*plans.Filter]())
 )
 
 func pruneColumns(plan logicalPlan) logicalPlan {
@@ -40,7 +41,7 @@ func pruneColumns(plan logicalPlan) logicalPlan {
 			return p
 		}
 		if child := prunedFor(plans.References(plan), p.Child); child != p.Child {
-			return withChild(p, child)
+			return plans.WithChild(p, child)
 		}
 	case *plans.Aggregate, *plans.Expand:
 		return pruneInputs(plan, attributeSet{})
@@ -62,7 +63,7 @@ func isScan(plan logicalPlan) bool {
 	if f, ok := plan.(*plans.Filter); ok && !treenode.Contains[plans.SubqueryExpression](f) {
 		plan = f.Child
 	}
-	return is[*plans.Relation](plan)
+	return match.Is[*plans.Relation](plan)
 }
 
 // prunedFor takes one step towards a plan that computes only the needed columns. An operator that
@@ -71,29 +72,29 @@ func prunedFor(needed attributeSet, plan logicalPlan) logicalPlan {
 	isNeeded := func(e namedExpression) bool { return needed.ContainsID(e.ExprID()) }
 	switch p := plan.(type) {
 	case *plans.Project:
-		if every(p.ProjectList, isNeeded) {
+		if lists.Every(p.ProjectList, isNeeded) {
 			return p
 		}
-		return &plans.Project{ProjectList: filterSlice(p.ProjectList, isNeeded), Child: p.Child}
+		return &plans.Project{ProjectList: lists.Filter(p.ProjectList, isNeeded), Child: p.Child}
 	case *plans.Aggregate:
-		if !every(p.AggregateExpressions, isNeeded) {
+		if !lists.Every(p.AggregateExpressions, isNeeded) {
 			c := treenode.Copy(p)
-			c.AggregateExpressions = filterSlice(p.AggregateExpressions, isNeeded)
+			c.AggregateExpressions = lists.Filter(p.AggregateExpressions, isNeeded)
 			return c
 		}
 	case *plans.Window:
-		if !every(p.WindowExpressions, isNeeded) {
+		if !lists.Every(p.WindowExpressions, isNeeded) {
 			c := treenode.Copy(p)
-			if c.WindowExpressions = filterSlice(p.WindowExpressions, isNeeded); len(c.WindowExpressions) == 0 {
+			if c.WindowExpressions = lists.Filter(p.WindowExpressions, isNeeded); len(c.WindowExpressions) == 0 {
 				return p.Child
 			}
 			return c
 		}
 	case *plans.Expand:
-		if !every(p.Attributes, needed.Contains) {
+		if !lists.Every(p.Attributes, needed.Contains) {
 			return &plans.Expand{
 				Projections: lists.Map(p.Projections, func(row []expression) []expression { return atNeeded(needed, p.Attributes, row) }),
-				Attributes:  filterSlice(p.Attributes, needed.Contains),
+				Attributes:  lists.Filter(p.Attributes, needed.Contains),
 				Child:       p.Child,
 			}
 		}
@@ -102,7 +103,7 @@ func prunedFor(needed attributeSet, plan logicalPlan) logicalPlan {
 			return prunedGenerate(needed, p)
 		}
 	case *plans.Union:
-		if every(p.Output(), needed.Contains) {
+		if lists.Every(p.Output(), needed.Contains) {
 			return p
 		}
 		return &plans.Union{Children: lists.Map(p.Children, func(branch logicalPlan) logicalPlan {
@@ -127,17 +128,17 @@ func prunedFor(needed attributeSet, plan logicalPlan) logicalPlan {
 func prunedThroughFilter(needed attributeSet, f *plans.Filter) logicalPlan {
 	read := plans.References[logicalPlan](f)
 	isNeeded := func(a *attribute) bool { return needed.Contains(a) || read.Contains(a) }
-	if every(f.Child.Output(), isNeeded) {
+	if lists.Every(f.Child.Output(), isNeeded) {
 		return f
 	}
 	switch f.Child.(type) {
 	case *plans.Project, *plans.Filter, *plans.Window:
 	default:
 		if !clashesWithSubquery(f.Condition, f.Child) {
-			return withChild(f, prunedFor(needed.Union(read), f.Child))
+			return plans.WithChild(f, prunedFor(needed.Union(read), f.Child))
 		}
 	}
-	return withChild(f, narrowed(f.Child, isNeeded))
+	return plans.WithChild(f, narrowed(f.Child, isNeeded))
 }
 
 // atNeeded returns the values that stand at the positions of the needed columns.
@@ -161,10 +162,10 @@ func pruneInputs(plan logicalPlan, passedOn attributeSet) logicalPlan {
 
 // narrowed returns the plan under a Project of the needed columns, unless all are.
 func narrowed(plan logicalPlan, needed func(*attribute) bool) logicalPlan {
-	if every(plan.Output(), needed) {
+	if lists.Every(plan.Output(), needed) {
 		return plan
 	}
-	return plans.NewProject(filterSlice(plan.Output(), needed), plan)
+	return plans.NewProject(lists.Filter(plan.Output(), needed), plan)
 }
 
 func prunedGenerate(needed attributeSet, g *plans.Generate) logicalPlan {
@@ -185,7 +186,7 @@ func prunedGenerate(needed attributeSet, g *plans.Generate) logicalPlan {
 func removeProjectBelowFilter(upper *plans.Project) logicalPlan {
 	if f, ok := upper.Child.(*plans.Filter); ok {
 		if lower, ok := f.Child.(*plans.Project); ok && onlySelects(lower) && !clashesWithSubquery(f.Condition, lower.Child) {
-			return withChild(upper, withChild(f, lower.Child))
+			return plans.WithChild(upper, plans.WithChild(f, lower.Child))
 		}
 	}
 	return upper
@@ -193,5 +194,5 @@ func removeProjectBelowFilter(upper *plans.Project) logicalPlan {
 
 // onlySelects reports whether a Project passes columns on and computes none.
 func onlySelects(p *plans.Project) bool {
-	return every(p.ProjectList, func(e namedExpression) bool { return is[*attribute](e) })
+	return lists.Every(p.ProjectList, func(e namedExpression) bool { return match.Is[*attribute](e) })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
 )
@@ -22,7 +23,7 @@ var PushDownPredicates = Rule{
 	Name: "PushDownPredicates",
 	Doc:  "Moves conditions towards the tables, through projections, aggregates, unions and joins.",
 	Apply: topDown(func(plan logicalPlan) logicalPlan {
-		if f, ok := plan.(*plans.Filter); ok && !is[*plans.Join](f.Child) {
+		if f, ok := plan.(*plans.Filter); ok && !match.Is[*plans.Join](f.Child) {
 			if lower, ok := f.Child.(*plans.Filter); ok {
 				return combineFilters(f, lower)
 			}
@@ -38,9 +39,9 @@ func combineFilters(upper, lower *plans.Filter) logicalPlan {
 	if !expressions.Deterministic(lower.Condition) {
 		return upper
 	}
-	movable, staying := partition(conjuncts(upper.Condition), expressions.Deterministic)
+	movable, staying := lists.Partition(conjuncts(upper.Condition), expressions.Deterministic)
 	seen := expressions.NewExpressionSet(conjuncts(lower.Condition)...)
-	if added := filterSlice(movable, seen.Add); len(added) > 0 {
+	if added := lists.Filter(movable, seen.Add); len(added) > 0 {
 		lower = &plans.Filter{Condition: expressions.NewAnd(lower.Condition, expressions.AndAll(added)), Child: lower.Child}
 	}
 	return plans.Where(staying, lower)
@@ -63,7 +64,7 @@ func pushThroughNonJoin(f *plans.Filter) logicalPlan {
 	case *plans.Project:
 		if expressions.AllDeterministic(child.ProjectList) && !clashesWithSubquery(f.Condition, child.Child) {
 			if aliases := expressions.AliasesOf(child.ProjectList); !growsTooMuch(f.Condition, aliases) {
-				return withChild(child, &plans.Filter{Condition: aliases.Inline(f.Condition), Child: child.Child})
+				return plans.WithChild(child, &plans.Filter{Condition: aliases.Inline(f.Condition), Child: child.Child})
 			}
 		}
 	case *plans.Aggregate:
@@ -72,10 +73,10 @@ func pushThroughNonJoin(f *plans.Filter) logicalPlan {
 		return pushIntoUnion(f, child)
 	default:
 		if input, columns, ok := filterableBelow(child); ok {
-			movable, fixed := partition(conjuncts(f.Condition), expressions.Deterministic)
-			down, up := partition(movable, func(e expression) bool { return expressions.References(e).SubsetOf(columns) })
+			movable, fixed := lists.Partition(conjuncts(f.Condition), expressions.Deterministic)
+			down, up := lists.Partition(movable, func(e expression) bool { return expressions.References(e).SubsetOf(columns) })
 			if len(down) > 0 {
-				return plans.Where(append(up, fixed...), withChild(child, plans.Where(down, input)))
+				return plans.Where(append(up, fixed...), plans.WithChild(child, plans.Where(down, input)))
 			}
 		}
 	}
@@ -103,7 +104,7 @@ func growsTooMuch(condition expression, aliases expressions.Aliases) bool {
 func filterableBelow(plan logicalPlan) (input logicalPlan, columns attributeSet, ok bool) {
 	switch p := plan.(type) {
 	case *plans.Window:
-		return p.Child, expressions.References(p.PartitionSpec...), every(p.PartitionSpec, func(e expression) bool { return is[*attribute](e) })
+		return p.Child, expressions.References(p.PartitionSpec...), lists.Every(p.PartitionSpec, func(e expression) bool { return match.Is[*attribute](e) })
 	case *plans.Distinct, *plans.Generate, *plans.RepartitionByExpression, *plans.Sort, *plans.Expand:
 		input = treenode.Children(plan)[0]
 		return input, plans.OutputSet(input), expressions.AllDeterministic(plans.Expressions(plan))
@@ -122,17 +123,17 @@ func pushThroughAggregate(f *plans.Filter, a *plans.Aggregate) logicalPlan {
 		return f
 	}
 	aliases := groupingAliases(a)
-	down, up := partition(conjuncts(f.Condition), func(e expression) bool {
+	down, up := lists.Partition(conjuncts(f.Condition), func(e expression) bool {
 		return expressions.Deterministic(e) && readsColumns(e) && !growsTooMuch(e, aliases) && canEvaluate(aliases.Inline(e), a.Child)
 	})
 	if len(down) == 0 {
 		return f
 	}
-	return plans.Where(up, withChild(a, plans.Where(lists.Map(down, aliases.Inline), a.Child)))
+	return plans.Where(up, plans.WithChild(a, plans.Where(lists.Map(down, aliases.Inline), a.Child)))
 }
 
 func pushIntoUnion(f *plans.Filter, u *plans.Union) logicalPlan {
-	down, up := partition(conjuncts(f.Condition), expressions.Deterministic)
+	down, up := lists.Partition(conjuncts(f.Condition), expressions.Deterministic)
 	if len(down) == 0 {
 		return f
 	}
@@ -154,7 +155,7 @@ func pushIntoUnion(f *plans.Filter, u *plans.Union) logicalPlan {
 var PushPredicateThroughJoin = Rule{
 	Name:  "PushPredicateThroughJoin",
 	Doc:   "Moves a condition that reads one side of a join to that side.",
-	Apply: topDown(pushThroughJoin, containing[*plans.Join]()),
+	Apply: topDown(pushThroughJoin, treenode.Containing[*plans.Join]()),
 }
 
 func pushThroughJoin(plan logicalPlan) logicalPlan {
@@ -178,7 +179,7 @@ func pushFilterIntoJoin(f *plans.Filter, j *plans.Join) logicalPlan {
 	switch {
 	case plans.IsInnerLike(j.JoinType):
 		pushed.Left, pushed.Right = plans.Where(left, j.Left), plans.Where(right, j.Right)
-		within, above := partition(both, canEvaluateWithinJoin)
+		within, above := lists.Partition(both, canEvaluateWithinJoin)
 		if j.Condition != nil {
 			within = append(within, j.Condition)
 		}
@@ -244,7 +245,7 @@ func dropsUnmatchedRight(t plans.JoinType) bool { return t != plans.RightOuter &
 var PushExtraPredicateThroughJoin = Rule{
 	Name:  "PushExtraPredicateThroughJoin",
 	Doc:   "Filters a side of a join by what a condition over both sides demands of it.",
-	Apply: topDown(pushExtraPredicates, containing[*expressions.Or]()),
+	Apply: topDown(pushExtraPredicates, treenode.Containing[*expressions.Or]()),
 }
 
 // pushedCondition is the condition from which a join's sides have had their extra filters already.

@@ -1,8 +1,6 @@
 package optimizer
 
 import (
-	"slices"
-
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -49,51 +47,7 @@ func withNewRuleID(opts []treenode.TransformOption) treenode.TransformOption {
 	return treenode.Combine(treenode.Combine(opts...), treenode.WithRuleID(treenode.NewRuleID()))
 }
 
-// containing skips the subtrees that hold no operator or expression of type N.
-func containing[N any]() treenode.TransformOption {
-	return treenode.WithPruning(treenode.ContainsAny(treenode.PatternOf[N]()))
-}
-
 // containingEither skips the subtrees that hold neither an A nor a B.
 func containingEither[A, B any]() treenode.TransformOption {
 	return treenode.WithPruning(treenode.ContainsAny(treenode.PatternOf[A](), treenode.PatternOf[B]()))
-}
-
-// withChild returns an operator of one input over another input.
-func withChild(plan, child logicalPlan) logicalPlan {
-	return treenode.MapChildren(plan, func(logicalPlan) logicalPlan { return child })
-}
-
-// holds reports whether e has a node of type N, outside its subqueries.
-func holds[N any](e expression) bool {
-	return treenode.Exists(e, func(N) bool { return true })
-}
-
-func is[N any](node any) bool {
-	_, ok := node.(N)
-	return ok
-}
-
-func filterSlice[A any](list []A, keep func(A) bool) []A {
-	return slices.DeleteFunc(slices.Clone(list), func(a A) bool { return !keep(a) })
-}
-
-func partition[A any](list []A, test func(A) bool) (yes, no []A) {
-	for _, a := range list {
-		if test(a) {
-			yes = append(yes, a)
-		} else {
-			no = append(no, a)
-		}
-	}
-	return yes, no
-}
-
-func every[A any](list []A, test func(A) bool) bool {
-	for _, a := range list {
-		if !test(a) {
-			return false
-		}
-	}
-	return true
 }

@@ -38,9 +38,9 @@ func pushSemiJoin(j *plans.Join, settings *conf.Conf) logicalPlan {
 	case *plans.Project:
 		aliases := expressions.AliasesOf(left.ProjectList)
 		// A condition over computed columns would compute them a second time.
-		onlyRenames := every(left.ProjectList, func(e namedExpression) bool { return len(treenode.Children(unaliased(e))) == 0 })
+		onlyRenames := lists.Every(left.ProjectList, func(e namedExpression) bool { return len(treenode.Children(unaliased(e))) == 0 })
 		if isMovableList(left.ProjectList) && !isAmbiguousOn(j, left.Child) && (j.Condition == nil || onlyRenames) {
-			return withChild(left, semiJoinOn(left.Child, j, aliases.Inline))
+			return plans.WithChild(left, semiJoinOn(left.Child, j, aliases.Inline))
 		}
 	case *plans.Aggregate:
 		// Below the aggregate the join sees more rows, which pays only if it needs no shuffle.
@@ -69,7 +69,7 @@ func pushSemiJoin(j *plans.Join, settings *conf.Conf) logicalPlan {
 func unchanged(e expression) expression { return e }
 
 func isMovableList(list []namedExpression) bool {
-	return every(list, func(e namedExpression) bool {
+	return lists.Every(list, func(e namedExpression) bool {
 		return expressions.Deterministic(e) && !plans.HasCorrelatedScalarSubquery(e)
 	})
 }
@@ -93,12 +93,12 @@ func semiJoinOn(left logicalPlan, j *plans.Join, translate func(expression) expr
 // pushSemiJoinBelow moves a join onto the input of its left side. Conjuncts that cannot move may stay
 // above as a Filter, if they read only the left side and the join is not an anti join.
 func pushSemiJoinBelow(j *plans.Join, input logicalPlan, translate func(expression) expression, movable func(expression) bool) logicalPlan {
-	down, up := partition(conjuncts(j.Condition), movable)
+	down, up := lists.Partition(conjuncts(j.Condition), movable)
 	if len(up) > 0 && (len(down) == 0 || j.JoinType == plans.LeftAnti || expressions.References(up...).Intersects(plans.OutputSet(j.Right))) {
 		return j
 	}
 	moved := semiJoinOn(input, j, func(expression) expression { return translate(expressions.AndAll(down)) })
-	return plans.Where(up, withChild(j.Left, moved))
+	return plans.Where(up, plans.WithChild(j.Left, moved))
 }
 
 // PushLeftSemiLeftAntiThroughJoin moves a semi or anti join to the one side of another join that its
@@ -126,9 +126,9 @@ func pushSemiJoinThroughJoin(semi *plans.Join) logicalPlan {
 	inner := plans.IsInnerLike(lower.JoinType)
 	c := treenode.Copy(lower)
 	switch {
-	case (inner || lower.JoinType == plans.LeftOuter) && every(tests, readsLeft):
+	case (inner || lower.JoinType == plans.LeftOuter) && lists.Every(tests, readsLeft):
 		c.Left = semiJoinOn(lower.Left, semi, unchanged)
-	case (inner || lower.JoinType == plans.RightOuter) && every(tests, readsRight):
+	case (inner || lower.JoinType == plans.RightOuter) && lists.Every(tests, readsRight):
 		c.Right = semiJoinOn(lower.Right, semi, unchanged)
 	default:
 		return semi

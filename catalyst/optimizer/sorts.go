@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -17,18 +19,18 @@ import (
 var EliminateSorts = Rule{
 	Name:  "EliminateSorts",
 	Doc:   "Removes a sort whose order is lost in another sort, a join or an aggregate.",
-	Apply: bottomUp(eliminateSort, containing[*plans.Sort]()),
+	Apply: bottomUp(eliminateSort, treenode.Containing[*plans.Sort]()),
 }
 
 func eliminateSort(plan logicalPlan) logicalPlan {
 	switch p := plan.(type) {
 	case *plans.Sort:
-		keys := filterSlice(p.Order, func(o *expressions.SortOrder) bool { return !expressions.Foldable(o.Child) })
+		keys := lists.Filter(p.Order, func(o *expressions.SortOrder) bool { return !expressions.Foldable(o.Child) })
 		switch len(keys) {
 		case 0:
 			return p.Child
 		case len(p.Order):
-			return withChild(p, withoutSorts(p.Child, p.Global))
+			return plans.WithChild(p, withoutSorts(p.Child, p.Global))
 		}
 		return &plans.Sort{Order: keys, Global: p.Global, Child: p.Child}
 	case *plans.Join:
@@ -36,8 +38,8 @@ func eliminateSort(plan logicalPlan) logicalPlan {
 			return treenode.MapChildren(plan, func(side logicalPlan) logicalPlan { return withoutSorts(side, true) })
 		}
 	case *plans.Aggregate:
-		if every(p.AggregateExpressions, func(e namedExpression) bool { return ignoresOrder(e) }) {
-			return withChild(p, withoutSorts(p.Child, true))
+		if lists.Every(p.AggregateExpressions, func(e namedExpression) bool { return ignoresOrder(e) }) {
+			return plans.WithChild(p, withoutSorts(p.Child, true))
 		}
 	}
 	return plan
@@ -56,8 +58,8 @@ func withoutSorts(plan logicalPlan, global bool) logicalPlan {
 		}
 	case *plans.Project, *plans.Filter, *plans.LocalLimit, *plans.RepartitionByExpression:
 		if expressions.AllDeterministic(plans.Expressions(plan)) {
-			global = global || is[*plans.RepartitionByExpression](plan)
-			return withChild(plan, withoutSorts(treenode.Children(plan)[0], global))
+			global = global || match.Is[*plans.RepartitionByExpression](plan)
+			return plans.WithChild(plan, withoutSorts(treenode.Children(plan)[0], global))
 		}
 	}
 	return plan
@@ -100,7 +102,7 @@ func removeRedundantSort(s *plans.Sort) logicalPlan {
 		return s.Child
 	}
 	if lower, ok := s.Child.(*plans.Sort); ok && lower.Global {
-		return withChild(s, &plans.RepartitionByExpression{PartitionExpressions: expressions.List(lower.Order), Child: lower.Child})
+		return plans.WithChild(s, &plans.RepartitionByExpression{PartitionExpressions: expressions.List(lower.Order), Child: lower.Child})
 	}
 	return s
 }
@@ -157,10 +159,10 @@ var CollapseRepartition = Rule{
 	Apply: bottomUp(func(r *plans.RepartitionByExpression) logicalPlan {
 		switch lower := r.Child.(type) {
 		case *plans.RepartitionByExpression:
-			return withChild(r, lower.Child)
+			return plans.WithChild(r, lower.Child)
 		case *plans.Sort:
 			if lower.Global {
-				return withChild(r, lower.Child)
+				return plans.WithChild(r, lower.Child)
 			}
 		}
 		return r

@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/treenode"
@@ -112,12 +113,12 @@ func (d decorrelator) passThrough(plan logicalPlan, need demand) (decorrelated, 
 	if err != nil {
 		return below, err
 	}
-	return below.under(withChild(plan, below.plan)), nil
+	return below.under(plans.WithChild(plan, below.plan)), nil
 }
 
 func (d decorrelator) filter(f *plans.Filter, need demand) (decorrelated, error) {
-	correlated, local := partition(conjuncts(f.Condition), plans.ContainsOuter)
-	rising, staying := partition(correlated, func(e expression) bool {
+	correlated, local := lists.Partition(conjuncts(f.Condition), plans.ContainsOuter)
+	rising, staying := lists.Partition(correlated, func(e expression) bool {
 		return !need.inBranch && !needsJoinBelow(e) && (!need.grouped || picksWholeGroups(e))
 	})
 	equal := equatedColumns(rising)
@@ -248,10 +249,10 @@ func rowNumberOver(keys []expression, order []*expressions.SortOrder) expression
 }
 
 func (d decorrelator) join(j *plans.Join, need demand) (decorrelated, error) {
-	correlated, local := partition(conjuncts(j.Condition), plans.ContainsOuter)
+	correlated, local := lists.Partition(conjuncts(j.Condition), plans.ContainsOuter)
 	var rising []expression
 	if j.JoinType == plans.Inner && !need.inBranch {
-		rising = filterSlice(correlated, picksWholeGroups)
+		rising = lists.Filter(correlated, picksWholeGroups)
 	}
 	equal := equatedColumns(rising)
 	need = need.plus(correlated...).minus(equal)
@@ -341,7 +342,7 @@ func outerColumns(list ...expression) attributeSet {
 
 // equalityOperands returns the operands of = or <=> in both orders, and nothing for other expressions.
 func equalityOperands(e expression) [][2]expression {
-	if !is[*expressions.EqualTo](e) && !is[*expressions.EqualNullSafe](e) {
+	if !match.Is[*expressions.EqualTo](e) && !match.Is[*expressions.EqualNullSafe](e) {
 		return nil
 	}
 	left, right := e.(expressions.BinaryComparison).Operands()
@@ -369,6 +370,6 @@ func picksWholeGroups(predicate expression) bool {
 		if cast, ok := inner.(*expressions.Cast); ok && expressions.CanUpCast(cast.Child.DataType(), cast.To) {
 			inner = cast.Child
 		}
-		return is[*attribute](inner) && !readsColumns(operands[1])
+		return match.Is[*attribute](inner) && !readsColumns(operands[1])
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/treenode"
@@ -66,7 +67,7 @@ func conditionsBelow(parent, child logicalPlan, conditions []expression, outer a
 		for _, condition := range conjuncts(p.Condition) {
 			for _, operands := range equalityOperands(condition) {
 				known, other := nullSafeOperands(operands[0], operands[1])
-				if value, ok := equatedWith(known, conditions); ok && is[*attribute](other) {
+				if value, ok := equatedWith(known, conditions); ok && match.Is[*attribute](other) {
 					conditions = append(conditions, expressions.NewEqualNullSafe(other, value))
 				}
 			}
@@ -78,7 +79,7 @@ func conditionsBelow(parent, child logicalPlan, conditions []expression, outer a
 // nullSafeOperands sees through isnull(a) = isnull(a'), which is part of what NormalizeFloatingNumbers
 // makes of a <=> a'.
 func nullSafeOperands(left, right expression) (a, b expression) {
-	if is[*expressions.IsNull](left) && is[*expressions.IsNull](right) {
+	if match.Is[*expressions.IsNull](left) && match.Is[*expressions.IsNull](right) {
 		a, aIsColumn := treenode.Children(left)[0].(*attribute)
 		b, bIsColumn := treenode.Children(right)[0].(*attribute)
 		if aIsColumn && bIsColumn && a.Name == b.Name {
@@ -91,7 +92,7 @@ func nullSafeOperands(left, right expression) (a, b expression) {
 func joinWithDomain(outer logicalPlan, d *plans.DomainJoin, conditions []expression) (logicalPlan, error) {
 	domain := &plans.Aggregate{Child: outer}
 	for _, column := range d.DomainAttrs {
-		value, ok := equatedWith(column, filterSlice(conditions, func(e expression) bool {
+		value, ok := equatedWith(column, lists.Filter(conditions, func(e expression) bool {
 			return expressions.References(e).Minus(plans.OutputSet(outer)).Len() == 1
 		}))
 		if !ok {
@@ -104,7 +105,7 @@ func joinWithDomain(outer logicalPlan, d *plans.DomainJoin, conditions []express
 	switch {
 	case err != nil:
 		return nil, err
-	case is[*plans.OneRowRelation](child):
+	case match.Is[*plans.OneRowRelation](child):
 		return domain, nil
 	}
 	return &plans.Join{Left: domain, Right: child, JoinType: d.JoinType, Condition: d.Condition}, nil

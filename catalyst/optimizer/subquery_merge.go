@@ -7,6 +7,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -28,7 +29,7 @@ var MergeScalarSubqueries = Rule{
 	Name: "MergeScalarSubqueries",
 	Doc:  "Combines scalar subqueries that read the same rows into one that gives all of their values.",
 	Apply: func(_ *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		if is[*plans.SubqueryRoot](plan) || is[*plans.WithCTE](plan) || !treenode.Contains[*plans.ScalarSubquery](plan) {
+		if match.Is[*plans.SubqueryRoot](plan) || match.Is[*plans.WithCTE](plan) || !treenode.Contains[*plans.ScalarSubquery](plan) {
 			return plan, nil
 		}
 		var m subqueryMerger
@@ -44,7 +45,7 @@ var MergeScalarSubqueries = Rule{
 func transformAllWithSubqueries[N any](plan logicalPlan, rewrite func(N) expression) logicalPlan {
 	return treenode.TransformUp(plan, func(operator logicalPlan) logicalPlan {
 		return queryplan.TransformExpressionsUp(operator, rewrite)
-	}, withSubqueries, containing[N]())
+	}, withSubqueries, treenode.Containing[N]())
 }
 
 // A subqueryGroup is one plan that gives the values of one or more subqueries.
@@ -137,7 +138,7 @@ func mergePlans(added, known logicalPlan) (merged logicalPlan, columns plans.Ren
 	if plans.SameResult(added, known) {
 		return known, expressions.ZipAttributes(added.Output(), known.Output()), true
 	}
-	if is[*plans.Project](added) || is[*plans.Project](known) {
+	if match.Is[*plans.Project](added) || match.Is[*plans.Project](known) {
 		addedList, addedInput := asProjection(added)
 		knownList, knownInput := asProjection(known)
 		input, columns, ok := mergePlans(addedInput, knownInput)
@@ -183,7 +184,7 @@ func asProjection(plan logicalPlan) (list []namedExpression, input logicalPlan) 
 func areMergeable(added, known logicalPlan) bool {
 	switch a := added.(type) {
 	case *plans.Filter:
-		return is[*plans.Filter](known)
+		return match.Is[*plans.Filter](known)
 	case *plans.Join:
 		k, ok := known.(*plans.Join)
 		return ok && a.JoinType == k.JoinType && a.Hint == k.Hint

@@ -3,6 +3,7 @@ package optimizer
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -49,7 +50,7 @@ func optimizeSubquery(s plans.SubqueryExpression, optimize func(logicalPlan) (lo
 		}
 	case *plans.Exists:
 		// EXISTS reads no column but those of its join condition, even if the query says SELECT *.
-		if read := filterSlice(inner.Output(), expressions.References(s.JoinCond...).Contains); len(read) > 0 {
+		if read := lists.Filter(inner.Output(), expressions.References(s.JoinCond...).Contains); len(read) > 0 {
 			inner = plans.NewProject(read, inner)
 		}
 	}
@@ -64,7 +65,7 @@ func optimizeSubquery(s plans.SubqueryExpression, optimize func(logicalPlan) (lo
 // must still be able to read from it what the subquery gives for no rows.
 func optimizeBelowAggregate(plan logicalPlan, optimize func(logicalPlan) (logicalPlan, error)) (logicalPlan, error) {
 	return treenode.TryMapChildren(plan, func(child logicalPlan) (logicalPlan, error) {
-		if !is[*plans.Aggregate](plan) {
+		if !match.Is[*plans.Aggregate](plan) {
 			return optimizeBelowAggregate(child, optimize)
 		}
 		needed := plans.References(plan).Sorted()
@@ -73,7 +74,7 @@ func optimizeBelowAggregate(plan logicalPlan, optimize func(logicalPlan) (logica
 			return nil, err
 		}
 		input := underIDs(needed, optimized)
-		if every(input.ProjectList, func(e namedExpression) bool { return is[*attribute](e) }) {
+		if lists.Every(input.ProjectList, func(e namedExpression) bool { return match.Is[*attribute](e) }) {
 			return withoutPruning(optimized), nil
 		}
 		return input, nil
@@ -103,7 +104,7 @@ func withoutTopSort(plan logicalPlan) logicalPlan {
 	case *plans.Sort:
 		return p.Child
 	case *plans.Project:
-		return withChild(p, withoutTopSort(p.Child))
+		return plans.WithChild(p, withoutTopSort(p.Child))
 	}
 	return plan
 }
@@ -141,7 +142,7 @@ var OptimizeOneRowRelationSubquery = Rule{
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return treenode.TransformUp(plan, func(operator logicalPlan) logicalPlan {
 			return queryplan.TransformExpressionsUp(operator, inlineOneRowSubquery)
-		}, withSubqueries, containing[*plans.ScalarSubquery](), run.Option()), nil
+		}, withSubqueries, treenode.Containing[*plans.ScalarSubquery](), run.Option()), nil
 	},
 }
 
@@ -159,7 +160,7 @@ func selectedFromNothing(plan logicalPlan) ([]namedExpression, bool) {
 	if !ok {
 		return nil, false
 	}
-	if is[*plans.OneRowRelation](p.Child) {
+	if match.Is[*plans.OneRowRelation](p.Child) {
 		return p.ProjectList, true
 	}
 	lower, ok := selectedFromNothing(p.Child)

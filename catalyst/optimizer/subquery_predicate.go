@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -44,7 +45,7 @@ func joinPredicateSubqueries(operator logicalPlan) (logicalPlan, error) {
 }
 
 func joinFilterSubqueries(f *plans.Filter) (logicalPlan, error) {
-	tests, others := partition(conjuncts(f.Condition), plans.HasInOrCorrelatedExistsSubquery)
+	tests, others := lists.Partition(conjuncts(f.Condition), plans.HasInOrCorrelatedExistsSubquery)
 	plan := plans.Where(others, f.Child)
 	for _, condition := range tests {
 		var err error
@@ -86,7 +87,7 @@ func withExistenceColumns(operator logicalPlan) (logicalPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return withChild(rewritten, input), nil
+	return plans.WithChild(rewritten, input), nil
 }
 
 // joinConditionSubqueries joins each subquery to the side whose columns it reads.
@@ -109,7 +110,7 @@ func joinConditionSubqueries(j *plans.Join) (logicalPlan, error) {
 }
 
 func joinAggregateSubqueries(a *plans.Aggregate) (logicalPlan, error) {
-	testsAggregate := func(in *plans.InSubquery) bool { return holds[*expressions.AggregateExpression](in) }
+	testsAggregate := func(in *plans.InSubquery) bool { return expressions.Holds[*expressions.AggregateExpression](in) }
 	if slices.ContainsFunc(a.AggregateExpressions, func(e namedExpression) bool { return treenode.Exists[expression](e, testsAggregate) }) {
 		return withExistenceColumns(projectOverAggregate(a))
 	}
@@ -125,7 +126,7 @@ func joinAggregateSubqueries(a *plans.Aggregate) (logicalPlan, error) {
 			if column, ok := e.(*attribute); ok && added.Contains(column) {
 				return expressions.NewAggregateExpression(&expressions.First{Child: column}), true
 			}
-			return e, is[*expressions.AggregateExpression](e)
+			return e, match.Is[*expressions.AggregateExpression](e)
 		}).(namedExpression)
 	})
 	return result, nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/product"
@@ -31,7 +32,7 @@ var PullupCorrelatedPredicates = Rule{
 				}
 				return pullUpCorrelation(run, s, plans.InputSet(operator))
 			})
-		}, containing[*expressions.OuterReference](), run.Option())
+		}, treenode.Containing[*expressions.OuterReference](), run.Option())
 	},
 }
 
@@ -45,7 +46,7 @@ func pullUpCorrelation(run *rules.Run, s plans.SubqueryExpression, outer attribu
 	// A missing group of the topmost aggregate is cheaper to mend above the join that a scalar subquery
 	// needs anyway. Everywhere else decorrelation mends it, with a join of its own.
 	top, mendAbove := original.(*plans.Aggregate)
-	mendAbove = mendAbove && is[*plans.ScalarSubquery](s) && !treenode.Exists(top.Child, countsNoRows)
+	mendAbove = mendAbove && match.Is[*plans.ScalarSubquery](s) && !treenode.Exists(top.Child, countsNoRows)
 	d := decorrelator{env: expressions.EnvOf(run), mendCounts: !mendAbove}
 	result, err := d.decorrelate(simplified, demand{})
 	if err != nil {
@@ -86,12 +87,12 @@ func givesAtMostOneRow(plan logicalPlan) bool {
 	top := plan
 	if _, child, ok := plans.AsLimit(plan); ok {
 		top = child
-	} else if is[*plans.Filter](plan) || is[*plans.Project](plan) {
+	} else if match.Is[*plans.Filter](plan) || match.Is[*plans.Project](plan) {
 		top = treenode.Children(plan)[0]
 	}
 	a, ok := top.(*plans.Aggregate)
 	return ok && len(aggregateCalls(a)) > 0 &&
-		every(a.GroupingExpressions, expressions.NewExpressionSet(fixedByOuterRow(plan)...).Contains)
+		lists.Every(a.GroupingExpressions, expressions.NewExpressionSet(fixedByOuterRow(plan)...).Contains)
 }
 
 // fixedByOuterRow returns what the filters of a plan equate with a constant or an outer value.
@@ -100,7 +101,7 @@ func fixedByOuterRow(plan logicalPlan) (fixed []expression) {
 	case *plans.Filter:
 		for _, predicate := range conjuncts(p.Condition) {
 			for _, operands := range equalityOperands(predicate) {
-				if is[*attribute](operands[0]) && !readsColumns(operands[1]) && expressions.Deterministic(operands[1]) {
+				if match.Is[*attribute](operands[0]) && !readsColumns(operands[1]) && expressions.Deterministic(operands[1]) {
 					fixed = append(fixed, operands[0])
 				}
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -32,7 +33,7 @@ var RewriteCorrelatedScalarSubquery = Rule{
 				return joinScalarSubqueries(operator, expressions.EnvOf(run))
 			}
 			return operator, nil
-		}, containing[*plans.ScalarSubquery](), run.Option())
+		}, treenode.Containing[*plans.ScalarSubquery](), run.Option())
 	},
 }
 
@@ -59,7 +60,7 @@ func joinScalarSubqueries(operator logicalPlan, env expressions.Env) (logicalPla
 	if err != nil {
 		return nil, err
 	}
-	if rewritten = withChild(rewritten, input); is[*plans.Filter](operator) {
+	if rewritten = plans.WithChild(rewritten, input); match.Is[*plans.Filter](operator) {
 		return plans.NewProject(operator.Output(), rewritten), nil
 	}
 	return rewritten, nil

@@ -5,7 +5,9 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
 )
 
 // PushProjectionThroughUnion computes a select list in each branch, where it may merge with the
@@ -24,7 +26,7 @@ var PushProjectionThroughUnion = Rule{
 			return &plans.Union{Children: projectedBranches(p.ProjectList, u)}
 		}
 		return p
-	}, containing[*plans.Union]()),
+	}, treenode.Containing[*plans.Union]()),
 }
 
 // canEnterUnion is false for a list that gives a column twice, since a union's columns are told apart
@@ -66,11 +68,11 @@ var CombineUnions = Rule{
 			return &plans.Union{Children: appendBranches(nil, p, false)}
 		case *plans.Distinct:
 			if u, ok := p.Child.(*plans.Union); ok {
-				return withChild(p, &plans.Union{Children: appendBranches(nil, u, true)})
+				return plans.WithChild(p, &plans.Union{Children: appendBranches(nil, u, true)})
 			}
 		}
 		return plan
-	}, containing[*plans.Union]()),
+	}, treenode.Containing[*plans.Union]()),
 }
 
 // appendBranches appends the plans whose union is the given one, up to duplicates if distinct is set.
@@ -113,7 +115,7 @@ func asUnion(plan logicalPlan, throughDistinct bool) (*plans.Union, bool) {
 var RemoveNoopUnion = Rule{
 	Name:  "RemoveNoopUnion",
 	Doc:   "Drops a branch of a distinct union that gives the same rows as an earlier one.",
-	Apply: bottomUp(removeRepeatedBranches, containing[*plans.Union]()),
+	Apply: bottomUp(removeRepeatedBranches, treenode.Containing[*plans.Union]()),
 }
 
 func removeRepeatedBranches(d *plans.Distinct) logicalPlan {
@@ -122,7 +124,7 @@ func removeRepeatedBranches(d *plans.Distinct) logicalPlan {
 		return d
 	}
 	seen := map[uint64][]logicalPlan{}
-	unique := filterSlice(u.Children, func(branch logicalPlan) bool {
+	unique := lists.Filter(u.Children, func(branch logicalPlan) bool {
 		branch = withoutRenaming(branch)
 		hash := plans.SemanticHash(branch)
 		repeated := slices.ContainsFunc(seen[hash], func(earlier logicalPlan) bool { return plans.SameResult(earlier, branch) })
@@ -131,14 +133,14 @@ func removeRepeatedBranches(d *plans.Distinct) logicalPlan {
 		}
 		return !repeated
 	})
-	return withChild(d, unionOf(unique))
+	return plans.WithChild(d, unionOf(unique))
 }
 
 // withoutRenaming looks through a Project that gives its input's columns in order, under any names.
 func withoutRenaming(plan logicalPlan) logicalPlan {
 	p, ok := plan.(*plans.Project)
 	if ok && slices.EqualFunc(p.ProjectList, p.Child.Output(), func(e namedExpression, column *attribute) bool {
-		return is[*attribute](unaliased(e)) && expressions.SemanticEquals(unaliased(e), column)
+		return match.Is[*attribute](unaliased(e)) && expressions.SemanticEquals(unaliased(e), column)
 	}) {
 		return p.Child
 	}

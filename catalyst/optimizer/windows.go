@@ -6,6 +6,8 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -29,7 +31,7 @@ var CollapseWindow = Rule{
 		}
 		merged := treenode.Copy(upper)
 		merged.WindowExpressions, merged.Child = slices.Concat(lower.WindowExpressions, upper.WindowExpressions), lower.Child
-		if is[*plans.Project](upper.Child) {
+		if match.Is[*plans.Project](upper.Child) {
 			return inPlaceOf(upper, merged)
 		}
 		return merged
@@ -49,12 +51,12 @@ var TransposeWindow = Rule{
 	Apply: bottomUp(func(upper *plans.Window) logicalPlan {
 		lower, ok := independentWindowBelow(upper)
 		if !ok || len(upper.PartitionSpec) >= len(lower.PartitionSpec) ||
-			!every(upper.PartitionSpec, expressions.NewExpressionSet(lower.PartitionSpec...).Contains) ||
+			!lists.Every(upper.PartitionSpec, expressions.NewExpressionSet(lower.PartitionSpec...).Contains) ||
 			!expressions.AllDeterministic(plans.Expressions[logicalPlan](upper)) ||
 			!expressions.AllDeterministic(plans.Expressions[logicalPlan](lower)) {
 			return upper
 		}
-		return inPlaceOf(upper, withChild(lower, withChild(upper, lower.Child)))
+		return inPlaceOf(upper, plans.WithChild(lower, plans.WithChild(upper, lower.Child)))
 	}),
 }
 
@@ -110,7 +112,7 @@ var OptimizeWindowFunctions = Rule{
 	Doc:  "Rewrites first() over a frame that starts with the partition as nth_value(1).",
 	Apply: topDown(func(w *plans.Window) logicalPlan {
 		return queryplan.TransformExpressionsUp[logicalPlan](w, firstToNthValue)
-	}, containing[*expressions.First]()),
+	}, treenode.Containing[*expressions.First]()),
 }
 
 func firstToNthValue(w *expressions.WindowExpression) expression {
@@ -131,7 +133,7 @@ func firstToNthValue(w *expressions.WindowExpression) expression {
 // rowsFromStartTo reports whether the frame is ROWS BETWEEN UNBOUNDED PRECEDING AND End.
 func rowsFromStartTo[End any](w *expressions.WindowExpression) bool {
 	frame := w.Spec.Frame
-	return frame != nil && frame.Type == expressions.RowFrame && is[*expressions.UnboundedPreceding](frame.Lower) && is[End](frame.Upper)
+	return frame != nil && frame.Type == expressions.RowFrame && match.Is[*expressions.UnboundedPreceding](frame.Lower) && match.Is[End](frame.Upper)
 }
 
 // runningFunction returns the function of a window's column if its value in a row depends on no later row.
@@ -154,7 +156,7 @@ func isRunning(column namedExpression) bool {
 
 func isRanking(column namedExpression) bool {
 	function, _ := runningFunction(column)
-	return is[*expressions.RowNumber](function) || is[*expressions.Rank](function) || is[*expressions.DenseRank](function)
+	return match.Is[*expressions.RowNumber](function) || match.Is[*expressions.Rank](function) || match.Is[*expressions.DenseRank](function)
 }
 
 // LimitPushDownThroughWindow ranks only the rows that a limit keeps.
@@ -169,13 +171,13 @@ var LimitPushDownThroughWindow = Rule{
 	Apply: topDown(func(l *plans.LocalLimit) logicalPlan {
 		if p, ok := l.Child.(*plans.Project); ok {
 			if w, ok := rankTopRows(l.Limit, p.Child); ok {
-				return withChild(p, w)
+				return plans.WithChild(p, w)
 			}
 		} else if w, ok := rankTopRows(l.Limit, l.Child); ok {
 			return w
 		}
 		return l
-	}, containing[*plans.Window]()),
+	}, treenode.Containing[*plans.Window]()),
 }
 
 // maxTopRows is the largest limit for which Spark keeps the top rows in one array.
@@ -184,10 +186,10 @@ const maxTopRows = math.MaxInt32 - 16
 func rankTopRows(limit expression, plan logicalPlan) (logicalPlan, bool) {
 	w, ok := plan.(*plans.Window)
 	n, constant := plans.RowCount(limit)
-	if !ok || !constant || n > maxTopRows || len(w.PartitionSpec) > 0 || !every(w.WindowExpressions, isRanking) || atMost(w.Child, n) {
+	if !ok || !constant || n > maxTopRows || len(w.PartitionSpec) > 0 || !lists.Every(w.WindowExpressions, isRanking) || atMost(w.Child, n) {
 		return nil, false
 	}
-	return withChild(w, plans.NewLimit(limit, &plans.Sort{Order: w.OrderSpec, Global: true, Child: w.Child})), true
+	return plans.WithChild(w, plans.NewLimit(limit, &plans.Sort{Order: w.OrderSpec, Global: true, Child: w.Child})), true
 }
 
 // InferWindowGroupLimit drops early the rows whose rank is too high for a Filter above.
@@ -206,13 +208,13 @@ var InferWindowGroupLimit = Rule{
 		}
 		return treenode.TransformDown(plan, func(f *plans.Filter) logicalPlan {
 			return limitWindowGroups(f, threshold)
-		}, containing[*plans.Window](), run.Option()), nil
+		}, treenode.Containing[*plans.Window](), run.Option()), nil
 	},
 }
 
 func limitWindowGroups(f *plans.Filter, threshold int64) logicalPlan {
 	w, ok := f.Child.(*plans.Window)
-	if !ok || is[*plans.WindowGroupLimit](w.Child) || len(w.OrderSpec) == 0 || !every(w.WindowExpressions, isRunning) {
+	if !ok || match.Is[*plans.WindowGroupLimit](w.Child) || len(w.OrderSpec) == 0 || !lists.Every(w.WindowExpressions, isRunning) {
 		return f
 	}
 	function, limit := tightestRanking(w, conjuncts(f.Condition))
@@ -221,10 +223,10 @@ func limitWindowGroups(f *plans.Filter, threshold int64) logicalPlan {
 		return f
 	case limit <= 0:
 		return emptyLike(f)
-	case is[*expressions.RowNumber](function) && len(w.PartitionSpec) == 0 && limit <= maxTopRows:
-		return withChild(f, plans.NewLimit(expressions.Lit(int(limit)), w))
+	case match.Is[*expressions.RowNumber](function) && len(w.PartitionSpec) == 0 && limit <= maxTopRows:
+		return plans.WithChild(f, plans.NewLimit(expressions.Lit(int(limit)), w))
 	}
-	return withChild(f, withChild(w, &plans.WindowGroupLimit{
+	return plans.WithChild(f, plans.WithChild(w, &plans.WindowGroupLimit{
 		PartitionSpec: w.PartitionSpec, OrderSpec: w.OrderSpec, RankLikeFunction: function, Limit: int(limit), Child: w.Child,
 	}))
 }
@@ -232,9 +234,9 @@ func limitWindowGroups(f *plans.Filter, threshold int64) logicalPlan {
 // tightestRanking returns the ranking function with the lowest bound, or nil. It prefers row_number,
 // which lets no ties through.
 func tightestRanking(w *plans.Window, tests []expression) (best expression, limit int64) {
-	for _, column := range filterSlice(w.WindowExpressions, isRanking) {
+	for _, column := range lists.Filter(w.WindowExpressions, isRanking) {
 		function, _ := runningFunction(column)
-		exact, bestExact := is[*expressions.RowNumber](function), is[*expressions.RowNumber](best)
+		exact, bestExact := match.Is[*expressions.RowNumber](function), match.Is[*expressions.RowNumber](best)
 		for _, test := range tests {
 			bound, ok := upperBound(test, column.ToAttribute())
 			if ok && (best == nil || exact && !bestExact || exact == bestExact && bound < limit) {
@@ -251,7 +253,7 @@ func upperBound(test expression, column *attribute) (int64, bool) {
 	if !ok {
 		return 0, false
 	}
-	if left, _ := comparison.Operands(); is[*expressions.Literal](left) {
+	if left, _ := comparison.Operands(); match.Is[*expressions.Literal](left) {
 		comparison = comparison.Mirrored()
 	}
 	left, right := comparison.Operands()
