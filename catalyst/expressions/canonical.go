@@ -3,9 +3,12 @@ package expressions
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"reflect"
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
@@ -19,8 +22,13 @@ var (
 // Canonicalize returns a form of e without cosmetic differences: the spelling of names, the order of
 // commutative operands, the direction of comparisons. It serves for comparing, not for evaluating.
 func Canonicalize(e Expression) Expression {
-	if lit, ok := e.(*Literal); ok {
-		return canonicalLiteral(lit)
+	switch e := e.(type) {
+	case *Literal:
+		return canonicalLiteral(e)
+	case *AttributeReference:
+		if e.isCanonical() {
+			return e
+		}
 	}
 	return canonicalCache.Get(e, func() Expression {
 		switch e := e.(type) {
@@ -50,34 +58,118 @@ func canonicalLiteral(lit *Literal) Expression {
 // SemanticEquals reports whether a and b are deterministic and have the same canonical form, so that
 // they always compute the same value.
 func SemanticEquals(a, b Expression) bool {
-	x, aIsColumn := a.(*AttributeReference)
-	y, bIsColumn := b.(*AttributeReference)
-	if aIsColumn && bIsColumn {
-		return x.ID == y.ID && types.Equal(x.Type, y.Type)
+	if equal, settled := equalAtAGlance(a, b); settled {
+		return equal
 	}
-	if x, ok := a.(*IsNotNull); ok {
-		if y, ok := b.(*IsNotNull); ok {
-			return SemanticEquals(x.Child, y.Child)
-		}
-	}
-	if !Deterministic(a) || !Deterministic(b) {
-		return false
-	}
-	return a == b || SemanticHash(a) == SemanticHash(b) && product.Equal(Canonicalize(a), Canonicalize(b))
+	return Deterministic(a) && Deterministic(b) &&
+		(a == b || SemanticHash(a) == SemanticHash(b) && product.Equal(Canonicalize(a), Canonicalize(b)))
 }
 
-// SemanticHash returns a hash that agrees with SemanticEquals.
+// equalAtAGlance spares the canonical forms of nodes of different types, and of what most predicates
+// consist of: columns, literals, comparisons and null checks.
+func equalAtAGlance(a, b Expression) (equal, settled bool) {
+	switch x := a.(type) {
+	case *AttributeReference:
+		if y, ok := b.(*AttributeReference); ok {
+			return x.ID == y.ID && types.Equal(x.Type, y.Type), true
+		}
+	case *Literal:
+		if y, ok := b.(*Literal); ok {
+			return product.Equal(canonicalLiteral(x), canonicalLiteral(y)), true
+		}
+	case *IsNotNull:
+		if y, ok := b.(*IsNotNull); ok {
+			return SemanticEquals(x.Child, y.Child), true
+		}
+	case BinaryComparison:
+		if y, ok := b.(BinaryComparison); ok {
+			return sameComparison(x, y), true
+		}
+	}
+	return false, reflect.TypeOf(a) != reflect.TypeOf(b) && keepsItsType(a) && keepsItsType(b)
+}
+
+func sameComparison(x, y BinaryComparison) bool {
+	left, right := x.Operands()
+	otherLeft, otherRight := y.Operands()
+	if SemanticEquals(left, otherLeft) && SemanticEquals(right, otherRight) {
+		return reflect.TypeOf(x) == reflect.TypeOf(y)
+	}
+	return SemanticEquals(left, otherRight) && SemanticEquals(right, otherLeft) && reflect.TypeOf(x.Mirrored()) == reflect.TypeOf(y)
+}
+
+// keepsItsType reports whether the type of e is known to decide that of its canonical form.
+func keepsItsType(e Expression) bool {
+	switch e := e.(type) {
+	case *AttributeReference:
+		return true
+	case *Literal:
+		return canonicalLiteral(e) == e
+	case interface{ Canonical() Expression }, RuntimeReplaceable:
+		return false
+	}
+	return true
+}
+
+// SemanticHash returns a hash that agrees with SemanticEquals. It needs no canonical forms where
+// SemanticEquals needs none.
 func SemanticHash(e Expression) uint64 {
 	switch e := e.(type) {
 	case *AttributeReference:
 		return uint64(e.ID)
+	case *Literal:
+		return product.Hash(canonicalLiteral(e))
 	case *IsNotNull:
-		// Constraints are mostly these, and need no canonical form unless their hashes meet.
 		return ^SemanticHash(e.Child)
-	case RuntimeReplaceable:
-		return SemanticHash(e.Replacement())
+	case BinaryComparison:
+		if left, right := e.Operands(); !match.Is[BinaryComparison](left) && !match.Is[BinaryComparison](right) {
+			return comparisonHash(e)
+		}
 	}
-	return hashCache.Get(e, func() uint64 { return product.Hash(Canonicalize(e)) })
+	return hashCache.Get(e, func() uint64 {
+		if op, ok := e.(Commutative); ok && keepsItsType(e) {
+			return commutativeHash(op)
+		}
+		switch canonical := Canonicalize(e).(type) {
+		case *commutativeOp:
+			var sum uint64
+			for _, operand := range canonical.Operands {
+				sum += operandHash(operand)
+			}
+			return sum
+		case BinaryComparison:
+			return comparisonHash(canonical)
+		case *AttributeReference, *IsNotNull:
+			return SemanticHash(canonical)
+		default:
+			return product.Hash(canonical)
+		}
+	})
+}
+
+// comparisonHash is the same for a comparison and its mirror image.
+func comparisonHash(c BinaryComparison) uint64 {
+	left, right := c.Operands()
+	return bits.RotateLeft64(operandHash(left)+operandHash(right), 1)
+}
+
+// commutativeHash adds up the operands of a run, so that neither their order nor their grouping counts.
+func commutativeHash(op Expression) (sum uint64) {
+	for _, child := range treenode.Children(op) {
+		if continuesRun(op, child) {
+			sum += SemanticHash(child)
+		} else {
+			sum += operandHash(child)
+		}
+	}
+	return sum
+}
+
+// operandHash scatters a hash, since sums of ids would often meet.
+func operandHash(e Expression) uint64 {
+	hash := SemanticHash(e)
+	high, low := bits.Mul64(hash^0xA0761D6478BD642F, hash^0xE7037ED1A0B428DB)
+	return high ^ low
 }
 
 // Commutative is an operator whose result depends on neither the order nor the grouping of its operands.
@@ -103,13 +195,11 @@ func (c *commutativeOp) Canonical() Expression {
 }
 
 func canonicalCommutative(root Expression) Expression {
-	// Each step of decimal arithmetic rounds to a type of its own, so its grouping does matter.
-	regroup := !types.IsDecimal(root.DataType())
 	var operands []Expression
 	var gather func(Expression)
 	gather = func(e Expression) {
 		for _, child := range treenode.Children(e) {
-			if regroup && reflect.TypeOf(child) == reflect.TypeOf(root) {
+			if continuesRun(e, child) {
 				gather(child)
 			} else {
 				operands = append(operands, child)
@@ -120,14 +210,21 @@ func canonicalCommutative(root Expression) Expression {
 	return &commutativeOp{Operator: treenode.NodeName(root), Type: root.DataType(), Operands: canonicalSorted(operands)}
 }
 
+// continuesRun reports whether the operands of child count as those of op. Each step of decimal arithmetic
+// rounds to a type of its own, so there the grouping does matter.
+func continuesRun(op, child Expression) bool {
+	return reflect.TypeOf(child) == reflect.TypeOf(op) && !types.IsDecimal(op.DataType())
+}
+
 // canonicalSorted returns the canonical forms of a list, in an order that does not depend on the list's.
 func canonicalSorted(list []Expression) []Expression {
-	sorted := slices.Clone(list)
-	slices.SortFunc(sorted, func(a, b Expression) int { return cmp.Compare(SemanticHash(a), SemanticHash(b)) })
-	for i, e := range sorted {
-		sorted[i] = Canonicalize(e)
+	type hashed struct {
+		hash uint64
+		e    Expression
 	}
-	return sorted
+	sorted := lists.Map(list, func(e Expression) hashed { return hashed{SemanticHash(e), e} })
+	slices.SortFunc(sorted, func(a, b hashed) int { return cmp.Compare(a.hash, b.hash) })
+	return lists.Map(sorted, func(h hashed) Expression { return Canonicalize(h.e) })
 }
 
 func canonicalComparison(c BinaryComparison) Expression {

@@ -2,11 +2,13 @@ package expressions
 
 import "github.com/treekit/treekit/catalyst/types"
 
-// BinaryComparison compares two values of one type, in the order of types.Compare.
+// BinaryComparison is one of the six operators below, which compare two values of one type in the order
+// of types.Compare.
 type BinaryComparison interface {
 	BinaryOperator
 	// Mirrored returns the same test with the operands swapped: b > a for a < b.
 	Mirrored() BinaryComparison
+	isComparison()
 }
 
 type comparison struct{ Binary }
@@ -17,6 +19,7 @@ func comparing(left, right Expression) comparison {
 
 func (*comparison) DataType() types.DataType    { return types.Boolean }
 func (*comparison) OperandType() types.Expected { return types.Any }
+func (*comparison) isComparison()               {}
 
 // EqualTo is left = right.
 type EqualTo struct{ comparison }

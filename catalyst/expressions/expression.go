@@ -113,11 +113,18 @@ func AllResolved[E Expression](list []E) bool { return all(list, Resolved) }
 
 // Deterministic reports whether e gives the same result whenever its input is the same.
 func Deterministic(e Expression) bool {
-	if own, ok := e.(interface{ Deterministic() bool }); ok {
-		return own.Deterministic()
+	switch e := e.(type) {
+	case *AttributeReference, *Literal:
+		return true
+	case MayBeRandom:
+		return e.Deterministic()
 	}
-	return deterministicCache.Get(e, func() bool { return all(treenode.Children(e), Deterministic) })
+	return !treenode.Contains[MayBeRandom](e) ||
+		deterministicCache.Get(e, func() bool { return all(treenode.Children(e), Deterministic) })
 }
+
+// MayBeRandom is a node that says for itself whether it is deterministic. A tree without one always is.
+type MayBeRandom interface{ Deterministic() bool }
 
 // AllDeterministic reports whether every expression of the list is deterministic.
 func AllDeterministic[E Expression](list []E) bool { return all(list, Deterministic) }
@@ -130,7 +137,7 @@ func Foldable(e Expression) bool {
 	case RuntimeReplaceable:
 		return Foldable(e.Replacement())
 	case Evaluable:
-		return foldableCache.Get(e, func() bool {
+		return !treenode.Contains[*AttributeReference, Expression](e) && foldableCache.Get(e, func() bool {
 			children := treenode.Children[Expression](e)
 			return len(children) > 0 && all(children, Foldable) && Deterministic(e)
 		})
@@ -156,48 +163,6 @@ func Nullable(e Expression) bool {
 func NullIntolerant(e Expression) bool {
 	own, ok := e.(interface{ NullIntolerant() bool })
 	return ok && own.NullIntolerant()
-}
-
-var referencesCache treenode.Lazy[AttributeSet]
-
-// References returns the columns that the expressions read from their operator's input, in order of
-// first use. Unresolved names and outer references are not among them.
-func References[E Expression](list ...E) AttributeSet {
-	if len(list) == 1 {
-		e := Expression(list[0])
-		if attr, ok := e.(*AttributeReference); ok {
-			return NewAttributeSet(attr)
-		}
-		return referencesCache.Get(e, func() (set AttributeSet) {
-			set.addReferences(e)
-			return set
-		})
-	}
-	set := AttributeSet{attrs: make([]*AttributeReference, 0, len(list))}
-	for _, e := range list {
-		set.addReferences(e)
-	}
-	return set
-}
-
-func (s *AttributeSet) addReferences(e Expression) {
-	switch e := e.(type) {
-	case *AttributeReference:
-		s.add(e)
-	case *Literal:
-	case *Alias:
-		s.addReferences(e.Child)
-	case interface{ References() AttributeSet }:
-		s.add(e.References().attrs...)
-	case BinaryOperator:
-		left, right := e.Operands()
-		s.addReferences(left)
-		s.addReferences(right)
-	default:
-		for _, child := range treenode.Children(e) {
-			s.addReferences(child)
-		}
-	}
 }
 
 // List widens a list of attributes, or of any other kind of node, to a list of expressions.

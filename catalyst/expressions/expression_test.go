@@ -151,7 +151,6 @@ func TestLongChainsTakeLinearTime(t *testing.T) {
 	}
 	e := expressions.NewAnd(expressions.OrAll(tests), expressions.NewEqualTo(sum, expressions.Lit(2*(n+1))))
 	require.True(t, expressions.Resolved(e))
-	assert.Len(t, expressions.SplitDisjuncts(e.Left), n)
 	assert.Equal(t, n-1, strings.Count(expressions.String(e), " OR "))
 	assert.True(t, expressions.SemanticEquals(e, expressions.NewAnd(e.Right, e.Left)))
 	eval, err := expressions.Compile(e, []*expressions.AttributeReference{a}, expressions.Env{})

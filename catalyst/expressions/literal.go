@@ -58,9 +58,6 @@ func (l *Literal) Nullable() bool { return l.Value == nil }
 // Resolved is true.
 func (*Literal) Resolved() bool { return true }
 
-// Deterministic is true.
-func (*Literal) Deterministic() bool { return true }
-
 // Foldable is true.
 func (*Literal) Foldable() bool { return true }
 

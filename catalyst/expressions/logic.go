@@ -51,18 +51,17 @@ func (*Or) Symbol() string { return "OR" }
 func (e *Or) Compile(c *Compiler) Evaluator { return e.compile(c, true) }
 
 // SplitConjuncts returns the operands of a run of ANDs, from the left. Nil has none.
-func SplitConjuncts(condition Expression) []Expression { return appendOperands[*And](nil, condition) }
+func SplitConjuncts(condition Expression) []Expression {
+	// This is inlined, so that a short list that the caller does not keep stays on its stack.
+	return appendConjuncts(make([]Expression, 0, 8), condition)
+}
 
-// SplitDisjuncts returns the operands of a run of ORs, from the left. Nil has none.
-func SplitDisjuncts(condition Expression) []Expression { return appendOperands[*Or](nil, condition) }
-
-func appendOperands[Op BinaryOperator](list []Expression, e Expression) []Expression {
-	if op, ok := e.(Op); ok {
-		left, right := op.Operands()
-		return appendOperands[Op](appendOperands[Op](list, left), right)
-	}
-	if e == nil {
+func appendConjuncts(list []Expression, e Expression) []Expression {
+	switch e := e.(type) {
+	case nil:
 		return list
+	case *And:
+		return appendConjuncts(appendConjuncts(list, e.Left), e.Right)
 	}
 	return append(list, e)
 }

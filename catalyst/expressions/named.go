@@ -75,9 +75,6 @@ func (*AttributeReference) NullIntolerant() bool { return true }
 // Resolved reports whether the type is known.
 func (a *AttributeReference) Resolved() bool { return a.Type != nil }
 
-// Deterministic is true.
-func (*AttributeReference) Deterministic() bool { return true }
-
 // Foldable is false.
 func (*AttributeReference) Foldable() bool { return false }
 
@@ -93,6 +90,10 @@ func (a *AttributeReference) ToAttribute() *AttributeReference { return a }
 // Canonical keeps only the id and the type.
 func (a *AttributeReference) Canonical() Expression {
 	return &AttributeReference{Name: "none", Type: a.Type, IsNullable: true, ID: a.ID}
+}
+
+func (a *AttributeReference) isCanonical() bool {
+	return a.Name == "none" && a.IsNullable && a.Metadata == 0 && len(a.Qualifier) == 0
 }
 
 // Compile reads the column from the row.
@@ -194,9 +195,6 @@ func (a *Alias) Resolved() bool { return Resolved(a.Child) }
 
 // Nullable reports whether the child is.
 func (a *Alias) Nullable() bool { return Nullable(a.Child) }
-
-// Deterministic reports whether the child is.
-func (a *Alias) Deterministic() bool { return Deterministic(a.Child) }
 
 // Foldable is false, since folding would lose the name.
 func (*Alias) Foldable() bool { return false }

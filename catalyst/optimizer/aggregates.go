@@ -14,7 +14,7 @@ import (
 
 // onlyGroups reports whether an Aggregate gives just keys and constants, as DISTINCT does.
 func onlyGroups(a *plans.Aggregate) bool {
-	if len(a.GroupingExpressions) == 0 || len(aggregateCalls(a)) > 0 {
+	if len(a.GroupingExpressions) == 0 || expressions.AnyHolds[*expressions.AggregateExpression](a.AggregateExpressions) {
 		return false
 	}
 	keys := expressions.NewExpressionSet(a.GroupingExpressions...)
@@ -192,7 +192,7 @@ var EliminateAggregateFilter = Rule{
 	Doc:  "Removes an aggregate function's FILTER that keeps every row, and folds one that keeps none.",
 	Apply: topDown(func(a *plans.Aggregate) logicalPlan {
 		return queryplan.TransformExpressionsDown[logicalPlan](a, eliminateAggregateFilter)
-	}),
+	}, withAny(expressions.TrueOrFalseLiteral)),
 }
 
 func eliminateAggregateFilter(call *expressions.AggregateExpression) expression {

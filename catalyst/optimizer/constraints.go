@@ -26,7 +26,19 @@ var constraintsCache treenode.Lazy[*expressionSet]
 func Constraints(plan plans.LogicalPlan) *expressions.ExpressionSet {
 	return constraintsCache.Get(plan, func() *expressionSet {
 		valid := validConstraints(plan)
-		return visibleIn(plan, valid.Slice(), followFromEqualities(valid), impliedNotNull(valid, plan))
+		output := plans.OutputSet(plan)
+		known := valid.Filter(func(e expression) bool { return describes(e, output) })
+		for _, e := range followFromEqualities(valid) {
+			if describes(e, output) {
+				known.Add(e)
+			}
+		}
+		for _, column := range columnsNotNull(make([]*attribute, 0, 32), valid, plan) {
+			if output.Contains(column) {
+				known.Add(notNull(column))
+			}
+		}
+		return known
 	})
 }
 
@@ -36,7 +48,7 @@ func validConstraints(plan logicalPlan) *expressionSet {
 	switch p := plan.(type) {
 	case *plans.Filter:
 		own := slices.DeleteFunc(conjuncts(p.Condition), plans.HasCorrelatedSubquery)
-		return with(Constraints(p.Child), own)
+		return Constraints(p.Child).With(own...)
 	case *plans.Project:
 		return throughAliases(Constraints(p.Child), p.ProjectList)
 	case *plans.Aggregate:
@@ -46,7 +58,7 @@ func validConstraints(plan logicalPlan) *expressionSet {
 	case *plans.Union:
 		return unionConstraints(p)
 	case *plans.Intersect:
-		return with(Constraints(p.Left), constraintsAs(p.Right, p.Left.Output()))
+		return Constraints(p.Left).With(constraintsAs(p.Right, p.Left.Output())...)
 	case *plans.Except:
 		return Constraints(p.Left)
 	case *plans.Sort, *plans.Distinct, *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset,
@@ -57,34 +69,9 @@ func validConstraints(plan logicalPlan) *expressionSet {
 	return nil
 }
 
-// with returns a set and then further predicates, and leaves the set as it was.
-func with(set *expressionSet, lists ...[]expression) *expressionSet {
-	extended := set
-	for _, list := range lists {
-		for _, e := range list {
-			if extended == set {
-				if set.Contains(e) {
-					continue
-				}
-				extended = set.Union()
-			}
-			extended.Add(e)
-		}
-	}
-	return extended
-}
-
-// visibleIn returns the predicates that say something about the rows of a plan.
-func visibleIn(plan logicalPlan, lists ...[]expression) *expressionSet {
-	visible, output := &expressionSet{}, plans.OutputSet(plan)
-	for _, list := range lists {
-		for _, e := range list {
-			if read := expressions.References(e); !read.IsEmpty() && read.SubsetOf(output) && expressions.Deterministic(e) {
-				visible.Add(e)
-			}
-		}
-	}
-	return visible
+// describes reports whether a predicate says something about rows of the given columns.
+func describes(e expression, columns attributeSet) bool {
+	return expressions.EveryReference(e, columns.Contains) && expressions.ReadsColumns(e) && expressions.Deterministic(e)
 }
 
 // followFromEqualities returns, for each a = b, the other predicates with one in place of the other.
@@ -98,7 +85,11 @@ func followFromEqualities(known *expressionSet) []expression {
 			continue
 		}
 		if index == nil {
-			index = indexPredicates(known.Slice())
+			others := slices.DeleteFunc(slices.Clone(known.Slice()), func(e expression) bool { return match.Is[*expressions.IsNotNull](e) })
+			if len(others) == 1 {
+				break
+			}
+			index = indexPredicates(others)
 		}
 		for _, sides := range [][2]expression{{equality.Left, equality.Right}, {equality.Right, equality.Left}} {
 			column, ok := sides[0].(*attribute)
@@ -109,7 +100,7 @@ func followFromEqualities(known *expressionSet) []expression {
 				if len(inferred) == maxSubstitutions {
 					return inferred
 				}
-				if !match.Is[*expressions.IsNotNull](other) && !restates(other, equality) {
+				if !restates(other, equality) {
 					inferred = append(inferred, substitute(other, column, sides[1]))
 				}
 			}
@@ -151,38 +142,43 @@ func indexPredicates(list []expression) predicateIndex {
 }
 
 func (index predicateIndex) add(e expression) {
-	for _, column := range expressions.References(e).Slice() {
-		index[column.ID] = append(index[column.ID], e)
-	}
+	expressions.EveryReference(e, func(column *attribute) bool {
+		if list := index[column.ID]; len(list) == 0 || list[len(list)-1] != e {
+			index[column.ID] = append(list, e)
+		}
+		return true
+	})
 }
 
-// impliedNotNull returns isnotnull(c) for each column whose NULL would keep a known predicate from
-// being true, and for each column of the plan that is declared not nullable.
-func impliedNotNull(known *expressionSet, plan logicalPlan) []expression {
-	var implied []expression
-	var visit func(expression)
-	visit = func(e expression) {
-		if column, ok := e.(*attribute); ok {
-			implied = append(implied, notNull(column))
-		} else if expressions.NullIntolerant(e) {
-			for _, child := range treenode.Children(e) {
-				visit(child)
-			}
+// appendNotNull appends each column whose NULL would make e NULL.
+func appendNotNull(columns []*attribute, e expression) []*attribute {
+	if column, ok := e.(*attribute); ok {
+		return append(columns, column)
+	}
+	if expressions.NullIntolerant(e) {
+		for _, child := range treenode.Children(e) {
+			columns = appendNotNull(columns, child)
 		}
 	}
+	return columns
+}
+
+// columnsNotNull appends each column whose NULL would keep a known predicate from being true, and each
+// column of the plan that is declared not nullable.
+func columnsNotNull(columns []*attribute, known *expressionSet, plan logicalPlan) []*attribute {
 	for _, e := range known.Slice() {
 		if test, ok := e.(*expressions.IsNotNull); !ok {
-			visit(e)
+			columns = appendNotNull(columns, e)
 		} else if !match.Is[*attribute](test.Child) {
-			visit(test.Child)
+			columns = appendNotNull(columns, test.Child)
 		}
 	}
 	for _, column := range plan.Output() {
 		if !column.IsNullable {
-			visit(column)
+			columns = append(columns, column)
 		}
 	}
-	return implied
+	return columns
 }
 
 var notNullCache treenode.Lazy[expression]
@@ -233,9 +229,9 @@ func throughAliases(input *expressionSet, list []namedExpression) *expressionSet
 func joinConstraints(j *plans.Join) *expressionSet {
 	switch {
 	case plans.IsInnerLike(j.JoinType):
-		return with(Constraints(j.Left), Constraints(j.Right).Slice(), conjuncts(j.Condition))
+		return Constraints(j.Left).With(slices.Concat(Constraints(j.Right).Slice(), conjuncts(j.Condition))...)
 	case j.JoinType == plans.LeftSemi:
-		return with(Constraints(j.Left), conjuncts(j.Condition))
+		return Constraints(j.Left).With(conjuncts(j.Condition)...)
 	case j.JoinType == plans.RightOuter:
 		return Constraints(j.Right)
 	case j.JoinType == plans.FullOuter:

@@ -28,8 +28,6 @@ var (
 	comparisonPattern = treenode.PatternOf[expressions.BinaryComparison]()
 	ifPattern         = treenode.PatternOf[*expressions.If]()
 	casePattern       = treenode.PatternOf[*expressions.CaseWhen]()
-	isNullPattern     = treenode.PatternOf[*expressions.IsNull]()
-	isNotNullPattern  = treenode.PatternOf[*expressions.IsNotNull]()
 )
 
 func withAny(patterns ...treenode.Pattern) treenode.TransformOption {

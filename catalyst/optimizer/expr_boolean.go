@@ -1,12 +1,10 @@
 package optimizer
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -84,7 +82,7 @@ func (c connective) simplify(e, left, right expression, operands operandSets) ex
 		return expressions.NewIf(expressions.NewIsNull(left), unknown(), expressions.Lit(absorbing))
 	case negates(right, left):
 		return expressions.NewIf(expressions.NewIsNull(right), unknown(), expressions.Lit(absorbing))
-	case sameValue(left, right): // a AND a
+	case expressions.SemanticEquals(left, right): // a AND a
 		return left
 	}
 	if rest := c.withoutNegation(left, right); rest != nil { // a AND (NOT a OR b)
@@ -131,7 +129,7 @@ func (c connective) factor(left, right expression) expression {
 
 func among(list []expression) func(expression) bool {
 	return func(e expression) bool {
-		return slices.ContainsFunc(list, func(member expression) bool { return sameValue(e, member) })
+		return slices.ContainsFunc(list, func(member expression) bool { return expressions.SemanticEquals(e, member) })
 	}
 }
 
@@ -152,11 +150,17 @@ func (c connective) join(left, right expression) expression {
 	return expressions.NewOr(left, right)
 }
 
-func (c connective) split(e expression) []expression {
-	if c == conjunction {
-		return expressions.SplitConjuncts(e)
+// appendOperands appends the operands of a run of the connective, from the left.
+func (c connective) appendOperands(list []expression, e expression) []expression {
+	if left, right, ok := c.match(e); ok {
+		return c.appendOperands(c.appendOperands(list, left), right)
 	}
-	return expressions.SplitDisjuncts(e)
+	return append(list, e)
+}
+
+// split is small enough to be inlined, which keeps a short run on the caller's stack.
+func (c connective) split(e expression) []expression {
+	return c.appendOperands(make([]expression, 0, shortRun), e)
 }
 
 // balanced joins neighbours in pairs, and then the pairs, which keeps a long list shallow.
@@ -203,36 +207,9 @@ func (sets operandSets) repeatIn(c connective, e, left, right expression) bool {
 // negates reports whether b is NOT a.
 func negates(a, b expression) bool {
 	if not, ok := b.(*expressions.Not); ok {
-		return sameValue(a, not.Child)
+		return expressions.SemanticEquals(a, not.Child)
 	}
-	return isInequality(a) && isInequality(b) && sameValue(oppositeInequality(a.(expressions.BinaryComparison)), b)
-}
-
-// sameValue is SemanticEquals, but spares the canonical forms where a glance tells the two apart.
-func sameValue(a, b expression) bool {
-	x, aCompares := a.(expressions.BinaryComparison)
-	y, bCompares := b.(expressions.BinaryComparison)
-	if aCompares && bCompares {
-		left, right := x.Operands()
-		otherLeft, otherRight := y.Operands()
-		alike := mayBeSame(left, otherLeft) && mayBeSame(right, otherRight) || mayBeSame(left, otherRight) && mayBeSame(right, otherLeft)
-		return alike && expressions.SemanticEquals(a, b)
-	}
-	return mayBeSame(a, b) && expressions.SemanticEquals(a, b)
-}
-
-// mayBeSame looks at the roots alone.
-func mayBeSame(a, b expression) bool {
-	switch a := a.(type) {
-	case *attribute:
-		b, ok := b.(*attribute)
-		return ok && a.ID == b.ID
-	case *expressions.Literal:
-		return treenode.FastEquals[expression](a, b)
-	case expressions.BinaryComparison:
-		return match.Is[expressions.BinaryComparison](b)
-	}
-	return reflect.TypeOf(a) == reflect.TypeOf(b)
+	return isInequality(a) && isInequality(b) && expressions.SemanticEquals(oppositeInequality(a.(expressions.BinaryComparison)), b)
 }
 
 func isTruthValue(e expression, value bool) bool {

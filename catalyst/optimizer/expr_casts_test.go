@@ -44,7 +44,7 @@ func TestUnwrapCastKeepsEveryAnswer(t *testing.T) {
 				plan, err := UnwrapCastInBinaryComparison.Apply(nil, &plans.Filter{Condition: test, Child: &plans.LocalRelation{Attributes: input}})
 				require.NoError(t, err)
 				unwrapped := plan.(*plans.Filter).Condition
-				require.False(t, holds[*expressions.Cast](unwrapped), expressions.String(test))
+				require.False(t, expressions.Holds[*expressions.Cast](unwrapped), expressions.String(test))
 				require.Equal(t, answers(test), answers(unwrapped), "%s became %s", expressions.String(test), expressions.String(unwrapped))
 			}
 		}

@@ -13,7 +13,10 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-var simplifyComparisonID = treenode.NewRuleID()
+var (
+	simplifyComparisonID   = treenode.NewRuleID()
+	withNeedlessComparison = withAny(expressions.SelfComparison, expressions.TrueOrFalseLiteral)
+)
 
 // SimplifyBinaryComparison settles the comparisons that need no comparing.
 //
@@ -22,18 +25,18 @@ var SimplifyBinaryComparison = Rule{
 	Name: "SimplifyBinaryComparison",
 	Doc:  "Replaces a comparison of a value with itself, or of a condition with true or false.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		return treenode.TryTransformDown(plan, func(operator logicalPlan) (logicalPlan, error) {
+		return treenode.TransformDown(plan, func(operator logicalPlan) logicalPlan {
 			return queryplan.TransformExpressionsUp(operator, func(comparison expressions.BinaryComparison) expression {
 				return simplifyComparison(comparison, operator)
-			}, run.Option()), nil
-		}, withAny(comparisonPattern), treenode.WithRuleID(simplifyComparisonID), run.Option())
+			}, withNeedlessComparison, run.Option())
+		}, withNeedlessComparison, treenode.WithRuleID(simplifyComparisonID), run.Option()), nil
 	},
 }
 
 func simplifyComparison(comparison expressions.BinaryComparison, operator logicalPlan) expression {
 	left, right := comparison.Operands()
 	nullSafe := match.Is[*expressions.EqualNullSafe](comparison)
-	if sameValue(left, right) && (nullSafe || !expressions.Nullable(left) && !expressions.Nullable(right) || filtersOutNull(operator, left)) {
+	if expressions.SemanticEquals(left, right) && (nullSafe || !expressions.Nullable(left) && !expressions.Nullable(right) || filtersOutNull(operator, left)) {
 		return expressions.Lit(holdsAt(comparison, 0))
 	}
 	if isInequality(comparison) {
@@ -57,7 +60,7 @@ func filtersOutNull(operator logicalPlan, e expression) bool {
 	filter, ok := operator.(*plans.Filter)
 	return ok && slices.ContainsFunc(conjuncts(filter.Condition), func(conjunct expression) bool {
 		check, ok := conjunct.(*expressions.IsNotNull)
-		return ok && sameValue(check.Child, e)
+		return ok && expressions.SemanticEquals(check.Child, e)
 	})
 }
 

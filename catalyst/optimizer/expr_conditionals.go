@@ -35,7 +35,7 @@ func simplifyIf(e *expressions.If) expression {
 		return e.Else
 	case areOppositeTruths(e.Then, e.Else):
 		return truthOf(condition, expressions.IsTrue(e.Then))
-	case expressions.Deterministic(condition) && sameValue(e.Then, e.Else):
+	case expressions.Deterministic(condition) && expressions.SemanticEquals(e.Then, e.Else):
 		return e.Then
 	case expressions.Nullable(condition):
 		return e
@@ -66,7 +66,7 @@ func simplifyCase(e *expressions.CaseWhen) expression {
 		return branches[0].Then
 	case certain > 0:
 		return withBranches(e, branches[:certain+1], nil)
-	case lists.Every(branches, func(b expressions.Branch) bool { return sameValue(b.Then, fallback) }):
+	case lists.Every(branches, func(b expressions.Branch) bool { return expressions.SemanticEquals(b.Then, fallback) }):
 		// A nondeterministic condition must still be evaluated, and so must those that guard it.
 		for len(branches) > 0 && expressions.Deterministic(branches[len(branches)-1].When) {
 			branches = branches[:len(branches)-1]

@@ -51,7 +51,7 @@ func foldConstants(e expression, env expressions.Env, guarded bool) (expression,
 			return expressions.Null(e.DataType()), nil
 		}
 	}
-	if !mayHaveConstant(treenode.PatternsOf(e)) {
+	if !mayHaveConstant(treenode.PatternsOf(e)) || treenode.IsRuleIneffective(e, constantFoldingID) {
 		return e, nil
 	}
 	if !expressions.Foldable(e) {
@@ -59,6 +59,9 @@ func foldConstants(e expression, env expressions.Env, guarded bool) (expression,
 		folded, err := treenode.TryMapChildren(e, func(child expression) (expression, error) {
 			return foldConstants(child, env, childrenGuarded)
 		})
+		if folded == e && err == nil && !guarded {
+			treenode.MarkRuleAsIneffective(e, constantFoldingID) // for when other rules have moved it
+		}
 		if err != nil || folded == e || !expressions.Foldable(folded) {
 			return folded, err
 		}

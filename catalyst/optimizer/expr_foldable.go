@@ -2,6 +2,7 @@ package optimizer
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -28,7 +29,14 @@ var FoldablePropagation = Rule{
 // constantColumns maps columns to the aliases that define them as constants.
 type constantColumns = expressions.AttributeMap[*expressions.Alias]
 
-var hasConstantColumn = hasAliasThat(func(alias *expressions.Alias) bool { return expressions.Foldable(alias.Child) })
+var constantColumnCache treenode.Lazy[bool]
+
+// hasConstantColumn reports whether some select list in a plan defines one.
+func hasConstantColumn(plan logicalPlan) bool {
+	return treenode.Contains[*expressions.Alias](plan) && constantColumnCache.Get(plan, func() bool {
+		return len(constantsOf(selectList(plan))) > 0 || slices.ContainsFunc(treenode.Children(plan), hasConstantColumn)
+	})
+}
 
 // propagateFoldables rewrites a plan, and returns the constant columns of its output.
 func propagateFoldables(plan logicalPlan) (logicalPlan, constantColumns) {

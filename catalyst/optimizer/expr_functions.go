@@ -106,7 +106,7 @@ var SimplifyDateTimeConversions = Rule{
 		first, secondPattern := datetimeConversion(second)
 		source, firstPattern := datetimeConversion(first)
 		if source != nil && third.DataType() == first.DataType() && second.DataType() != first.DataType() &&
-			sameValue(pattern, secondPattern) && sameValue(pattern, firstPattern) {
+			expressions.SemanticEquals(pattern, secondPattern) && expressions.SemanticEquals(pattern, firstPattern) {
 			return first
 		}
 		return third

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -33,8 +34,8 @@ var InferFiltersFromConstraints = Rule{
 func inferFilters(plan logicalPlan) logicalPlan {
 	switch p := plan.(type) {
 	case *plans.Filter:
-		stated := with(Constraints(p.Child), conjuncts(p.Condition))
-		if inferred := missingFrom(stated, Constraints(p).Slice()); len(inferred) > 0 {
+		stated := Constraints(p.Child).With(conjuncts(p.Condition)...)
+		if inferred := Constraints(p).Minus(stated).Slice(); len(inferred) > 0 {
 			return &plans.Filter{Condition: expressions.NewAnd(expressions.AndAll(inferred), p.Condition), Child: p.Child}
 		}
 	case *plans.Join:
@@ -48,11 +49,15 @@ func inferJoinFilters(j *plans.Join) logicalPlan {
 	if j.JoinType == plans.FullOuter || j.JoinType == plans.LeftSingle || match.Is[plans.ExistenceJoin](j.JoinType) {
 		return j
 	}
-	known := with(Constraints(j.Left), Constraints(j.Right).Slice(), conjuncts(j.Condition))
-	known = with(known, followFromEqualities(known))
+	matches := j
+	if !plans.IsInnerLike(j.JoinType) {
+		matches = &plans.Join{Left: j.Left, Right: j.Right, JoinType: plans.Inner, Condition: j.Condition}
+	}
 	filtered := func(side logicalPlan) logicalPlan {
-		implied := visibleIn(side, known.Slice(), impliedNotNull(known, side))
-		return plans.Where(missingFrom(Constraints(side), implied.Slice()), side)
+		columns, known := plans.OutputSet(side), Constraints(side)
+		return plans.Where(lists.Filter(Constraints(matches).Slice(), func(e expression) bool {
+			return expressions.EveryReference(e, columns.Contains) && !known.Contains(e)
+		}), side)
 	}
 	c := treenode.Copy(j)
 	if dropsUnmatchedLeft(j.JoinType) {
@@ -62,10 +67,6 @@ func inferJoinFilters(j *plans.Join) logicalPlan {
 		c.Right = filtered(j.Right)
 	}
 	return c
-}
-
-func missingFrom(set *expressionSet, list []expression) []expression {
-	return slices.DeleteFunc(slices.Clone(list), set.Contains)
 }
 
 // PruneFilters drops the tests whose outcome is known.

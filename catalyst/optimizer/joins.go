@@ -31,7 +31,7 @@ var ReorderJoin = Rule{
 func reorderJoin(plan logicalPlan) logicalPlan {
 	if top, ok := asInnerJoin(plan); !ok {
 		return plan
-	} else if _, ok := asInnerJoin(top.Left); !ok {
+	} else if _, ok := asInnerJoin(top.Left); !ok || isInOrder(plan) {
 		return plan
 	}
 	var chain joinChain
@@ -47,6 +47,26 @@ func reorderJoin(plan logicalPlan) logicalPlan {
 		return joined
 	}
 	return plans.NewProject(plan.Output(), joined)
+}
+
+var inOrderCache treenode.Lazy[bool]
+
+// isInOrder reports whether a chain is what ReorderJoin would make of it: each join ties its two sides, and
+// holds just the conditions that could not be tested below it. Every part of a reordered chain is asked.
+func isInOrder(plan logicalPlan) bool {
+	j, ok := asInnerJoin(plan)
+	if !ok {
+		return true
+	}
+	return plan == j && inOrderCache.Get(j, func() bool {
+		own, left, right := conjuncts(j.Condition), plans.OutputSet(j.Left), plans.OutputSet(j.Right)
+		_, hasJoinBelow := asInnerJoin(j.Left)
+		return isConjunctionOf(j.Condition, own) &&
+			slices.ContainsFunc(own, func(e expression) bool { return ties(e, left, right) }) &&
+			lists.Every(own, func(e expression) bool {
+				return readsOnlyPair(e, left, right) && canEvaluateWithinJoin(e) && (!hasJoinBelow || !canEvaluate(e, j.Left))
+			}) && isInOrder(j.Left)
+	})
 }
 
 // asInnerJoin returns an inner join that no hint holds in place, looking through one Filter.
@@ -84,13 +104,14 @@ func (c *joinChain) joinNext(left logicalPlan) logicalPlan {
 	have := plans.OutputSet(left)
 	i := max(0, slices.IndexFunc(c.waiting, func(j *plans.Join) bool {
 		offered := plans.OutputSet(j.Right)
-		return slices.ContainsFunc(c.conditions, func(e expression) bool { return ties(expressions.References(e), have, offered) })
+		return slices.ContainsFunc(c.conditions, func(e expression) bool { return ties(e, have, offered) })
 	}))
 	next := c.waiting[i]
 	c.waiting = slices.Delete(c.waiting, i, i+1)
 	var own []expression
+	offered := plans.OutputSet(next.Right)
 	c.conditions = slices.DeleteFunc(c.conditions, func(e expression) bool {
-		ready := canEvaluateOnPair(e, left, next.Right) && canEvaluateWithinJoin(e)
+		ready := readsOnlyPair(e, have, offered) && canEvaluateWithinJoin(e)
 		if ready {
 			own = append(own, e)
 		}
@@ -102,10 +123,10 @@ func (c *joinChain) joinNext(left logicalPlan) logicalPlan {
 	return &plans.Join{Left: left, Right: next.Right, JoinType: next.JoinType, Condition: expressions.AndAll(own)}
 }
 
-// ties reports whether a condition on the given columns can be tested on two inputs, and is not a filter
-// of just one.
-func ties(columns, left, right attributeSet) bool {
-	return columns.IsEmpty() || withinPair(columns, left, right) && !columns.SubsetOf(left) && !columns.SubsetOf(right)
+// ties reports whether a condition can be tested on the columns of two inputs, and is not a filter of just one.
+func ties(e expression, left, right attributeSet) bool {
+	return !expressions.ReadsColumns(e) ||
+		readsOnlyPair(e, left, right) && !expressions.EveryReference(e, left.Contains) && !expressions.EveryReference(e, right.Contains)
 }
 
 // isConjunctionOf reports whether AndAll would build the condition from these very predicates.
@@ -148,7 +169,7 @@ var EliminateOuterJoin = Rule{
 	},
 }
 
-var withOuterJoin = withNewRuleID([]treenode.TransformOption{treenode.Containing[*plans.Join]()})
+var withOuterJoin = withNewRuleID([]treenode.TransformOption{withAny(plans.OuterJoin)})
 
 func strengthenJoin(run *rules.Run, f *plans.Filter) logicalPlan {
 	j, ok := f.Child.(*plans.Join)

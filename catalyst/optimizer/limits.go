@@ -81,7 +81,7 @@ var LimitPushDown = Rule{
 			}
 		}
 		return plan
-	}, containingEither[*plans.LocalLimit, *plans.Join]()),
+	}, withAny(treenode.PatternOf[*plans.LocalLimit](), plans.LeftSemiOrAntiJoin)),
 }
 
 func pushLocalLimit(l *plans.LocalLimit) logicalPlan {

@@ -111,9 +111,12 @@ var PropagateEmptyRelation = Rule{
 				return plan, nil
 			}
 			return propagateEmptiness(plan), nil
-		}, treenode.BottomUp(), containingEither[*plans.LocalRelation, *plans.Join](), run.Option())
+		}, treenode.BottomUp(), withEmptiness, run.Option())
 	},
 }
+
+// withEmptiness also admits a join on FALSE.
+var withEmptiness = withAny(treenode.PatternOf[*plans.LocalRelation](), expressions.TrueOrFalseLiteral)
 
 // shapesResult reports whether an operator's partitions are those of the query's result, which a user
 // can count even when they are empty.

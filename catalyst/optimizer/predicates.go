@@ -13,19 +13,17 @@ func conjuncts(condition expression) []expression { return expressions.SplitConj
 
 // canEvaluate reports whether a plan gives every column that e reads.
 func canEvaluate(e expression, plan logicalPlan) bool {
-	return expressions.References(e).SubsetOf(plans.OutputSet(plan))
+	return expressions.EveryReference(e, plans.OutputSet(plan).Contains)
 }
 
 // canEvaluateOnPair reports whether two plans together give every column that e reads.
 func canEvaluateOnPair(e expression, a, b logicalPlan) bool {
-	return withinPair(expressions.References(e), plans.OutputSet(a), plans.OutputSet(b))
+	return readsOnlyPair(e, plans.OutputSet(a), plans.OutputSet(b))
 }
 
-func withinPair(columns, a, b attributeSet) bool {
-	return lists.Every(columns.Slice(), func(column *attribute) bool { return a.Contains(column) || b.Contains(column) })
+func readsOnlyPair(e expression, a, b attributeSet) bool {
+	return expressions.EveryReference(e, func(column *attribute) bool { return a.Contains(column) || b.Contains(column) })
 }
-
-func readsColumns(e expression) bool { return !expressions.References(e).IsEmpty() }
 
 // canEvaluateWithinJoin reports whether a predicate may become part of a join's condition. One that
 // still has to be turned into a join of its own must stay in a Filter.

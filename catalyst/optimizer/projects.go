@@ -162,7 +162,7 @@ func (s idSet) minus(columns attributeSet) idSet {
 }
 
 func removeAliases(plan logicalPlan, pinned idSet) logicalPlan {
-	if !hasSameNameAlias(plan) {
+	if !treenode.PatternsOf(plan).ContainsPattern(expressions.SameNameAlias) {
 		return plan
 	}
 	switch p := plan.(type) {
@@ -261,25 +261,4 @@ func sameNameAlias(e expression) (*attribute, bool) {
 	}
 	column, ok := alias.Child.(*attribute)
 	return column, ok && column.Name == alias.Name && alias.Metadata&^column.Metadata == 0
-}
-
-var hasSameNameAlias = hasAliasThat(func(alias *expressions.Alias) bool {
-	_, ok := sameNameAlias(alias)
-	return ok
-})
-
-// hasAliasThat returns a test of whether some select list in a plan has such an alias. Nodes remember
-// the answer, so that a rule with a recursion of its own can prune by it.
-func hasAliasThat(test func(*expressions.Alias) bool) func(logicalPlan) bool {
-	var cache treenode.Lazy[bool]
-	var has func(logicalPlan) bool
-	has = func(plan logicalPlan) bool {
-		return treenode.Contains[*expressions.Alias](plan) && cache.Get(plan, func() bool {
-			return slices.ContainsFunc(selectList(plan), func(e namedExpression) bool {
-				alias, ok := e.(*expressions.Alias)
-				return ok && test(alias)
-			}) || slices.ContainsFunc(treenode.Children(plan), has)
-		})
-	}
-	return has
 }

@@ -87,6 +87,9 @@ func pushThroughNonJoin(f *plans.Filter) logicalPlan {
 // a + a AS a doubles it, so a few dozen would never finish. Spark has no such bound.
 func growsTooMuch(condition expression, aliases expressions.Aliases) bool {
 	const maxGrowth = 50_000
+	if len(aliases) == 0 {
+		return false
+	}
 	growth := 0
 	for column := range treenode.All[*attribute](condition) {
 		if alias, ok := aliases[column.ID]; ok {
@@ -124,7 +127,7 @@ func pushThroughAggregate(f *plans.Filter, a *plans.Aggregate) logicalPlan {
 	}
 	aliases := groupingAliases(a)
 	down, up := lists.Partition(conjuncts(f.Condition), func(e expression) bool {
-		return expressions.Deterministic(e) && readsColumns(e) && !growsTooMuch(e, aliases) && canEvaluate(aliases.Inline(e), a.Child)
+		return expressions.Deterministic(e) && expressions.ReadsColumns(e) && !growsTooMuch(e, aliases) && canEvaluate(aliases.Inline(e), a.Child)
 	})
 	if len(down) == 0 {
 		return f
@@ -196,6 +199,9 @@ func pushFilterIntoJoin(f *plans.Filter, j *plans.Join) logicalPlan {
 // pushJoinCondition filters the sides whose rows without a match are of no use.
 func pushJoinCondition(j *plans.Join) logicalPlan {
 	left, right, both := splitBySide(j.Condition, j)
+	if isConjunctionOf(j.Condition, both) {
+		return j
+	}
 	c := treenode.Copy(j)
 	if dropsUnmatchedLeft(j.JoinType) {
 		c.Left, left = plans.Where(left, j.Left), nil
@@ -211,13 +217,14 @@ func pushJoinCondition(j *plans.Join) logicalPlan {
 // Nondeterministic ones can move to neither, and come last.
 func splitBySide(condition expression, j *plans.Join) (left, right, neither []expression) {
 	var fixed []expression
+	leftColumns, rightColumns := plans.OutputSet(j.Left), plans.OutputSet(j.Right)
 	for _, e := range conjuncts(condition) {
 		switch {
 		case !expressions.Deterministic(e):
 			fixed = append(fixed, e)
-		case canEvaluate(e, j.Left):
+		case expressions.EveryReference(e, leftColumns.Contains):
 			left = append(left, e)
-		case canEvaluate(e, j.Right):
+		case expressions.EveryReference(e, rightColumns.Contains):
 			right = append(right, e)
 		default:
 			neither = append(neither, e)

@@ -29,9 +29,11 @@ var PushDownLeftSemiAntiJoin = Rule{
 				return j
 			}
 			return pushSemiJoin(j, settings)
-		}, run.Option()), nil
+		}, withSemiOrAntiJoin, run.Option()), nil
 	},
 }
+
+var withSemiOrAntiJoin = withAny(plans.LeftSemiOrAntiJoin)
 
 func pushSemiJoin(j *plans.Join, settings *conf.Conf) logicalPlan {
 	switch left := j.Left.(type) {
@@ -48,7 +50,7 @@ func pushSemiJoin(j *plans.Join, settings *conf.Conf) logicalPlan {
 			stats.CanPlanAsBroadcastHashJoin(j, settings) {
 			aliases := groupingAliases(left)
 			return pushSemiJoinBelow(j, left.Child, aliases.Inline, func(e expression) bool {
-				return readsColumns(e) && canEvaluateOnPair(aliases.Inline(e), left.Child, j.Right)
+				return expressions.ReadsColumns(e) && canEvaluateOnPair(aliases.Inline(e), left.Child, j.Right)
 			})
 		}
 	case *plans.Union:
@@ -112,7 +114,7 @@ func pushSemiJoinBelow(j *plans.Join, input logicalPlan, translate func(expressi
 var PushLeftSemiLeftAntiThroughJoin = Rule{
 	Name:  "PushLeftSemiLeftAntiThroughJoin",
 	Doc:   "Moves a semi or anti join to the side of another join that its condition reads.",
-	Apply: topDown(pushSemiJoinThroughJoin),
+	Apply: topDown(pushSemiJoinThroughJoin, withSemiOrAntiJoin),
 }
 
 func pushSemiJoinThroughJoin(semi *plans.Join) logicalPlan {

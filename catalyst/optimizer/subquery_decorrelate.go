@@ -135,7 +135,7 @@ func (d decorrelator) filter(f *plans.Filter, need demand) (decorrelated, error)
 // if the predicate became a join condition.
 func needsJoinBelow(predicate expression) bool {
 	return plans.HasCorrelatedScalarSubquery(predicate) || treenode.Exists(predicate, func(in *plans.InSubquery) bool {
-		return plans.ContainsOuter(in) && readsColumns(in)
+		return plans.ContainsOuter(in) && expressions.ReadsColumns(in)
 	})
 }
 
@@ -365,11 +365,11 @@ func equatedColumns(predicates []expression) standIns {
 // picksWholeGroups reports whether, for each outer row, a predicate accepts at most one value of the
 // inner columns that it reads. It then means the same above an aggregate that groups by them.
 func picksWholeGroups(predicate expression) bool {
-	return !readsColumns(predicate) || slices.ContainsFunc(equalityOperands(predicate), func(operands [2]expression) bool {
+	return !expressions.ReadsColumns(predicate) || slices.ContainsFunc(equalityOperands(predicate), func(operands [2]expression) bool {
 		inner := operands[0]
 		if cast, ok := inner.(*expressions.Cast); ok && expressions.CanUpCast(cast.Child.DataType(), cast.To) {
 			inner = cast.Child
 		}
-		return match.Is[*attribute](inner) && !readsColumns(operands[1])
+		return match.Is[*attribute](inner) && !expressions.ReadsColumns(operands[1])
 	})
 }

@@ -101,7 +101,7 @@ func fixedByOuterRow(plan logicalPlan) (fixed []expression) {
 	case *plans.Filter:
 		for _, predicate := range conjuncts(p.Condition) {
 			for _, operands := range equalityOperands(predicate) {
-				if match.Is[*attribute](operands[0]) && !readsColumns(operands[1]) && expressions.Deterministic(operands[1]) {
+				if match.Is[*attribute](operands[0]) && !expressions.ReadsColumns(operands[1]) && expressions.Deterministic(operands[1]) {
 					fixed = append(fixed, operands[0])
 				}
 			}

@@ -27,6 +27,9 @@ func WithChild(plan, child LogicalPlan) LogicalPlan {
 
 // OutputSet returns the columns that an operator gives.
 func OutputSet(plan QueryPlan) expressions.AttributeSet {
+	if f, ok := plan.(*Filter); ok {
+		return OutputSet(f.Child)
+	}
 	return outputSetCache.Get(plan, func() attributeSet { return expressions.NewAttributeSet(plan.Output()...) })
 }
 
@@ -92,7 +95,7 @@ func SameOutput(a, b QueryPlan) bool {
 
 // Deterministic reports whether every expression in a plan, its subqueries included, is deterministic.
 func Deterministic[P QueryPlan](plan P) bool {
-	return deterministicCache.Get(plan, func() bool {
+	return !treenode.Contains[expressions.MayBeRandom](plan) || deterministicCache.Get(plan, func() bool {
 		return expressions.AllDeterministic(Expressions(plan)) &&
 			!slices.ContainsFunc(treenode.Children(plan), func(child P) bool { return !Deterministic(child) })
 	})

@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 // JoinType says which rows a join gives. Compare one with a JoinKind by ==.
@@ -116,6 +117,25 @@ func (j *Join) References() expressions.AttributeSet {
 	return expressions.References(j.Condition)
 }
 
+// The patterns that a Join declares for its type.
+var (
+	OuterJoin          = treenode.NewPattern("OUTER_JOIN")
+	LeftSemiOrAntiJoin = treenode.NewPattern("LEFT_SEMI_OR_ANTI_JOIN")
+
+	outerJoin, leftSemiOrAntiJoin = []treenode.Pattern{OuterJoin}, []treenode.Pattern{LeftSemiOrAntiJoin}
+)
+
+// NodePatterns declares OuterJoin, LeftSemiOrAntiJoin or nothing.
+func (j *Join) NodePatterns() []treenode.Pattern {
+	switch j.JoinType {
+	case LeftOuter, RightOuter, FullOuter:
+		return outerJoin
+	case LeftSemi, LeftAnti:
+		return leftSemiOrAntiJoin
+	}
+	return nil
+}
+
 // DuplicateResolved reports whether the two sides share no column, so that each id means one side.
 func (j *Join) DuplicateResolved() bool { return disjoint(j.Left, j.Right) }
 
@@ -139,7 +159,7 @@ func (j *Join) WellFormed() bool {
 // MaxRows is the number of pairs, or of rows without a match if that is greater.
 func (j *Join) MaxRows() (int64, bool) {
 	left, leftKnown := MaxRows(j.Left)
-	if IsLeftExistence(j.JoinType) {
+	if !leftKnown || IsLeftExistence(j.JoinType) {
 		return left, leftKnown && IsLeftSemiOrAnti(j.JoinType)
 	}
 	right, rightKnown := MaxRows(j.Right)
@@ -154,7 +174,7 @@ func (j *Join) MaxRows() (int64, bool) {
 		sum, fits := addRows(left, right)
 		unmatched, known = sum, known && fits
 	}
-	return max(pairs, unmatched), known && leftKnown && rightKnown
+	return max(pairs, unmatched), known && rightKnown
 }
 
 // DomainJoin stands, inside a decorrelated subquery, for a join with the distinct values of the outer

@@ -257,12 +257,12 @@ func (s *SubqueryRoot) Output() []*expressions.AttributeReference { return s.Chi
 
 // HasSubquery reports whether e holds a subquery.
 func HasSubquery(e expressions.Expression) bool {
-	return treenode.Exists(e, func(SubqueryExpression) bool { return true })
+	return treenode.Contains[SubqueryExpression](e)
 }
 
 // HasCorrelatedSubquery reports whether e holds a subquery that depends on the row.
 func HasCorrelatedSubquery(e expressions.Expression) bool {
-	return treenode.Exists(e, func(s SubqueryExpression) bool { return s.Parts().IsCorrelated() })
+	return HasSubquery(e) && treenode.Exists(e, func(s SubqueryExpression) bool { return s.Parts().IsCorrelated() })
 }
 
 // HasCorrelatedScalarSubquery reports whether e holds a scalar subquery that depends on the row.
@@ -281,7 +281,7 @@ func HasInOrCorrelatedExistsSubquery(e expressions.Expression) bool {
 
 // ContainsOuter reports whether e reads a column of an enclosing query, outside its own subqueries.
 func ContainsOuter(e expressions.Expression) bool {
-	return treenode.Exists(e, func(*expressions.OuterReference) bool { return true })
+	return expressions.Holds[*expressions.OuterReference](e)
 }
 
 // HasOuterReferences reports whether some operator of a plan reads a column of an enclosing query.
