@@ -101,7 +101,7 @@ func MakeCopy[P any](p P, args []any) (P, error) {
 		}
 	}
 	copied := t.Finish(&d)
-	if meta := t.MetaOf(p); meta != t.MetaOf(copied) { // an argument replaced the struct that embeds the Base
+	if meta := t.MetaIn(layout.IdentityOf(p)); meta != t.MetaIn(layout.IdentityOf(copied)) { // an argument replaced the struct that embeds the Base
 		copied = t.WithMeta(copied, meta)
 	}
 	return copied.(P), nil

@@ -23,50 +23,42 @@ func AllExpressions[E, N, P any](plan P, opts ...treenode.TransformOption) iter.
 // MapExpressions returns one operator with f of each of its [Expressions] in that expression's
 // place, or plan itself if f changes none.
 func MapExpressions[P, E any](plan P, f func(E) E) P {
-	return transform(plan, treenode.HeldRoots, f)
+	return treenode.TransformHeld(plan, treenode.HeldRoots, f)
 }
 
 // TryMapExpressions is [MapExpressions] for an f that can fail.
 func TryMapExpressions[P, E any](plan P, f func(E) (E, error)) (P, error) {
-	return treenode.TransformHeld(plan, treenode.HeldRoots, f)
+	return treenode.TryTransformHeld(plan, treenode.HeldRoots, f)
 }
 
 // TransformExpressionsDown runs [treenode.TransformDown] on each expression of one operator.
 // It is also Spark's transformExpressions.
 func TransformExpressionsDown[P, E, N any](plan P, rule func(N) E, opts ...treenode.TransformOption) P {
-	return transform(plan, treenode.HeldTrees, rule, opts...)
+	return treenode.TransformHeld(plan, treenode.HeldTrees, rule, opts...)
 }
 
 // TryTransformExpressionsDown is [TransformExpressionsDown] for a rule that can fail.
 func TryTransformExpressionsDown[P, E, N any](plan P, rule func(N) (E, error), opts ...treenode.TransformOption) (P, error) {
-	return treenode.TransformHeld(plan, treenode.HeldTrees, rule, opts...)
+	return treenode.TryTransformHeld(plan, treenode.HeldTrees, rule, opts...)
 }
 
 // TransformExpressionsUp runs [treenode.TransformUp] on each expression of one operator.
 func TransformExpressionsUp[P, E, N any](plan P, rule func(N) E, opts ...treenode.TransformOption) P {
-	return transform(plan, treenode.HeldTrees, rule, treenode.Combine(opts...), treenode.BottomUp())
+	return treenode.TransformHeld(plan, treenode.HeldTrees, rule, treenode.Combine(opts...), treenode.BottomUp())
 }
 
 // TryTransformExpressionsUp is [TransformExpressionsUp] for a rule that can fail.
 func TryTransformExpressionsUp[P, E, N any](plan P, rule func(N) (E, error), opts ...treenode.TransformOption) (P, error) {
-	return treenode.TransformHeld(plan, treenode.HeldTrees, rule, treenode.Combine(opts...), treenode.BottomUp())
+	return treenode.TryTransformHeld(plan, treenode.HeldTrees, rule, treenode.Combine(opts...), treenode.BottomUp())
 }
 
 // TransformAllExpressions runs [TransformExpressionsDown] on plan and on every operator below
 // it. Given [treenode.BottomUp], it goes up through both the operators and their expressions.
 func TransformAllExpressions[P, E, N any](plan P, rule func(N) E, opts ...treenode.TransformOption) P {
-	return transform(plan, treenode.AllHeldTrees, rule, opts...)
+	return treenode.TransformHeld(plan, treenode.AllHeldTrees, rule, opts...)
 }
 
 // TryTransformAllExpressions is [TransformAllExpressions] for a rule that can fail.
 func TryTransformAllExpressions[P, E, N any](plan P, rule func(N) (E, error), opts ...treenode.TransformOption) (P, error) {
-	return treenode.TransformHeld(plan, treenode.AllHeldTrees, rule, opts...)
-}
-
-func transform[P, E, N any](plan P, reach treenode.Reach, rule func(N) E, opts ...treenode.TransformOption) P {
-	result, err := treenode.TransformHeld(plan, reach, func(n N) (E, error) { return rule(n), nil }, opts...)
-	if err != nil {
-		panic(err)
-	}
-	return result
+	return treenode.TryTransformHeld(plan, treenode.AllHeldTrees, rule, opts...)
 }

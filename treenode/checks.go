@@ -11,20 +11,35 @@ import (
 func (w *walker) auditSkipped(h *hooks, n ref, k *kind, reason verdict) {
 	counts := w.counts
 	w.audit, w.counts, w.prunes = &PruningError{Node: n.Value(), Ineffective: reason == ineffective}, nil, false
-	if w.gate(h, n, k) != n {
+	if result, _ := w.gate(h, n, k); result != n {
 		w.Fail(w.audit)
 	}
 	w.audit, w.counts, w.prunes = nil, counts, true
 }
 
-// audited reports whether an audit has been at n before, so that shared subtrees are audited once.
-func (w *walker) audited(n ref) bool {
-	if w.inAudit == nil {
-		w.inAudit = map[ref]bool{}
+// auditedBefore reports whether an audit has been at n, so that shared subtrees are audited once.
+func (w *walker) auditedBefore(n ref) bool {
+	if w.audited == nil {
+		w.audited = map[ref]bool{}
 	}
-	seen := w.inAudit[n]
-	w.inAudit[n] = true
+	seen := w.audited[n]
+	w.audited[n] = true
 	return seen
+}
+
+// startChecked is start, and fails the walk if the tree was changed in place.
+func (w *walker) startChecked(h *hooks, root ref, k *kind) ref {
+	before := w.snapshot(root.Value(), k)
+	if w.Halted {
+		return root
+	}
+	result := w.start(h, root, k)
+	if w.Err() == nil {
+		if err := before.verify(); err != nil {
+			w.Fail(err)
+		}
+	}
+	return result
 }
 
 // snapshot is what a traversal's input was like before: the fingerprint of each node that its
@@ -36,9 +51,9 @@ type snapshot struct {
 }
 
 type fingerprinted struct {
-	node   any
-	places []layout.Place
-	sum    uint64
+	node any
+	rows *layout.Row
+	sum  uint64
 }
 
 // firstFingerprint is what a node with a Base was like when the check mode first saw it.
@@ -48,34 +63,34 @@ func (w *walker) snapshot(root any, k *kind) snapshot {
 	var s snapshot
 	whole := !w.route.reach.staysInRoot()
 	seen := map[layout.Identity]bool{}
-	var record func(n any, family *layout.Type, places []layout.Place) any
-	record = func(n any, family *layout.Type, places []layout.Place) any {
+	var record func(n any, family *layout.Type, rows *layout.Row) any
+	record = func(n any, family *layout.Type, rows *layout.Row) any {
 		id, t := layout.IdentityOf(n), nodeTypeOf(n)
 		if seen[id] {
 			return n
 		}
-		w.Map(t.Type, n, places, func(part any, slot *layout.Place) any {
-			return record(part, slot.Family, nodeTypeOf(part).placesIn(slot.Family))
+		w.Map(n, rows, func(part any, slot *layout.Place) any {
+			return record(part, slot.Family, nodeTypeOf(part).rowsIn(slot.Family))
 		})
 		if seen[id] = true; !w.Halted {
 			s.nodes = append(s.nodes, w.fingerprint(n, t, family))
 		}
 		return n
 	}
-	places := k.places
+	rows := k.rows
 	if whole && k.node.Family != nil {
-		places = k.node.places
+		rows = k.node.rows
 	}
-	if record(root, w.route.family, places); whole && w.mode != reading {
+	if record(root, w.route.family, rows); whole && w.mode != reading {
 		s.root, s.hash = root, layout.Checksum(root)
 	}
 	return s
 }
 
 func (w *walker) fingerprint(n any, t *nodeType, family *layout.Type) fingerprinted {
-	f := fingerprinted{node: n, places: t.placesIn(family)}
+	f := fingerprinted{node: n, rows: t.rowsIn(family)}
 	f.sum = f.current()
-	if _, err := t.summary(n); err != nil {
+	if _, err := t.summary(layout.IdentityOf(n)); err != nil {
 		w.Fail(err)
 	} else if firstFingerprint.Get(n, func() uint64 { return f.sum }) != f.sum {
 		w.Fail(&MutationError{n})
@@ -85,9 +100,8 @@ func (w *walker) fingerprint(n any, t *nodeType, family *layout.Type) fingerprin
 
 // current covers the node's own memory, and the slots that it holds behind pointers.
 func (f fingerprinted) current() uint64 {
-	t := layout.TypeOf(f.node)
-	sum := t.Fingerprint(f.node)
-	_ = layout.Each(t, f.node, f.places, func(part any, _ *layout.Place) { // a runaway was reported before
+	sum := layout.TypeOf(f.node).Fingerprint(f.node)
+	_ = layout.Each(f.node, f.rows, func(part any, _ *layout.Place) { // a runaway was reported before
 		if layout.TypeOf(part).Kind == reflect.Pointer {
 			sum = bits.RotateLeft64(sum, 7) ^ layout.IdentityOf(part).Hash()
 		}
@@ -109,20 +123,21 @@ func (s snapshot) verify() error {
 
 // auditSearch repeats a pruned search without pruning, and fails if that picks a node which the
 // pruned one would not have been given.
-func auditSearch[T, N any](n T, picks func(N) bool, o TransformOption) {
+func auditSearch[T, N, B any](n T, pick func(N) (B, bool), o *TransformOption) {
 	if o.flags&flagChecks == 0 || o.prune == nil {
 		return
 	}
-	offered := map[layout.Identity]bool{}
-	s := scopeOf[T, N](wholeTree)
-	check(read(n, s, o, func(node N) bool {
+	offered := map[ref]bool{}
+	check(read(n, scopeOf[T, N](), wholeTree, o, func(node N) bool {
 		offered[layout.IdentityOf(node)] = true
 		return true
 	}))
-	o.flags |= flagNoPruning
-	check(read(n, s, o, func(node N) bool {
-		if layout.TypeOf(node).Cacheable() && !offered[layout.IdentityOf(node)] && picks(node) {
-			panic(&PruningError{Node: node})
+	unpruned := Combine(*o, WithoutPruning())
+	check(read(n, scopeOf[T, N](), wholeTree, &unpruned, func(node N) bool {
+		if layout.TypeOf(node).Cacheable() && !offered[layout.IdentityOf(node)] {
+			if _, picked := pick(node); picked {
+				panic(&PruningError{Node: node})
+			}
 		}
 		return true
 	}))

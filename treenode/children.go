@@ -8,13 +8,13 @@ import (
 )
 
 // Children returns n's children in field order, in a new slice.
-func Children[T any](n T) []T { return gather[T](n, scopeOf[T, T](childrenOnly)) }
+func Children[T any](n T) []T { return gather[T](n, scopeOf[T, T](), childrenOnly) }
 
-// gather returns the nodes that a scope's rule would be given.
-func gather[N any](root any, s scope) []N {
+// gather returns the nodes that a rule would be given.
+func gather[N any](root any, s *scope, reach Reach) []N {
 	var few [8]N
 	nodes := few[:0]
-	check(read(root, s, TransformOption{}, func(n N) bool {
+	check(read(root, s, reach, &TransformOption{}, func(n N) bool {
 		nodes = append(nodes, n)
 		return true
 	}))
@@ -32,12 +32,12 @@ func ContainsChild[T any](n, child T) bool {
 // MapChildren returns n with f of each child in that child's place, or n itself if f changes none.
 // A replacement inherits the child's origin only down to its first nodes that have one.
 func MapChildren[T any](n T, f func(T) T) T {
-	return must(transform(n, scopeOf[T, T](childrenOnly), f, TransformOption{}))
+	return must(transform(n, scopeOf[T, T](), childrenOnly, f, nil, flagTopDown))
 }
 
 // TryMapChildren is [MapChildren] for an f that can fail. It stops at the first error.
 func TryMapChildren[T any](n T, f func(T) (T, error)) (T, error) {
-	return tryTransform(n, scopeOf[T, T](childrenOnly), f, TransformOption{})
+	return tryTransform(n, scopeOf[T, T](), childrenOnly, f, nil, flagTopDown)
 }
 
 // WithNewChildren returns n with the given children in the places of those that [Children]
@@ -47,14 +47,14 @@ func WithNewChildren[T any](n T, children []T) (T, error) {
 }
 
 func withChildren[T any](n T, children []T, m mode) (T, error) {
-	w, count := walker{mode: m}, 0
-	h := hooks{rule: func(child ref, _ layout.Word) ref {
+	w, count := walker{mode: m, reach: childrenOnly}, 0
+	h := hooks{rule: func(child ref, _ layout.Word) (ref, bool) {
 		if count++; count > len(children) {
-			return child
+			return child, false
 		}
-		return layout.IdentityOf(children[count-1])
+		return layout.IdentityOf(children[count-1]), true
 	}}
-	result, err := runOn(&w, &h, n, scopeOf[T, T](childrenOnly), &TransformOption{})
+	result, err := runOn(&w, &h, n, scopeOf[T, T](), &TransformOption{})
 	if err == nil && count != len(children) {
 		t := layout.TypeFor[T]()
 		if any(n) != nil {
@@ -71,9 +71,8 @@ func InnerChildren[I, T any](n T) []I {
 		return nil
 	}
 	var trees []I
-	t := layout.TypeOf(n)
-	places := t.Places(layout.Query{Role: layout.Inner, Family: layout.TypeFor[T](), Target: layout.TypeFor[I]()})
-	check(layout.Each(t, n, places, func(tree any, _ *layout.Place) { trees = append(trees, tree.(I)) }))
+	rows := layout.TypeOf(n).Rows(layout.Queries{{Role: layout.Inner, Family: layout.TypeFor[T](), Target: layout.TypeFor[I]()}})
+	check(layout.Each(n, rows, func(tree any, _ *layout.Place) { trees = append(trees, tree.(I)) }))
 	return trees
 }
 

@@ -20,7 +20,7 @@ func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...Transfo
 	o := Combine(opts...)
 	w := walker{mode: rewriting, cursor: c}
 	w.Trail = &c.steps
-	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) ref {
+	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) (ref, bool) {
 		c.skip = false
 		result, err := rule((*Cursor[T])(c), layout.As[N](n, word))
 		if err == nil {
@@ -34,11 +34,11 @@ func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...Transfo
 		deleted := c.top().deleted
 		w.Halted, w.skipChildren = w.Halted || c.stop, !w.route.bottomUp && (c.skip || deleted)
 		if err != nil || deleted {
-			return n
+			return n, true
 		}
-		return layout.IdentityOf(result)
+		return layout.IdentityOf(result), true
 	}}
-	return runOn(&w, &h, n, scopeOf[T, N](wholeTree), &o)
+	return runOn(&w, &h, n, scopeOf[T, N](), &o)
 }
 
 // Cursor is the position of the node that a rule of [Rewrite] was given. It is valid only

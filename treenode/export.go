@@ -26,7 +26,7 @@ var ErrTooLarge = errors.New("treenode: the tree's JSON would be larger than 64 
 func ToJSON[T any](n T) (string, error) {
 	b := bytes.NewBufferString("[")
 	family := layout.TypeFor[T]()
-	err := read(n, scopeOf[T, any](wholeTree), TransformOption{}, func(node any) bool {
+	err := read(n, scopeOf[T, any](), wholeTree, &TransformOption{}, func(node any) bool {
 		if b.Len() > 1 {
 			b.WriteByte(',')
 		}
@@ -82,7 +82,7 @@ func ToDOT[T any](n T) string {
 	var b strings.Builder
 	b.WriteString("digraph tree {\n  ordering=out;\n  node [shape=box];\n")
 	family, ids := layout.TypeFor[T](), map[layout.Identity]int{}
-	must(fold(n, family, ids, func(node any, children []int) (int, error) {
+	must(fold(n, scopeOf[T, T](), ids, func(node any, children []int) (int, error) {
 		m, id := member{node, family}, len(ids)
 		ids[layout.IdentityOf(node)] = id
 		fmt.Fprintf(&b, "  n%d [label=%s];\n", id, quoteDOT(m.simpleString()))
@@ -101,8 +101,8 @@ func quoteDOT(s string) string { return `"` + dotEscaper.Replace(layout.Printabl
 // childSteps returns the step to each of the node's children.
 func (m member) childSteps() []Step {
 	var steps []Step
-	t, w := layout.TypeOf(m.node), layout.Walk{Trail: new([]layout.Step)}
-	w.Map(t, m.node, t.Places(layout.Query{Role: layout.Child, Family: m.family}), func(child any, _ *layout.Place) any {
+	w := layout.Walk{Trail: new([]layout.Step)}
+	w.Map(m.node, m.rows(layout.Child).AllGeneral(), func(child any, _ *layout.Place) any {
 		steps = append(steps, stepOf(*w.Trail))
 		return child
 	})

@@ -4,10 +4,11 @@ import "github.com/treekit/treekit/product/layout"
 
 // around calls enter before and leave after the descendants of each node. The node's slot gets
 // what leave returns.
-func around(root any, family *layout.Type, enter func(any) bool, leave func(before, after any) any) (any, error) {
+func around(root any, s *scope, enter func(any) bool, leave func(before, after any) any) (any, error) {
 	w := walker{mode: verbatim}
-	h := hooks{rule: func(n ref, _ layout.Word) ref { return n }, enter: enter, leave: leave}
-	return w.run(&h, root, scope{family: family, param: family}, &TransformOption{})
+	h := hooks{rule: func(n ref, _ layout.Word) (ref, bool) { return n, false }, enter: enter, leave: leave}
+	result, err := w.run(&h, root, s, &TransformOption{})
+	return result.Value(), err
 }
 
 // Fold computes a value from the leaves up: f is given each node and the values of its children.
@@ -18,21 +19,18 @@ func Fold[T, R any](n T, f func(node T, children []R) R) R {
 
 // TryFold is [Fold] for an f that can fail. It stops at the first error.
 func TryFold[T, R any](n T, f func(node T, children []R) (R, error)) (R, error) {
-	family := layout.TypeFor[T]()
-	return fold(n, family, nil, func(node any, children []R) (R, error) {
-		word, _ := family.Accepts(node)
-		return f(layout.As[T](layout.IdentityOf(node), word), children)
-	})
+	s := scopeOf[T, T]()
+	return fold(n, s, nil, func(node any, children []R) (R, error) { return f(layout.Convert[T](s.family, node), children) })
 }
 
 // fold computes a shared subtree's value once if it is given a map to remember them in.
-func fold[R any](root any, family *layout.Type, known map[layout.Identity]R, f func(any, []R) (R, error)) (R, error) {
+func fold[R any](root any, s *scope, known map[layout.Identity]R, f func(any, []R) (R, error)) (R, error) {
 	var (
 		values []R   // of the finished children of each node on the path
 		starts []int // where each of those nodes' values begin
 		failed error
 	)
-	_, err := around(root, family, func(n any) bool {
+	_, err := around(root, s, func(n any) bool {
 		starts = append(starts, len(values))
 		_, done := known[layout.IdentityOf(n)]
 		return !done && failed == nil
@@ -59,10 +57,10 @@ func fold[R any](root any, family *layout.Type, known map[layout.Identity]R, f f
 }
 
 // Height returns the number of nodes on the longest way down from n: 1 for a leaf, 0 for nil.
-func Height[T any](n T) int { return must(height(n, layout.TypeFor[T]())) }
+func Height[T any](n T) int { return must(height(n, scopeOf[T, T]())) }
 
-func height(root any, family *layout.Type) (int, error) {
-	return fold(root, family, map[layout.Identity]int{}, func(_ any, children []int) (int, error) {
+func height(root any, s *scope) (int, error) {
+	return fold(root, s, map[layout.Identity]int{}, func(_ any, children []int) (int, error) {
 		tallest := 0
 		for _, h := range children {
 			tallest = max(tallest, h)
@@ -87,7 +85,7 @@ func CollectLeaves[T any](n T) []T {
 // or marks. Payload is shared with the original, and a subtree that n has twice is copied once.
 func Clone[T any](n T) T {
 	clones := map[layout.Identity]any{}
-	clone, _ := must(around(n, layout.TypeFor[T](), func(node any) bool {
+	clone, _ := must(around(n, scopeOf[T, T](), func(node any) bool {
 		return clones[layout.IdentityOf(node)] == nil
 	}, func(before, after any) any {
 		id := layout.IdentityOf(before)

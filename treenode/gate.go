@@ -14,11 +14,11 @@ const (
 )
 
 // gate visits n unless it is to be skipped, with all that the options ask for around the visit.
-func (w *walker) gate(h *hooks, n ref, k *kind) ref {
-	if w.audit != nil && w.audited(n) {
-		return n
+func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
+	if w.audit != nil && w.auditedBefore(n) {
+		return n, false
 	}
-	v, set := w.judge(h, n.Value(), k)
+	v, set := w.judge(h, n, k)
 	if w.counts != nil {
 		w.counts.add(v)
 	}
@@ -26,47 +26,50 @@ func (w *walker) gate(h *hooks, n ref, k *kind) ref {
 		if w.checks && w.mode == rewriting && (v == pruned || v == ineffective) {
 			w.auditSkipped(h, n, k, v)
 		}
-		return n
+		return n, w.Halted
 	}
 	if k.twin {
 		w.twin = k.node.Type
 	}
-	var result ref
-	if w.route.pace == observed {
-		result = layout.IdentityOf(w.observe(h, n.Value(), k))
+	if w.route.pace >= observed {
+		result, news = layout.IdentityOf(w.observe(h, n.Value(), k)), true
 	} else {
-		result = w.visit(h, n, k)
+		result, news = w.visit(h, n, k)
 	}
 	if w.ruleID != (RuleID{}) && result == n {
-		w.markIneffective(n.Value(), k, set)
+		w.markIneffective(n, k, set)
 	}
-	return result
+	return result, news
 }
 
 // judge returns the verdict on n's subtree, and its summary if that was needed and is complete.
-func (w *walker) judge(h *hooks, n any, k *kind) (verdict, *layout.Set) {
-	if w.ctx != nil && w.cancelled() || w.skip != (skipMarks{}) && w.skip.anyIn(k.node.notes(n)) {
+func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
+	set, notes := k.node.caches(n)
+	if w.ctx != nil && w.cancelled() || notes != nil && w.skip.anyIn(notes) {
 		return excluded, nil
 	}
 	if !w.prunes || !k.prunable {
 		return admitted, nil
 	}
-	set, err := k.node.summary(n)
+	if set == nil {
+		var err error
+		if set, err = k.node.summary(n); err != nil {
+			w.Fail(err)
+			return excluded, nil
+		}
+	}
 	switch wanted := w.route.wanted; {
-	case err != nil:
-		w.Fail(err)
-		return excluded, nil
 	case isOpen(set):
 		return admitted, nil
 	case set == w.admitted:
-	case wanted.p != nil && !(PatternBits{set.Bits}).ContainsPattern(wanted):
+	case wanted.p != nil && !wanted.p.in(set):
 		return unwanted, set
-	case h.prune != nil && !h.prune(PatternBits{set.Bits}):
+	case h.prune != nil && !h.prune(PatternBits{set}):
 		return pruned, set
-	case len(k.places) > 0:
+	case k.rows != nil:
 		w.admitted = set
 	}
-	if w.ruleID != (RuleID{}) && k.node.notes(n).Marked(w.ruleID.ineffective.id) {
+	if notes.Marked(w.ruleID.ineffective.id) {
 		return ineffective, set
 	}
 	return admitted, set
@@ -74,16 +77,21 @@ func (w *walker) judge(h *hooks, n any, k *kind) (verdict, *layout.Set) {
 
 // cancelled asks the context at the root, and then at every 256th node.
 func (w *walker) cancelled() bool {
-	if w.ticks++; w.ticks == 1 && w.ctx.Err() != nil {
-		w.Fail(w.ctx.Err())
+	w.ticks++
+	return w.ticks == 1 && w.askContext()
+}
+
+func (w *walker) askContext() bool {
+	if err := w.ctx.Err(); err != nil {
+		w.Fail(err)
 	}
 	return w.Halted
 }
 
 // markIneffective records a complete visit that changed nothing.
-func (w *walker) markIneffective(n any, k *kind, set *layout.Set) {
+func (w *walker) markIneffective(n ref, k *kind, set *layout.Set) {
 	if set != nil && !w.Halted && w.mode != reading {
-		k.node.makeNotes(n, set).Mark(w.ruleID.ineffective.id)
+		k.base.In(n).MakeNotes(set).Mark(w.ruleID.ineffective.id)
 	}
 }
 
@@ -106,8 +114,8 @@ func (w *walker) observe(h *hooks, n any, k *kind) any {
 	}
 	result := n
 	if h.enter == nil || h.enter(n) {
-		result = w.visit(h, layout.IdentityOf(n), k).Value()
-		w.skipChildren = false
+		visited, _ := w.visit(h, layout.IdentityOf(n), k)
+		result, w.skipChildren = visited.Value(), false
 	}
 	if h.leave != nil && !w.Halted {
 		result = h.leave(n, result)

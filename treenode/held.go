@@ -2,8 +2,6 @@ package treenode
 
 import (
 	"iter"
-
-	"github.com/treekit/treekit/product/layout"
 )
 
 // Reach says how much of the trees of a second family a traversal covers. A node holds such a
@@ -25,19 +23,24 @@ const (
 // staysInRoot reports whether the reach leaves the root's descendants alone.
 func (r Reach) staysInRoot() bool { return r != wholeTree && r != AllHeldTrees }
 
-func heldScope[T, E, N any](reach Reach) scope {
-	s := scopeOf[T, N](min(max(reach, HeldRoots), AllHeldTrees))
-	s.held = layout.TypeFor[E]()
-	return s
-}
+// held keeps a caller's reach among the exported ones.
+func (r Reach) held() Reach { return min(max(r, HeldRoots), AllHeldTrees) }
 
 // Held yields the nodes of type N in the trees of family E that n holds.
 func Held[E, N, T any](n T, reach Reach, opts ...TransformOption) iter.Seq[N] {
-	return func(yield func(N) bool) { check(read(n, heldScope[T, E, N](reach), Combine(opts...), yield)) }
+	return func(yield func(N) bool) {
+		o := Combine(opts...)
+		check(read(n, heldScopeOf[T, E, N](), reach.held(), &o, yield))
+	}
 }
 
 // TransformHeld applies rule to the nodes of type N in the trees of family E that n holds, as
-// [TryTransformDown] does or, given [BottomUp], as [TryTransformUp] does.
-func TransformHeld[T, E, N any](n T, reach Reach, rule func(N) (E, error), opts ...TransformOption) (T, error) {
-	return tryTransform(n, heldScope[T, E, N](reach), rule, Combine(opts...))
+// [TransformDown] does or, given [BottomUp], as [TransformUp] does.
+func TransformHeld[T, E, N any](n T, reach Reach, rule func(N) E, opts ...TransformOption) T {
+	return must(transform(n, heldScopeOf[T, E, N](), reach.held(), rule, opts, flagAsGiven))
+}
+
+// TryTransformHeld is [TransformHeld] for a rule that can fail.
+func TryTransformHeld[T, E, N any](n T, reach Reach, rule func(N) (E, error), opts ...TransformOption) (T, error) {
+	return tryTransform(n, heldScopeOf[T, E, N](), reach.held(), rule, opts, flagAsGiven)
 }

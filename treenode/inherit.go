@@ -71,7 +71,7 @@ const (
 
 func (h *heir) pass(n any, family *layout.Type) any {
 	t := nodeTypeOf(n)
-	needsOrigin := t.Family != nil && !t.MetaOf(n).HasOrigin()
+	needsOrigin := t.Family != nil && !t.MetaIn(layout.IdentityOf(n)).HasOrigin()
 	if !needsOrigin && (h.shallow && t.Family != nil || !h.lacksOrigins(n, t)) || h.reaches(n, t) {
 		return n
 	}
@@ -79,14 +79,16 @@ func (h *heir) pass(n any, family *layout.Type) any {
 	if result, ok := h.done[id]; ok {
 		return result
 	}
-	result := n
-	if places := t.placesIn(family); len(places) > 0 {
-		result = h.Map(t.Type, n, places, func(part any, slot *layout.Place) any { return h.pass(part, slot.Family) })
-	}
-	if own := t.MetaOf(n); needsOrigin && own == nil {
-		result = t.WithMeta(result, h.origin)
-	} else if needsOrigin {
-		result = t.WithMeta(result, &layout.Meta{Origin: h.origin.Origin, Tags: own.Tags})
+	result := h.Map(n, t.rowsIn(family), func(part any, slot *layout.Place) any { return h.pass(part, slot.Family) })
+	if needsOrigin {
+		meta := h.origin
+		if own := t.MetaIn(layout.IdentityOf(n)); own != nil {
+			meta = &layout.Meta{Origin: meta.Origin, Tags: own.Tags}
+		}
+		if layout.Same(result, n) {
+			result = t.Copy(n)
+		}
+		t.SetMeta(result, meta)
 	}
 	if h.visits++; h.visits == smallReplacement {
 		h.done = map[layout.Identity]any{}
@@ -99,21 +101,21 @@ func (h *heir) pass(n any, family *layout.Type) any {
 
 // lacksOrigins reports whether n's subtree may have a node that could take an origin.
 func (h *heir) lacksOrigins(n any, t *nodeType) bool {
-	set, err := t.summary(n)
+	set, err := t.summary(layout.IdentityOf(n))
 	if err != nil {
 		h.Fail(err)
 		return false
 	}
-	return isOpen(set) || set.Bits.Has(bitNoOrigin)
+	return isOpen(set) || set.Has(bitNoOrigin)
 }
 
 // reaches reports whether n, whose subtree lacks origins, is reachable from the matched node.
 func (h *heir) reaches(n any, t *nodeType) bool {
-	if len(h.matchedType.places) == 0 || !h.lacksOrigins(h.matched, h.matchedType) {
+	if h.matchedType.rows == nil || !h.lacksOrigins(h.matched, h.matchedType) {
 		return layout.Same(n, h.matched)
 	}
 	// Summarizing the matched node has cached every node below it that can hold others.
-	if set := h.matchedType.cached(h.matched); set != nil && !isOpen(set) && len(t.places) > 0 && t.cached(n) == nil {
+	if set := h.matchedType.known(layout.IdentityOf(h.matched)); set != nil && !isOpen(set) && t.rows != nil && t.known(layout.IdentityOf(n)) == nil {
 		return false
 	}
 	if h.found == nil {
@@ -151,8 +153,7 @@ func (h *heir) index(n any, family *layout.Type) {
 }
 
 func (h *heir) eachPart(m member, f func(member)) {
-	t := nodeTypeOf(m.node)
-	h.Map(t.Type, m.node, t.placesIn(m.family), func(part any, slot *layout.Place) any {
+	h.Map(m.node, nodeTypeOf(m.node).rowsIn(m.family), func(part any, slot *layout.Place) any {
 		f(member{part, slot.Family})
 		return part
 	})

@@ -101,7 +101,7 @@ func metaOf(n any) *layout.Meta {
 	if layout.IsNil(n) {
 		return &noMeta
 	}
-	return cmp.Or(layout.TypeOf(n).MetaOf(n), &noMeta)
+	return cmp.Or(layout.TypeOf(n).MetaIn(layout.IdentityOf(n)), &noMeta)
 }
 
 func withMeta[N any](n N, meta *layout.Meta) N {

@@ -20,19 +20,19 @@ func checkParameter(param, family *layout.Type) error {
 }
 
 // checkRoot refuses families that Go inferred from a narrower type than the user meant.
-func (s scope) checkRoot(root *layout.Type) error {
-	if s.held != nil {
-		if root.Held != nil && root.Held != s.held {
-			return &FamilyError{Node: root.Reflect, Got: s.held.Reflect, Want: root.Held.Reflect}
+func (r *route) checkRoot(root *layout.Type) error {
+	if r.held != nil {
+		if root.Held != nil && root.Held != r.held {
+			return &FamilyError{Node: root.Reflect, Got: r.held.Reflect, Want: root.Held.Reflect}
 		}
-		if err := checkFamily(root, s.held, s.held.Family); err != nil {
+		if err := checkFamily(root, r.held, r.held.Family); err != nil {
 			return err
 		}
-		if s.reach.staysInRoot() && !s.inner {
+		if r.reach.staysInRoot() && !r.inner {
 			return nil
 		}
 	}
-	return checkFamily(root, s.family, root.Family)
+	return checkFamily(root, r.family, root.Family)
 }
 
 // checkFamily checks the family of the nodes to find in holder against the one that a Base

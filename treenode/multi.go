@@ -15,18 +15,19 @@ import (
 // alternatives vary fastest and a parent's slowest. The rule may be given a node repeatedly,
 // and must then offer the same alternatives.
 func MultiTransformDown[T, N any](n T, rule func(N) iter.Seq[T], opts ...TransformOption) iter.Seq[T] {
-	o := directed(opts, flagTopDown)
+	o := Combine(opts...)
+	o.direct(flagTopDown)
 	return func(yield func(T) bool) {
 		m := multi[T, N]{rule: rule, hooks: hooks{prune: o.prune}}
 		m.mode = rewriting
-		k := must(m.begin(&m.hooks, n, scopeOf[T, N](wholeTree), &o))
+		k := must(m.begin(&m.hooks, n, scopeOf[T, N](), &o))
 		if k == nil {
 			yield(n)
 			return
 		}
 		c, ok := m.first(n)
 		defer c.close()
-		for check(m.outcome(n, k, snapshot{})); ok; check(m.Err()) {
+		for check(m.outcome(layout.IdentityOf(n), k)); ok; check(m.Err()) {
 			tree, _ := c.valueOr(n).(T)
 			ok = yield(tree) && m.advance(c)
 		}
@@ -77,14 +78,15 @@ func (c *choice) closeBelow() {
 
 // first returns the state of n's first alternative, or false if it has none.
 func (m *multi[T, N]) first(n any) (*choice, bool) {
-	k := m.route.kindOf(n)
-	verdict, set := m.judge(&m.hooks, n, k)
+	id := layout.IdentityOf(n)
+	k := m.route.kindOf(id)
+	verdict, set := m.judge(&m.hooks, id, k)
 	if verdict != admitted {
 		m.auditChoices(n, verdict)
 		return nil, !m.Halted
 	}
 	if k.twin {
-		m.twin = k.typ
+		m.twin = k.node.Type
 	}
 	if alternatives := m.alternatives(n, k); alternatives != nil {
 		c := &choice{matched: n}
@@ -100,7 +102,7 @@ func (m *multi[T, N]) first(n any) (*choice, bool) {
 		return new(c), ok
 	}
 	if m.ruleID != (RuleID{}) {
-		m.markIneffective(n, k, set)
+		m.markIneffective(id, k, set)
 	}
 	return nil, true
 }
@@ -125,7 +127,7 @@ func (m *multi[T, N]) alternatives(n any, k *kind) iter.Seq[T] {
 // take makes alternative the current one, and reports whether anything can stand below it.
 func (m *multi[T, N]) take(c *choice, alternative any) bool {
 	if c.taken++; !layout.Same(alternative, c.matched) {
-		alternative = m.settle(c.matched, alternative, m.route.kindOf(c.matched))
+		alternative = m.settle(layout.IdentityOf(c.matched), layout.IdentityOf(alternative), nodeTypeOf(c.matched)).Value()
 	}
 	return m.descend(c, alternative)
 }
@@ -152,8 +154,8 @@ func (m *multi[T, N]) rebuild(c *choice, update func(i int, part any)) {
 	if c.value = c.parent; layout.IsNil(c.parent) {
 		return
 	}
-	k, i := m.route.kindOf(c.parent), -1
-	c.value = m.Map(k.typ, c.parent, k.places, func(part any, _ *layout.Place) any {
+	k, i := m.route.kindOf(layout.IdentityOf(c.parent)), -1
+	c.value = m.Map(c.parent, k.rows, func(part any, _ *layout.Place) any {
 		i++
 		if update(i, part); c.below == nil {
 			return part
@@ -185,7 +187,7 @@ func (m *multi[T, N]) nextAlternative(c *choice) bool {
 		return false
 	}
 	if c.next == nil {
-		next, stop := iter.Pull(m.alternatives(c.matched, m.route.kindOf(c.matched)))
+		next, stop := iter.Pull(m.alternatives(c.matched, m.route.kindOf(layout.IdentityOf(c.matched))))
 		c.next, c.stop = func() (any, bool) { return next() }, stop
 		for range c.taken {
 			next()

@@ -21,13 +21,14 @@ func (l *Lazy[V]) Get(n any, compute func() V) V {
 	if layout.IsNil(n) {
 		return compute()
 	}
-	t := nodeTypeOf(n)
-	if kept := l.memo.Load(t.notes(n)); kept != nil {
+	t, id := nodeTypeOf(n), layout.IdentityOf(n)
+	_, notes := t.caches(id)
+	if kept := l.memo.Load(notes); kept != nil {
 		return *kept
 	}
 	value := compute()
-	if set := must(t.summary(n)); !isOpen(set) {
-		return l.memo.Store(t.makeNotes(n, set), value)
+	if set := must(t.summary(id)); !isOpen(set) {
+		return l.memo.Store(t.Base.In(id).MakeNotes(set), value)
 	}
 	return value
 }
@@ -35,27 +36,32 @@ func (l *Lazy[V]) Get(n any, compute func() V) V {
 // Mark is a flag that can be raised on a node in place, and that no copy of the node inherits.
 // It records a fact about the node's subtree, such as that it has been analyzed.
 // The zero Mark is never set; use [NewMark].
-type Mark struct{ id int }
+type Mark struct{ id uint32 }
 
-var lastMark atomic.Int32
+var lastMark atomic.Uint32
 
 // NewMark returns a mark that is set on no node.
-func NewMark() Mark { return Mark{int(lastMark.Add(1))} }
+func NewMark() Mark { return Mark{lastMark.Add(1)} }
 
 // Set raises the mark on n. It does nothing to a node without a [Base] or held by value.
 func (m Mark) Set(n any) {
 	if m.id == 0 || layout.IsNil(n) {
 		return
 	}
-	if t := nodeTypeOf(n); t.cacheable {
-		if set := must(t.summary(n)); set.Root == t.Type {
-			t.makeNotes(n, set).Mark(m.id)
-		}
+	t, id := nodeTypeOf(n), layout.IdentityOf(n)
+	if set := must(t.summary(id)); set.Root == t.Type {
+		t.Base.In(id).MakeNotes(set).Mark(m.id)
 	}
 }
 
 // IsSet reports whether the mark was raised on n.
-func (m Mark) IsSet(n any) bool { return !layout.IsNil(n) && nodeTypeOf(n).notes(n).Marked(m.id) }
+func (m Mark) IsSet(n any) bool {
+	if layout.IsNil(n) {
+		return false
+	}
+	_, notes := nodeTypeOf(n).caches(layout.IdentityOf(n))
+	return notes.Marked(m.id)
+}
 
 // RuleID identifies one traversal whose rule depends on nothing but the subtree it is given.
 // See [WithRuleID].

@@ -1,7 +1,6 @@
 package treenode
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/treekit/treekit/product/layout"
@@ -26,6 +25,9 @@ const (
 	flagBottomUp flags = 1 << iota
 	flagNoPruning
 	flagChecks
+	flagAsGiven // the options give the direction
+
+	flagTopDown flags = 0
 )
 
 // WithPruning skips each subtree whose patterns fail cond, which must be a pure function that
@@ -57,7 +59,7 @@ func (s skipMarks) with(m Mark) skipMarks {
 }
 
 func (s skipMarks) anyIn(notes *layout.Notes) bool {
-	return notes.Marked(s.first.id) || notes.Marked(s.second.id)
+	return s.first.id != 0 && (notes.Marked(s.first.id) || s.second.id != 0 && notes.Marked(s.second.id))
 }
 
 // BottomUp visits children before their parent, in a traversal whose name gives no direction.
@@ -67,12 +69,16 @@ func BottomUp() TransformOption { return TransformOption{flags: flagBottomUp} }
 // nodes' own, and those within the trees of family E that the nodes hold. Name the root's
 // family for E if they hold none.
 func WithInnerTrees[E any]() TransformOption {
-	holder := layout.TypeFor[E]()
-	return TransformOption{holder: &holder}
+	return TransformOption{holder: &scopeOf[E, E]().family}
 }
 
 // WithContext ends the traversal with ctx's error soon after ctx is done.
-func WithContext(ctx context.Context) TransformOption { return TransformOption{context: &ctx} }
+func WithContext(ctx context.Context) TransformOption {
+	if ctx.Done() == nil {
+		ctx = nil // it need not be asked
+	}
+	return TransformOption{context: &ctx}
+}
 
 // Counts tells what traversals did. A skipped subtree counts once, at its root.
 type Counts struct {
@@ -95,11 +101,16 @@ func Combine(opts ...TransformOption) TransformOption {
 	var all TransformOption
 	for i := range opts {
 		o := &opts[i]
+		all.flags |= o.flags
 		if o.prune != nil {
 			all.prune = o.prune
 		}
-		all.ruleID, all.skip = cmp.Or(o.ruleID, all.ruleID), all.skip.with(o.skip.second).with(o.skip.first)
-		all.flags |= o.flags
+		if o.ruleID != (RuleID{}) {
+			all.ruleID = o.ruleID
+		}
+		if o.skip != (skipMarks{}) {
+			all.skip = all.skip.with(o.skip.second).with(o.skip.first)
+		}
 		if o.context != nil {
 			all.context = o.context
 		}
@@ -113,11 +124,9 @@ func Combine(opts ...TransformOption) TransformOption {
 	return all
 }
 
-// directed combines opts for a traversal whose name gives its direction.
-func directed(opts []TransformOption, direction flags) TransformOption {
-	all := Combine(opts...)
-	all.flags = all.flags&^flagBottomUp | direction
-	return all
+// direct sets the direction for a traversal whose name gives one.
+func (o *TransformOption) direct(direction flags) {
+	if direction != flagAsGiven {
+		o.flags = o.flags&^flagBottomUp | direction
+	}
 }
-
-const flagTopDown flags = 0

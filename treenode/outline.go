@@ -56,7 +56,7 @@ func (o *outliner) branches(members []member) bool {
 // endless returns the error for a tree with a cycle or past MaxDepth, through any of its slots.
 func endless(root member) error {
 	s := summarizer{exact: map[layout.Identity]*layout.Set{}}
-	s.of(root.node, nodeTypeOf(root.node), root.family)
+	s.of(layout.IdentityOf(root.node), nodeTypeOf(root.node), root.family)
 	return s.Err()
 }
 
@@ -64,11 +64,14 @@ func defaultParts(m member) (inner, children []member, shown bool) {
 	return m.innerTrees(), m.slots(layout.Child), true
 }
 
+func (m member) rows(role layout.Role) *layout.Row {
+	return layout.TypeOf(m.node).Rows(layout.Queries{{Role: role, Family: m.family}})
+}
+
 // slots returns the node's children or its own inner trees.
 func (m member) slots(role layout.Role) []member {
 	var found []member
-	t := layout.TypeOf(m.node)
-	check(layout.Each(t, m.node, t.Places(layout.Query{Role: role, Family: m.family}), func(n any, slot *layout.Place) {
+	check(layout.Each(m.node, m.rows(role), func(n any, slot *layout.Place) {
 		family := slot.Family
 		if role == layout.Inner {
 			family = cmp.Or(layout.TypeOf(n).Family, family)
@@ -78,12 +81,14 @@ func (m member) slots(role layout.Role) []member {
 	return found
 }
 
+var nearInnerTrees = WithPruning(ContainsAny(HasInnerTree))
+
 // innerTrees returns the node's own inner trees, and then those within the trees that it holds.
 func (m member) innerTrees() []member {
 	trees := m.slots(layout.Inner)
 	if held := layout.TypeOf(m.node).Held; held != nil {
-		s := scope{family: m.family, held: held, param: layout.TypeFor[any](), reach: HeldTrees}
-		check(read(m.node, s, WithPruning(ContainsAny(HasInnerTree)), func(n any) bool {
+		s := scopeFor(signature{family: m.family, held: held, param: layout.TypeFor[any]()})
+		check(read(m.node, s, HeldTrees, &nearInnerTrees, func(n any) bool {
 			trees = append(trees, member{n, held}.slots(layout.Inner)...)
 			return len(trees) < DefaultMaxBytes/4 // more would not be printed
 		}))
@@ -94,7 +99,7 @@ func (m member) innerTrees() []member {
 // rootMember checks the family as a traversal does, and returns false for a nil tree.
 func rootMember[T any](n T) (member, bool) {
 	var w walker
-	k := must(w.begin(&hooks{}, n, scopeOf[T, T](wholeTree), &TransformOption{}))
+	k := must(w.begin(&hooks{}, n, scopeOf[T, T](), &TransformOption{}))
 	return member{n, w.route.family}, k != nil
 }
 

@@ -15,7 +15,7 @@ type Pattern struct{ p *pattern }
 
 type pattern struct {
 	name string
-	bit  int
+	bit  uint // of all but an interface
 	// members are the bits of the known types that implement an interface; nil for other patterns.
 	members atomic.Pointer[layout.Bits]
 	isIn    func(PatternBits) bool // made once, so that Containing allocates nothing
@@ -46,14 +46,26 @@ var patterns = struct {
 func NewPattern(name string) Pattern {
 	patterns.Lock()
 	defer patterns.Unlock()
-	return Pattern{newPattern(name)}
+	return Pattern{withNextBit(newPattern(name))}
 }
 
 func newPattern(name string) *pattern {
-	p := &pattern{name: name, bit: firstPatternBit + len(patterns.all)}
+	p := &pattern{name: name}
 	p.isIn = func(b PatternBits) bool { return b.ContainsPattern(Pattern{p}) }
+	return p
+}
+
+func withNextBit(p *pattern) *pattern {
+	p.bit = firstPatternBit + uint(len(patterns.all))
 	patterns.all = append(patterns.all, p)
 	return p
+}
+
+func (p *pattern) in(set *layout.Set) bool {
+	if members := p.members.Load(); members != nil {
+		return set.Intersects(members)
+	}
+	return set.Has(p.bit)
 }
 
 // HasInnerTree is the pattern of a node with a tree in a field tagged tree:"inner".
@@ -79,19 +91,22 @@ func patternOfType(t *layout.Type) Pattern {
 	}
 	p := newPattern(t.Name())
 	if r.Kind() == reflect.Interface {
-		members := layout.Bits{}
+		var members layout.Bits
 		for other, member := range patterns.byType {
 			if implements(other, r) {
-				members = members.With(member.bit)
+				members.Add(member.bit)
 			}
 		}
 		p.members.Store(&members)
 		patterns.ifaces = append(patterns.ifaces, r)
+	} else {
+		withNextBit(p)
 	}
 	for _, iface := range patterns.ifaces {
 		if implements(r, iface) {
 			group := &patterns.byType[iface].members
-			members := slices.Clone(*group.Load()).With(p.bit)
+			members := *group.Load()
+			members.Add(p.bit)
 			group.Store(&members)
 		}
 	}
@@ -112,27 +127,31 @@ func (p Pattern) String() string {
 }
 
 // PatternBits is the exact set of patterns in a subtree, its held and inner trees included.
-type PatternBits struct{ bits layout.Bits }
+type PatternBits struct{ set *layout.Set }
 
 // ContainsPattern reports whether the subtree has p.
 func (b PatternBits) ContainsPattern(p Pattern) bool {
-	if p.p == nil {
-		return false
-	}
-	if members := p.p.members.Load(); members != nil {
-		return b.bits.Intersects(*members)
-	}
-	return b.bits.Has(p.p.bit)
+	return p.p != nil && b.set != nil && p.p.in(b.set)
 }
 
 // ContainsAllPatterns reports whether the subtree has each of the patterns.
 func (b PatternBits) ContainsAllPatterns(patterns ...Pattern) bool {
-	return !slices.ContainsFunc(patterns, func(p Pattern) bool { return !b.ContainsPattern(p) })
+	for _, p := range patterns {
+		if !b.ContainsPattern(p) {
+			return false
+		}
+	}
+	return true
 }
 
 // ContainsAnyPattern reports whether the subtree has at least one of the patterns.
 func (b PatternBits) ContainsAnyPattern(patterns ...Pattern) bool {
-	return slices.ContainsFunc(patterns, b.ContainsPattern)
+	for _, p := range patterns {
+		if b.ContainsPattern(p) {
+			return true
+		}
+	}
+	return false
 }
 
 // Names returns the sorted names of the subtree's node types and declared patterns.
@@ -141,7 +160,7 @@ func (b PatternBits) Names() []string {
 	defer patterns.Unlock()
 	var names []string
 	for _, p := range patterns.all {
-		if b.bits.Has(p.bit) {
+		if b.ContainsPattern(Pattern{p}) {
 			names = append(names, p.name)
 		}
 	}
@@ -165,15 +184,15 @@ func PatternsOf[T any](n T) PatternBits {
 	if layout.IsNil(n) {
 		return PatternBits{}
 	}
-	t := nodeTypeOf(n)
-	set := must(t.summary(n))
+	t, id := nodeTypeOf(n), layout.IdentityOf(n)
+	set := must(t.summary(id))
 	if isOpen(set) {
 		rootMember(n) // without caches the answer depends on T, so T must be right
 		s := summarizer{exact: map[layout.Identity]*layout.Set{}}
-		set = s.of(n, t, layout.TypeFor[T]())
+		set = s.of(id, t, layout.TypeFor[T]())
 		check(s.Err())
 	}
-	return PatternBits{set.Bits}
+	return PatternBits{set}
 }
 
 // Contains reports whether n's subtree, with its held and inner trees, has a node of type N.

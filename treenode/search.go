@@ -7,13 +7,16 @@ import (
 )
 
 // read gives f each node that matches, until f returns false.
-func read[N any](root any, s scope, o TransformOption, f func(N) bool) error {
-	var w walker
-	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) ref {
-		w.Halted = !f(layout.As[N](n, word))
-		return n
+func read[N any](root any, s *scope, reach Reach, o *TransformOption, f func(N) bool) error {
+	w := walker{reach: reach}
+	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) (ref, bool) {
+		if f(layout.As[N](n, word)) {
+			return ref{}, false
+		}
+		w.Halted = true
+		return n, true
 	}}
-	_, err := w.run(&h, root, s, &o)
+	_, err := w.run(&h, root, s, o)
 	return err
 }
 
@@ -25,16 +28,20 @@ func ForeachUp[T, N any](n T, f func(N)) { foreach(n, f, flagBottomUp) }
 
 func foreach[T, N any](n T, f func(N), direction flags) {
 	var w walker
-	h := hooks{rule: func(n ref, word layout.Word) ref {
+	h := hooks{rule: func(n ref, word layout.Word) (ref, bool) {
 		f(layout.As[N](n, word))
-		return n
+		return ref{}, false
 	}}
-	must(w.run(&h, n, scopeOf[T, N](wholeTree), &TransformOption{flags: direction}))
+	_, err := w.run(&h, n, scopeOf[T, N](), &TransformOption{flags: direction})
+	check(err)
 }
 
 // All yields each node of type N: parents before children, unless it is given [BottomUp].
 func All[N, T any](n T, opts ...TransformOption) iter.Seq[N] {
-	return func(yield func(N) bool) { check(read(n, scopeOf[T, N](wholeTree), Combine(opts...), yield)) }
+	return func(yield func(N) bool) {
+		o := Combine(opts...)
+		check(read(n, scopeOf[T, N](), wholeTree, &o, yield))
+	}
 }
 
 // Find returns the first node of type N, in the order of [All], that satisfies pred.
@@ -44,15 +51,15 @@ func Find[T, N any](n T, pred func(N) bool, opts ...TransformOption) (N, bool) {
 
 // Exists reports whether any node of type N satisfies pred.
 func Exists[T, N any](n T, pred func(N) bool, opts ...TransformOption) bool {
-	_, found := Find(n, pred, opts...)
+	_, found := CollectFirst(n, func(node N) (struct{}, bool) { return struct{}{}, pred(node) }, opts...)
 	return found
 }
 
 // CollectFirst returns the first value that f gives together with true.
 func CollectFirst[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption) (first B, found bool) {
 	o := Combine(opts...)
-	auditSearch(n, func(node N) bool { _, ok := f(node); return ok }, o)
-	check(read(n, scopeOf[T, N](wholeTree), o, func(node N) bool {
+	auditSearch(n, f, &o)
+	check(read(n, scopeOf[T, N](), wholeTree, &o, func(node N) bool {
 		if value, ok := f(node); ok {
 			first, found = value, true
 		}
@@ -64,12 +71,14 @@ func CollectFirst[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption
 // Collect returns all the values that f gives together with true, in the order of [All].
 func Collect[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption) []B {
 	var values []B
-	auditSearch(n, func(node N) bool { _, ok := f(node); return ok }, Combine(opts...))
-	for node := range All[N](n, opts...) {
+	o := Combine(opts...)
+	auditSearch(n, f, &o)
+	check(read(n, scopeOf[T, N](), wholeTree, &o, func(node N) bool {
 		if value, ok := f(node); ok {
 			values = append(values, value)
 		}
-	}
+		return true
+	}))
 	return values
 }
 

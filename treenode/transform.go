@@ -14,68 +14,81 @@ import (
 // A replacement that nothing could tell from the original is dropped. If no node is replaced
 // the result is n itself, and the call allocates nothing.
 func TransformDown[T, N any](n T, rule func(N) T, opts ...TransformOption) T {
-	return must(transform(n, scopeOf[T, N](wholeTree), rule, directed(opts, flagTopDown)))
+	return must(transform(n, scopeOf[T, N](), wholeTree, rule, opts, flagTopDown))
 }
 
 // TransformUp is like [TransformDown], but goes children before parents (post-order): the rule
 // is given each node with its children already rewritten, and does not see its own results again.
 func TransformUp[T, N any](n T, rule func(N) T, opts ...TransformOption) T {
-	return must(transform(n, scopeOf[T, N](wholeTree), rule, directed(opts, flagBottomUp)))
+	return must(transform(n, scopeOf[T, N](), wholeTree, rule, opts, flagBottomUp))
 }
 
 // TryTransformDown is [TransformDown] for a rule that can fail. It stops at the first error.
 func TryTransformDown[T, N any](n T, rule func(N) (T, error), opts ...TransformOption) (T, error) {
-	return tryTransform(n, scopeOf[T, N](wholeTree), rule, directed(opts, flagTopDown))
+	return tryTransform(n, scopeOf[T, N](), wholeTree, rule, opts, flagTopDown)
 }
 
 // TryTransformUp is [TransformUp] for a rule that can fail. It stops at the first error.
 func TryTransformUp[T, N any](n T, rule func(N) (T, error), opts ...TransformOption) (T, error) {
-	return tryTransform(n, scopeOf[T, N](wholeTree), rule, directed(opts, flagBottomUp))
+	return tryTransform(n, scopeOf[T, N](), wholeTree, rule, opts, flagBottomUp)
 }
 
-func transform[T, N any](n T, s scope, rule func(N) T, o TransformOption) (T, error) {
-	w := walker{mode: rewriting}
-	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) ref { return layout.IdentityOf(rule(layout.As[N](n, word))) }}
-	return runOn(&w, &h, n, s, &o)
-}
-
-// tryTransform's rule returns M, the family of the nodes that it is given.
-func tryTransform[T, M, N any](n T, s scope, rule func(N) (M, error), o TransformOption) (T, error) {
-	w := walker{mode: rewriting}
-	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) ref {
-		result, err := rule(layout.As[N](n, word))
-		if err != nil {
-			w.Fail(err)
-			return n
-		}
-		return layout.IdentityOf(result)
+// transform's rule returns M, the family of the nodes that it is given.
+func transform[T, M, N any](n T, s *scope, reach Reach, rule func(N) M, opts []TransformOption, direction flags) (T, error) {
+	w, o := walker{mode: rewriting, reach: reach}, Combine(opts...)
+	o.direct(direction)
+	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) (ref, bool) {
+		return newsOf(n, rule(layout.As[N](n, word)))
 	}}
 	return runOn(&w, &h, n, s, &o)
 }
 
-func runOn[T any](w *walker, h *hooks, n T, s scope, o *TransformOption) (T, error) {
+func tryTransform[T, M, N any](n T, s *scope, reach Reach, rule func(N) (M, error), opts []TransformOption, direction flags) (T, error) {
+	w, o := walker{mode: rewriting, reach: reach}, Combine(opts...)
+	o.direct(direction)
+	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) (ref, bool) {
+		result, err := rule(layout.As[N](n, word))
+		if err != nil {
+			w.Fail(err)
+			return n, true
+		}
+		return newsOf(n, result)
+	}}
+	return runOn(&w, &h, n, s, &o)
+}
+
+// newsOf is what a hook returns for a rule that was given n.
+func newsOf(n ref, result any) (ref, bool) {
+	id := layout.IdentityOf(result)
+	if id != n {
+		return id, true
+	}
+	return id, false
+}
+
+func runOn[T any](w *walker, h *hooks, n T, s *scope, o *TransformOption) (T, error) {
 	root := any(n)
 	result, err := w.run(h, root, s, o)
-	if layout.Same(result, root) {
+	if result == layout.IdentityOf(root) {
 		return n, err
 	}
-	rewritten, _ := result.(T)
-	return rewritten, nil
+	return layout.Convert[T](s.family, result.Value()), nil
 }
 
 // TransformUpWithBeforeAndAfter is [TransformUp] for a rule that needs each node both as it was
 // and with its children rewritten. The rule returns after to leave it alone. It is Spark's
 // transformUpWithBeforeAndAfterRuleOnChildren.
 func TransformUpWithBeforeAndAfter[T, N any](n T, rule func(before, after N) T, opts ...TransformOption) T {
-	w, o := walker{mode: rewriting}, directed(opts, flagBottomUp)
-	h := hooks{prune: o.prune, rule: func(after ref, word layout.Word) ref {
+	w, o := walker{mode: rewriting}, Combine(opts...)
+	o.direct(flagBottomUp)
+	h := hooks{prune: o.prune, rule: func(after ref, word layout.Word) (ref, bool) {
 		before := after
 		if w.rebuilt.to == after {
 			before = w.rebuilt.from
 		}
-		return layout.IdentityOf(rule(layout.As[N](before, word), layout.As[N](after, word)))
+		return newsOf(after, rule(layout.As[N](before, word), layout.As[N](after, word)))
 	}}
-	return must(runOn(&w, &h, n, scopeOf[T, N](wholeTree), &o))
+	return must(runOn(&w, &h, n, scopeOf[T, N](), &o))
 }
 
 // MaxNormalizeRounds is the number of passes after which [Normalize] gives up.
@@ -88,9 +101,9 @@ var ErrNoFixedPoint = errors.New("treenode: the rule still changes the tree afte
 // Normalize repeats [TransformUp] until a pass changes nothing, so that the rule applies
 // nowhere in the result. For several rules, use a batch of package rules.
 func Normalize[T, N any](n T, rule func(N) T, opts ...TransformOption) (T, error) {
-	s, o, tree := scopeOf[T, N](wholeTree), directed(opts, flagBottomUp), n
+	tree := n
 	for range MaxNormalizeRounds {
-		next, err := transform(tree, s, rule, o)
+		next, err := transform(tree, scopeOf[T, N](), wholeTree, rule, opts, flagBottomUp)
 		if err != nil {
 			return n, err
 		}

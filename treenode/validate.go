@@ -13,7 +13,7 @@ import (
 // Unlike a traversal it reads all payload, so it is meant for tests.
 func Validate[T any](n T) error {
 	v := validator{seen: map[layout.Identity]bool{}, scanners: map[[2]*layout.Type]*layout.Scanner{}}
-	if _, err := height(n, layout.TypeFor[T]()); err != nil || layout.IsNil(n) {
+	if _, err := height(n, scopeOf[T, T]()); err != nil || layout.IsNil(n) {
 		return err
 	}
 	v.node(n, layout.TypeFor[T]())
@@ -36,7 +36,7 @@ func (v *validator) node(n any, family *layout.Type) any {
 	}
 	family = cmp.Or(t.Family, family)
 	scanner := v.scanner(family, t.Held)
-	v.Map(t.Type, n, t.Places(layout.Query{Role: layout.Payload, Family: family, Target: t.Held}), func(payload any, slot *layout.Place) any {
+	v.Map(n, t.Rows(layout.Queries{{Role: layout.Payload, Family: family, Target: t.Held}}), func(payload any, slot *layout.Place) any {
 		if hidden, err := scanner.Find(payload); err != nil {
 			v.Fail(err)
 		} else if hidden != nil {
@@ -44,7 +44,7 @@ func (v *validator) node(n any, family *layout.Type) any {
 		}
 		return payload
 	})
-	v.Map(t.Type, n, t.placesIn(family), func(part any, slot *layout.Place) any { return v.node(part, slot.Family) })
+	v.Map(n, t.rowsIn(family), func(part any, slot *layout.Place) any { return v.node(part, slot.Family) })
 	v.seen[layout.IdentityOf(n)] = true
 	return n
 }

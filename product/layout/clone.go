@@ -8,63 +8,58 @@ import (
 // smallStruct is the size up to which copying word by word beats reflect.
 const smallStruct = 32 * wordSize
 
-// span is a run of whole words in a struct: all pointers, or none.
-type span struct {
-	start, end uintptr
-	pointers   bool
-}
+// copyPlan lists the offsets of a struct's words, but for those of a Base's caches, which other
+// goroutines may be writing.
+type copyPlan struct{ pointers, scalars []uintptr }
 
-// appendSpans adds the words of a value of type r at the given offset, but for those of a
-// Base's caches, which other goroutines may be writing.
-func appendSpans(spans []span, r reflect.Type, offset uintptr) []span {
+// add adds the words of a value of type r at the given offset.
+func (c *copyPlan) add(r reflect.Type, offset uintptr) {
 	if r == baseType {
-		return appendSpan(spans, offset+unsafe.Offsetof(Base{}.meta), wordSize, true)
+		c.pointers = append(c.pointers, offset+unsafe.Offsetof(Base{}.meta))
+		return
 	}
 	switch r.Kind() {
 	case reflect.Struct:
-		for i := range r.NumField() {
-			f := r.Field(i)
-			spans = appendSpans(spans, f.Type, offset+f.Offset)
+		for f := range r.Fields() {
+			c.add(f.Type, offset+f.Offset)
 		}
-		return spans
 	case reflect.Array:
 		for i := range uintptr(r.Len()) {
-			spans = appendSpans(spans, r.Elem(), offset+i*r.Elem().Size())
+			c.add(r.Elem(), offset+i*r.Elem().Size())
 		}
-		return spans
-	case reflect.String, reflect.Slice:
-		return appendSpan(appendSpan(spans, offset, wordSize, true), offset+wordSize, r.Size()-wordSize, false)
-	case reflect.Interface, reflect.Pointer, reflect.UnsafePointer, reflect.Map, reflect.Chan, reflect.Func:
-		return appendSpan(spans, offset, r.Size(), true)
+	case reflect.Interface: // the collector does not follow a type word
+		c.scalars, c.pointers = append(c.scalars, offset), append(c.pointers, offset+wordSize)
+	case reflect.String, reflect.Slice, reflect.Pointer, reflect.UnsafePointer, reflect.Map, reflect.Chan, reflect.Func:
+		c.pointers = append(c.pointers, offset)
+		c.addScalars(offset+wordSize, offset+r.Size())
 	default:
-		return appendSpan(spans, offset, r.Size(), false)
+		c.addScalars(offset, offset+r.Size())
 	}
 }
 
-func appendSpan(spans []span, offset, size uintptr, pointers bool) []span {
-	start, end := offset&^(wordSize-1), (offset+size+wordSize-1)&^(wordSize-1)
-	if last := len(spans) - 1; last >= 0 && spans[last].pointers == pointers && spans[last].end >= start {
-		spans[last].end = end
-		return spans
+func (c *copyPlan) addScalars(start, end uintptr) {
+	for at := start &^ (wordSize - 1); at < end; at += wordSize {
+		if n := len(c.scalars); n == 0 || c.scalars[n-1] != at {
+			c.scalars = append(c.scalars, at)
+		}
 	}
-	return append(spans, span{start, end, pointers})
 }
 
 // clone returns a new variable with the value at from and, if it has a Base, empty caches.
 // It skips nil pointers, each of which would cost a write barrier.
 func (t *Type) clone(from unsafe.Pointer) unsafe.Pointer {
-	variable := reflect.New(t.Reflect)
-	to := variable.UnsafePointer()
-	if t.copyPlan == nil {
-		variable.Elem().Set(t.valueAt(from))
+	to := reflect.New(t.Reflect).UnsafePointer()
+	plan := t.copyPlan
+	if plan == nil {
+		t.valueAt(to).Set(t.valueAt(from))
+		return to
 	}
-	for _, s := range t.copyPlan {
-		for at := s.start; at < s.end; at += wordSize {
-			if !s.pointers {
-				*(*uintptr)(unsafe.Add(to, at)) = *(*uintptr)(unsafe.Add(from, at))
-			} else if p := pointerAt(unsafe.Add(from, at)); p != nil {
-				*(*unsafe.Pointer)(unsafe.Add(to, at)) = p
-			}
+	for _, at := range plan.scalars {
+		*(*uintptr)(unsafe.Add(to, at)) = *(*uintptr)(unsafe.Add(from, at))
+	}
+	for _, at := range plan.pointers {
+		if p := pointerAt(unsafe.Add(from, at)); p != nil {
+			*(*unsafe.Pointer)(unsafe.Add(to, at)) = p
 		}
 	}
 	return to
@@ -122,6 +117,9 @@ func (d *Draft) Edit() reflect.Value { return d.body.valueAt(d.writable()) }
 
 // Copy returns a shallow copy of v, a value of t, with the same origin and tags and no caches.
 func (t *Type) Copy(v any) any {
+	if t.Kind == reflect.Pointer {
+		return Identity{t.word, t.Elem.clone(IdentityOf(v).data)}.Value()
+	}
 	d := t.Draft(v)
 	d.writable()
 	return t.Finish(&d)

@@ -23,6 +23,9 @@ func Of(r reflect.Type) *Type {
 	for i := 0; i < len(registry.pending); i++ {
 		registry.pending[i].fill()
 	}
+	for _, filled := range registry.pending {
+		filled.telltale = filled.findTelltale()
+	}
 	registry.pending = nil
 	return t
 }
@@ -72,7 +75,8 @@ func (t *Type) fill() {
 		t.findBase(body, 0)
 	}
 	if t.Kind == reflect.Struct && (t.Family != nil || t.size <= smallStruct && r.Align() == int(wordSize)) {
-		t.copyPlan = appendSpans(nil, r, 0)
+		t.copyPlan = new(copyPlan)
+		t.copyPlan.add(r, 0)
 	}
 	t.fillEquality()
 }
@@ -120,7 +124,7 @@ func (t *Type) findBase(r reflect.Type, offset uintptr) bool {
 		case f.Tag.Get("layout") == "held":
 			t.Held = declare(f.Type.Elem().Elem())
 		case f.Type == baseType:
-			t.baseOffset = offset + f.Offset
+			t.Base.offset = offset + f.Offset
 			return true
 		case carriesBase(f) && t.findBase(f.Type, offset+f.Offset):
 			return true

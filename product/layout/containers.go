@@ -5,53 +5,14 @@ import (
 	"unsafe"
 )
 
-// Visitor returns what is to stand in the slot in place of node: node itself for no change,
-// nil to clear the slot, or a [Splice].
-type Visitor func(node any, slot *Place) any
-
 // Splice replaces one element of a slice with any number of nodes.
 type Splice []any
 
-// Map calls visit for each node in the places of node, a value of t, and returns a copy with
-// the replacements, or node itself when there were none.
-func (w *Walk) Map(t *Type, node any, places []Place, visit Visitor) any {
-	d := t.Draft(node)
-	w.Enter(IdentityOf(node))
-	w.mapPlaces(IdentityOf(node), &d, 0, places, visit)
-	w.Depth--
-	if d.Changed() {
-		return t.Finish(&d)
-	}
-	return node
-}
-
-// Each calls f for each node in the places of node, a value of t, without going a level down.
-func Each(t *Type, node any, places []Place, f func(node any, slot *Place)) error {
-	var w Walk
-	w.Map(t, node, places, func(node any, slot *Place) any {
-		f(node, slot)
-		return node
-	})
-	return w.Err()
-}
-
-// MapPlace is Map for one place of a node that has been entered, with current as in [Walk.Store].
-func (w *Walk) MapPlace(t *Type, original, current Identity, p *Place, visit Visitor) Identity {
-	d := t.Draft(current.Value())
-	if current.data != original.data {
-		d.to = d.from
-	}
-	if w.mapPlace(&d, 0, p, visit); d.Changed() {
-		return IdentityOf(t.Finish(&d))
-	}
-	return current
-}
-
-// mapPlaces maps the places of node, or of one element of a container if node is zero.
-func (w *Walk) mapPlaces(node Identity, d *Draft, offset uintptr, places []Place, visit Visitor) {
+// mapPlaces maps the places of one element of a container.
+func (w *Walk) mapPlaces(d *Draft, offset uintptr, places []Place, visit Visitor) {
 	for i := 0; i < len(places) && !w.Halted; i++ {
 		if w.mapPlace(d, offset, &places[i], visit); w.Halted {
-			w.unwind(node, &places[i])
+			w.unwind(Identity{}, &places[i])
 		}
 	}
 }
@@ -77,15 +38,14 @@ func (w *Walk) mapContainer(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	if t.Nilable() && pointerAt(at) == nil {
 		return
 	}
-	if w.nesting++; w.nesting > maxNesting {
+	watched := p.contents.recursive && t.Nilable()
+	if w.nesting > maxNesting {
 		w.haltAt(Identity{})
 	}
-	watched, last := p.contents.recursive && t.Nilable(), p
-	if watched {
-		if w.Enter(Identity{t.word, pointerAt(at)}); w.Halted {
-			last = nil
-		}
+	if w.Halted || watched && !w.Enter(&Identity{t.word, pointerAt(at)}) {
+		return
 	}
+	w.nesting++
 	switch places := p.contents.places; t.Kind {
 	case reflect.Slice:
 		w.mapSlice(d, offset, p, visit)
@@ -93,21 +53,22 @@ func (w *Walk) mapContainer(d *Draft, offset uintptr, p *Place, visit Visitor) {
 		w.mapMap(d, offset, p, visit)
 	case reflect.Pointer:
 		target := Draft{from: pointerAt(at), body: t.Elem}
-		if w.mapPlaces(Identity{}, &target, 0, places, visit); target.Changed() {
+		if w.mapPlaces(&target, 0, places, visit); target.Changed() {
 			*(*unsafe.Pointer)(unsafe.Add(d.writable(), offset)) = target.to
 		}
 	case reflect.Array:
 		for i := range t.Reflect.Len() {
 			w.atIndex(i)
-			w.mapPlaces(Identity{}, d, offset+uintptr(i)*t.Elem.size, places, visit)
+			w.mapPlaces(d, offset+uintptr(i)*t.Elem.size, places, visit)
 		}
 	default:
 		if *(*Present)(unsafe.Add(at, t.Elements[1].Offset)) {
-			w.mapPlaces(Identity{}, d, offset, places, visit)
+			w.mapPlaces(d, offset, places, visit)
 		}
 	}
 	if watched {
-		w.Leave(Identity{t.word, pointerAt(at)}, last)
+		w.Leave()
+		w.unwind(Identity{t.word, pointerAt(at)}, p)
 	}
 	w.nesting--
 }
@@ -129,7 +90,7 @@ func (w *Walk) mapSlice(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	for i := 0; i < slice.len && !w.Halted; i++ {
 		w.atIndex(i)
 		if slot == nil {
-			w.mapPlaces(Identity{}, &elements, uintptr(i)*size, p.contents.places, visit)
+			w.mapPlaces(&elements, uintptr(i)*size, p.contents.places, visit)
 		} else if node := slot.load(unsafe.Add(slice.data, uintptr(i)*size)); node != nil {
 			result := visit(node, slot)
 			if splice, ok := result.(Splice); ok {
@@ -146,7 +107,7 @@ func (w *Walk) mapSlice(d *Draft, offset uintptr, p *Place, visit Visitor) {
 		elements = w.splice(&elements, slot, splices)
 	}
 	if elements.Changed() {
-		*(*sliceHeader)(unsafe.Add(d.writable(), offset)) = elements.header()
+		*(*sliceHeader)(unsafe.Add(d.writable(), offset)) = sliceHeader{elements.to, elements.length, elements.length}
 	}
 }
 
@@ -162,7 +123,7 @@ func (w *Walk) splice(elements *Draft, slot *Place, splices map[int]Splice) Draf
 		}
 		for _, node := range nodes {
 			element := reflect.New(elem)
-			w.storeIn(element.UnsafePointer(), slot, IdentityOf(node))
+			w.storeIn(element.UnsafePointer(), slot, node)
 			list = reflect.Append(list, element.Elem())
 		}
 	}
@@ -176,7 +137,7 @@ func (w *Walk) mapMap(d *Draft, offset uintptr, p *Place, visit Visitor) {
 			(*w.Trail)[len(*w.Trail)-1].Key = entries[i].Key.Interface()
 		}
 		value := Draft{from: entries[i].Value.Addr().UnsafePointer(), body: p.Type.Elem}
-		if w.mapPlaces(Identity{}, &value, 0, p.contents.places, visit); value.Changed() {
+		if w.mapPlaces(&value, 0, p.contents.places, visit); value.Changed() {
 			entries[i].Value, changed = value.Edit(), true
 		}
 	}

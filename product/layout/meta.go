@@ -1,9 +1,6 @@
 package layout
 
-import (
-	"fmt"
-	"unsafe"
-)
+import "fmt"
 
 // Meta is a node's origin and tags. It never changes, so that copies can share it.
 type Meta struct {
@@ -40,19 +37,22 @@ func (o Origin) String() string {
 }
 
 // HasOrigin reports whether m, which may be nil, holds an origin.
-func (m *Meta) HasOrigin() bool { return m != nil && !m.Origin.IsZero() }
+func (m *Meta) HasOrigin() bool { return m != nil && (m.Origin.Line != 0 || !m.Origin.IsZero()) }
 
-// MetaOf returns the origin and tags of node, a value of t that is not nil, or nil.
-func (t *Type) MetaOf(node any) *Meta {
+// MetaIn returns the origin and tags of node, a value of t that is not nil, or nil.
+func (t *Type) MetaIn(node Identity) *Meta {
 	if t.Family == nil {
 		return nil
 	}
-	return t.BaseOf(node).meta
+	return t.Base.In(node).meta
 }
 
 // WithMeta returns a copy of node, a value of t that has a Base, with another origin and tags.
 func (t *Type) WithMeta(node any, m *Meta) any {
-	d := t.Draft(node)
-	(*Base)(unsafe.Add(d.writable(), t.baseOffset)).meta = m
-	return t.Finish(&d)
+	fresh := t.Copy(node)
+	t.SetMeta(fresh, m)
+	return fresh
 }
+
+// SetMeta is WithMeta in place, for a copy that nobody else has seen.
+func (t *Type) SetMeta(fresh any, m *Meta) { t.Base.In(IdentityOf(fresh)).meta = m }

@@ -1,73 +1,123 @@
 package layout
 
 import (
+	"math/bits"
 	"slices"
 	"sync/atomic"
 )
 
-// Bits is a set of small integers, one bit for each.
-type Bits []uint64
+// Bits is a set of small integers, one bit for each. Copies share what lies past the first few hundred.
+type Bits struct {
+	low  [lowWords]uint64
+	high *[]uint64 // never changed in place
+}
+
+// lowWords makes a Set one cache line long.
+const lowWords = 6
 
 // Has reports whether i is in b.
-func (b Bits) Has(i int) bool { return i/64 < len(b) && b[i/64]&(1<<(uint(i)%64)) != 0 }
+func (b *Bits) Has(i uint) bool {
+	if i < 64*lowWords {
+		return b.low[i/64]&(1<<(i%64)) != 0
+	}
+	return b.high != nil && i/64-lowWords < uint(len(*b.high)) && (*b.high)[i/64-lowWords]&(1<<(i%64)) != 0
+}
 
 // Intersects reports whether b and other have a member in common.
-func (b Bits) Intersects(other Bits) bool {
-	for i := range min(len(b), len(other)) {
-		if b[i]&other[i] != 0 {
+func (b *Bits) Intersects(other *Bits) bool {
+	x, y := &b.low, &other.low
+	if x[0]&y[0]|x[1]&y[1]|x[2]&y[2]|x[3]&y[3]|x[4]&y[4]|x[5]&y[5] != 0 {
+		return true
+	}
+	mine, theirs := b.highWords(), other.highWords()
+	for i := range min(len(mine), len(theirs)) {
+		if mine[i]&theirs[i] != 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// With adds i to b in place, growing it as append does.
-func (b Bits) With(i int) Bits {
-	for len(b) <= i/64 {
-		b = append(b, 0)
+// Add puts i in b.
+func (b *Bits) Add(i uint) {
+	if i < 64*lowWords {
+		b.low[i/64] |= 1 << (i % 64)
+	} else {
+		b.addHigh(i - 64*lowWords)
 	}
-	b[i/64] |= 1 << (uint(i) % 64)
-	return b
 }
 
-// Union adds other to b in place, growing it as append does.
-func (b Bits) Union(other Bits) Bits {
-	for len(b) < len(other) {
-		b = append(b, 0)
+// Union puts the members of other in b.
+func (b *Bits) Union(other *Bits) {
+	x, y := &b.low, &other.low
+	x[0], x[1], x[2], x[3], x[4], x[5] = x[0]|y[0], x[1]|y[1], x[2]|y[2], x[3]|y[3], x[4]|y[4], x[5]|y[5]
+	if other.high != nil {
+		b.uniteHigh(other.high)
 	}
-	for i, word := range other {
-		b[i] |= word
+}
+
+func (b *Bits) highWords() []uint64 {
+	if b.high == nil {
+		return nil
 	}
-	return b
+	return *b.high
+}
+
+func (b *Bits) addHigh(i uint) {
+	b.uniteHigh(new(append(make([]uint64, i/64), 1<<(i%64))))
+}
+
+func (b *Bits) uniteHigh(other *[]uint64) {
+	if b.high == nil || b.high == other {
+		b.high = other
+		return
+	}
+	union := make([]uint64, max(len(*b.high), len(*other)))
+	copy(union, *b.high)
+	for i, word := range *other {
+		union[i] |= word
+	}
+	b.high = &union
 }
 
 // Set is the patterns in one subtree. It never changes, so that subtrees can share it.
 type Set struct {
-	Bits Bits
 	// Root is the type of the subtree's root. A node and a node that it embeds have one Base
 	// between them, and this says whose caches it holds.
 	Root *Type
+	Bits
 }
 
 // recentSets lets equal sets share memory. A collision only costs an allocation.
-var recentSets [1 << 13]atomic.Pointer[Set]
+var recentSets [1 << 12]atomic.Pointer[Set]
 
-// NewSet returns a Set with a copy of bits.
-func NewSet(root *Type, bits Bits) *Set {
-	hash := root.seed
-	for _, word := range bits {
+// Shared returns a Set on the heap that equals s.
+func (s *Set) Shared() *Set {
+	x, rotate := &s.low, bits.RotateLeft64
+	hash := mix(s.Root.seed+x[0]+rotate(x[2], 21)+rotate(x[4], 42), x[1]+rotate(x[3], 21)+rotate(x[5], 42))
+	for _, word := range s.highWords() {
 		hash = mix(hash, word)
 	}
 	const size = uint64(len(recentSets))
 	first, second := &recentSets[hash%size], &recentSets[hash/size%size]
-	for _, slot := range [...]*atomic.Pointer[Set]{first, second} {
-		if s := slot.Load(); s != nil && s.Root == root && slices.Equal(s.Bits, bits) {
-			return s
-		}
+	if known := first.Load(); s.equals(known) {
+		return known
 	}
-	s := &Set{Bits: append(make(Bits, 0, len(bits)), bits...), Root: root}
-	if !first.CompareAndSwap(nil, s) {
-		second.Store(s)
+	if known := second.Load(); s.equals(known) {
+		return known
 	}
-	return s
+	fresh := new(*s)
+	if !first.CompareAndSwap(nil, fresh) {
+		second.Store(fresh)
+	}
+	return fresh
+}
+
+func (s *Set) equals(other *Set) bool {
+	if other == nil || other.Root != s.Root {
+		return false
+	}
+	x, y := &s.low, &other.low
+	return (x[0]^y[0])|(x[1]^y[1])|(x[2]^y[2])|(x[3]^y[3])|(x[4]^y[4])|(x[5]^y[5]) == 0 &&
+		(s.high == other.high || slices.Equal(s.highWords(), other.highWords()))
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"reflect"
 	"sync"
 	"unsafe"
 )
@@ -15,12 +16,7 @@ type Differences map[pair]struct{}
 // lacks, or tags that its root lacks, are no difference, since it would inherit them.
 func (t *Type) Indistinguishable(old, replacement any, known *Differences) bool {
 	a, b := t.Draft(old), t.Draft(replacement)
-	if fields := a.body.byCost; len(fields) > 0 && fields[0].Type.plain && fields[0].Type.size == wordSize {
-		if at := fields[0].Offset; *(*[wordSize]byte)(unsafe.Add(a.from, at)) != *(*[wordSize]byte)(unsafe.Add(b.from, at)) {
-			return false
-		}
-	}
-	c := comparer{strict: true, root: unsafe.Add(b.from, t.baseOffset), unequal: *known}
+	c := comparer{strict: true, root: unsafe.Add(b.from, t.Base.offset), unequal: *known}
 	same := c.values(a.body, a.from, b.from) && c.finish()
 	*known = c.unequal
 	if c.recent != nil {
@@ -30,6 +26,24 @@ func (t *Type) Indistinguishable(old, replacement any, known *Differences) bool 
 		recents.Put(c.recent)
 	}
 	return same
+}
+
+// PlainlyDiffers reports whether the type or the first number of a replacement tells it from
+// old, a value of t. It spares most replacements the test of Indistinguishable.
+func (t *Type) PlainlyDiffers(old, replacement Identity) bool {
+	return old.typ != replacement.typ || t.telltale != 0 && replacement.data != nil &&
+		*(*uintptr)(unsafe.Add(old.data, t.telltale-1)) != *(*uintptr)(unsafe.Add(replacement.data, t.telltale-1))
+}
+
+// findTelltale returns one more than the offset of a plain word in the struct that an interface
+// with a t in it points to, or 0.
+func (t *Type) findTelltale() uintptr {
+	for _, f := range t.Body().Elements {
+		if f.Type.plain && f.Type.size == wordSize && f.Type.Kind != reflect.Array {
+			return f.Offset + 1
+		}
+	}
+	return 0
 }
 
 // Identical is the test of [Type.Indistinguishable] for two whole trees, with origins left out.
@@ -88,7 +102,7 @@ func (c *comparer) extras(t *Type, a, b unsafe.Pointer) bool {
 	if t.Family == nil {
 		return true
 	}
-	x, y := (*Base)(unsafe.Add(a, t.baseOffset)).meta, (*Base)(unsafe.Add(b, t.baseOffset)).meta
+	x, y := (*Base)(unsafe.Add(a, t.Base.offset)).meta, (*Base)(unsafe.Add(b, t.Base.offset)).meta
 	if x == y {
 		return true
 	}
@@ -102,7 +116,7 @@ func (c *comparer) extras(t *Type, a, b unsafe.Pointer) bool {
 	if c.root != nil && !replacement.Origin.IsZero() && replacement.Origin != old.Origin {
 		return false
 	}
-	if unsafe.Add(b, t.baseOffset) == c.root && replacement.Tags == nil {
+	if unsafe.Add(b, t.Base.offset) == c.root && replacement.Tags == nil {
 		return true
 	}
 	if len(old.Tags) != len(replacement.Tags) {

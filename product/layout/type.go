@@ -20,6 +20,8 @@ type Type struct {
 	Family *Type
 	// Held is the E of a queryplan.Base[P, E] likewise.
 	Held *Type
+	// Base is where that struct has its Base.
+	Base BaseAt
 	// Opaque types are never looked into.
 	Opaque bool
 	// Option marks product.Option, whose Elements are the value and whether it is present.
@@ -29,9 +31,9 @@ type Type struct {
 	word       unsafe.Pointer // the type word in an any
 	direct     bool           // an interface holds the value itself and not a pointer to it
 	hasMethods bool           // an interface with methods
-	baseOffset uintptr
-	others     []Field // fields tagged product:"-"
-	copyPlan   []span  // every word of a struct that is small or has a Base, but for the caches
+	others     []Field        // fields tagged product:"-"
+	copyPlan   *copyPlan      // of a struct that is small or has a Base
+	telltale   uintptr        // see findTelltale
 
 	equality
 
@@ -39,6 +41,7 @@ type Type struct {
 	searched bool // some list of places depends on this struct's tags
 	accepted *Table[acceptance]
 	places   atomic.Pointer[placeCache]
+	rows     atomic.Pointer[rowCache]
 }
 
 // Field is one field of a struct.
@@ -131,11 +134,11 @@ type acceptance struct {
 // Accepts reports whether a variable of t can hold v, which must not be nil, and returns the
 // word that [As] needs.
 func (t *Type) Accepts(v any) (Word, bool) {
-	if t.Kind == reflect.Pointer && IdentityOf(v).typ == t.word {
-		return Word{t.word}, true
-	}
-	if !t.hasMethods {
-		return Word{}, TypeOf(v).AssignableTo(t)
+	if typ := IdentityOf(v).typ; !t.hasMethods {
+		if t.Kind != reflect.Interface && !t.direct {
+			return Word{}, typ == t.word || TypeOf(v).AssignableTo(t)
+		}
+		return Word{typ}, typ == t.word || t.Kind == reflect.Interface || TypeOf(v).AssignableTo(t)
 	}
 	a := t.accepted.Get(v)
 	if a == nil {
@@ -192,7 +195,7 @@ func (t *Type) store(p unsafe.Pointer, v any) bool {
 	switch {
 	case !ok:
 	case t.hasMethods:
-		*(*Identity)(p) = Identity{word.p, IdentityOf(v).data}
+		*(*methodful)(p) = As[methodful](IdentityOf(v), word)
 	case t.direct:
 		*(*unsafe.Pointer)(p) = IdentityOf(v).data
 	default:

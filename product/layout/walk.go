@@ -57,38 +57,38 @@ func (w *Walk) Err() error {
 	return w.err
 }
 
-// Enter goes one level down, into node. It halts the walk on a cycle or past MaxDepth.
-func (w *Walk) Enter(node Identity) {
+// Enter goes one level down, into node. On a cycle or past MaxDepth it halts the walk instead,
+// and reports false.
+func (w *Walk) Enter(node *Identity) bool {
 	w.Depth++
-	if w.Depth%watchEvery == 0 {
-		w.watch(node)
-	}
+	return w.Depth%watchEvery != 0 || w.watch(*node)
 }
 
 //go:noinline
-func (w *Walk) watch(id Identity) {
+func (w *Walk) watch(id Identity) bool {
 	lap := w.Depth / watchEvery
 	switch landmark := &w.landmarks[bits.Len(lap)-1]; {
 	case lap&(lap-1) == 0:
 		*landmark = id.data
 	case *landmark == id.data || w.Depth > MaxDepth:
+		w.Leave()
 		w.haltAt(id)
+		return false
 	}
+	return true
 }
 
 //go:noinline
 func (w *Walk) haltAt(node Identity) { w.Halted, w.runaway = true, &runaway{node: node} }
 
-// Leave undoes Enter. last is the place of node that the walk was in last, or nil.
-func (w *Walk) Leave(node Identity, last *Place) {
-	if w.Depth--; w.Halted {
-		w.unwind(node, last)
-	}
-}
+// Leave undoes Enter.
+func (w *Walk) Leave() { w.Depth-- }
 
+// unwind tells a runaway, if there is one, of a place of node on the way back up.
+//
 //go:noinline
 func (w *Walk) unwind(node Identity, last *Place) {
-	if r := w.runaway; r != nil && !r.closed && last != nil {
+	if r := w.runaway; r != nil && !r.closed {
 		r.places = append(r.places, last)
 		r.closed = node != Identity{} && node == r.node
 	}

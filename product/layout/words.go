@@ -2,7 +2,6 @@ package layout
 
 import (
 	"reflect"
-	"sync/atomic"
 	"unsafe"
 )
 
@@ -31,8 +30,8 @@ func SameType(a, b any) bool { return IdentityOf(a).typ == IdentityOf(b).typ }
 // methodful stands for any interface with methods: all of them convert to any in the same way.
 type methodful interface{ method() }
 
-// Word is the type word of one dynamic type in one interface with methods, or that of a pointer
-// type in itself. It is zero for every other static type.
+// Word is the first word of a value of one dynamic type in one interface. Where the static type
+// is no interface it is only a sign: it is zero if the data word points to the value.
 type Word struct{ p unsafe.Pointer }
 
 // As converts a value to T, given the word that T's [Type.Accepts] returned for it.
@@ -40,7 +39,7 @@ type Word struct{ p unsafe.Pointer }
 func As[T any](id Identity, w Word) (t T) {
 	switch {
 	case w.p == nil:
-		return id.Value().(T)
+		return *(*T)(id.data)
 	case unsafe.Sizeof(t) == wordSize:
 		data := id.data
 		return *(*T)(unsafe.Pointer(&data))
@@ -48,6 +47,15 @@ func As[T any](id Identity, w Word) (t T) {
 		typed := Identity{w.p, id.data}
 		return *(*T)(unsafe.Pointer(&typed))
 	}
+}
+
+// Convert returns v, which is nil or fits, as a T whose Type is t. It is quicker than a type assertion.
+func Convert[T any](t *Type, v any) (converted T) {
+	if v == nil {
+		return converted
+	}
+	word, _ := t.Accepts(v)
+	return As[T](IdentityOf(v), word)
 }
 
 // sliceHeader is the memory of any slice.
@@ -73,45 +81,3 @@ func Addressable(v reflect.Value) reflect.Value {
 	c.Set(v)
 	return c
 }
-
-// Table maps dynamic types to values without locks. The zero Table is empty and ready to use.
-type Table[V any] struct {
-	buckets [256]atomic.Pointer[tableEntry[V]]
-}
-
-type tableEntry[V any] struct {
-	key   unsafe.Pointer
-	next  *tableEntry[V]
-	value V
-}
-
-// Get returns the value for v's dynamic type, or nil.
-func (t *Table[V]) Get(v any) *V { return t.Lookup(*(*Identity)(unsafe.Pointer(&v))) }
-
-// Lookup is Get for a value in the form of its identity.
-func (t *Table[V]) Lookup(id Identity) *V {
-	for e := t.buckets[bucketOf(id.typ)].Load(); e != nil; e = e.next {
-		if e.key == id.typ {
-			return &e.value
-		}
-	}
-	return nil
-}
-
-// Add stores value for v's dynamic type unless another goroutine was first, and returns the
-// value that the table holds.
-func (t *Table[V]) Add(v any, value V) *V {
-	e := &tableEntry[V]{key: IdentityOf(v).typ, value: value}
-	bucket := &t.buckets[bucketOf(e.key)]
-	for {
-		e.next = bucket.Load()
-		if first := t.Get(v); first != nil {
-			return first
-		}
-		if bucket.CompareAndSwap(e.next, e) {
-			return &e.value
-		}
-	}
-}
-
-func bucketOf(key unsafe.Pointer) uint32 { return uint32(uintptr(key)) * 0x9E3779B1 >> 24 }
