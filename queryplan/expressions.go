@@ -9,10 +9,15 @@ import (
 // Expressions returns the expressions of one operator in field order, without their descendants.
 func Expressions[E, P any](plan P) []E {
 	found := make([]E, 0, 32) // on the stack
-	for e := range treenode.Held[E, E](plan, treenode.HeldRoots) {
+	for e := range EachExpression[E](plan) {
 		found = append(found, e)
 	}
 	return append([]E(nil), found...)
+}
+
+// EachExpression yields the [Expressions] of one operator, and allocates nothing.
+func EachExpression[E, P any](plan P) iter.Seq[E] {
+	return treenode.Held[E, E](plan, treenode.HeldRoots)
 }
 
 // AllExpressions yields the nodes of type N in the expressions of plan and of all operators below it.

@@ -27,7 +27,7 @@ func (w *walker) auditedBefore(n ref) bool {
 	return seen
 }
 
-// startChecked is start, and fails the walk if the tree was changed in place.
+// startChecked visits the root, and fails the walk if the tree was changed in place.
 func (w *walker) startChecked(h *hooks, root ref, k *kind) ref {
 	before := w.snapshot(root.Value(), k)
 	if w.Halted {
@@ -123,17 +123,17 @@ func (s snapshot) verify() error {
 
 // auditSearch repeats a pruned search without pruning, and fails if that picks a node which the
 // pruned one would not have been given.
-func auditSearch[T, N, B any](n T, pick func(N) (B, bool), o *TransformOption) {
-	if o.flags&flagChecks == 0 || o.prune == nil {
+func auditSearch[T, N, B any](n T, pick func(N) (B, bool), opts []TransformOption) {
+	o := Combine(opts...)
+	if o.flags&flagChecks == 0 {
 		return
 	}
 	offered := map[ref]bool{}
-	check(read(n, scopeOf[T, N](), wholeTree, o, func(node N) bool {
+	check(read(n, scopeOf[T, N](), wholeTree, opts, func(node N) bool {
 		offered[layout.IdentityOf(node)] = true
 		return true
 	}))
-	unpruned := Combine(*o, WithoutPruning())
-	check(read(n, scopeOf[T, N](), wholeTree, &unpruned, func(node N) bool {
+	check(read(n, scopeOf[T, N](), wholeTree, []TransformOption{o, WithoutPruning()}, func(node N) bool {
 		if layout.TypeOf(node).Cacheable() && !offered[layout.IdentityOf(node)] {
 			if _, picked := pick(node); picked {
 				panic(&PruningError{Node: node})

@@ -1,6 +1,7 @@
 package treenode
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/treekit/treekit/product"
@@ -8,20 +9,22 @@ import (
 )
 
 // Children returns n's children in field order, in a new slice.
-func Children[T any](n T) []T { return gather[T](n, scopeOf[T, T](), childrenOnly) }
-
-// gather returns the nodes that a rule would be given.
-func gather[N any](root any, s *scope, reach Reach) []N {
-	var few [8]N
-	nodes := few[:0]
-	check(read(root, s, reach, &TransformOption{}, func(n N) bool {
-		nodes = append(nodes, n)
+func Children[T any](n T) []T {
+	var few [8]T
+	children := few[:0]
+	EachChild(n)(func(child T) bool {
+		children = append(children, child)
 		return true
-	}))
-	if len(nodes) == 0 {
+	})
+	if len(children) == 0 {
 		return nil
 	}
-	return append(make([]N, 0, len(nodes)), nodes...)
+	return append(make([]T, 0, len(children)), children...)
+}
+
+// EachChild yields n's children in field order, and allocates nothing.
+func EachChild[T any](n T) iter.Seq[T] {
+	return func(yield func(T) bool) { check(read(n, scopeOf[T, T](), childrenOnly, nil, yield)) }
 }
 
 // ContainsChild reports whether child is one of n's children: the very object, not an equal one.
@@ -32,12 +35,12 @@ func ContainsChild[T any](n, child T) bool {
 // MapChildren returns n with f of each child in that child's place, or n itself if f changes none.
 // A replacement inherits the child's origin only down to its first nodes that have one.
 func MapChildren[T any](n T, f func(T) T) T {
-	return must(transform(n, scopeOf[T, T](), childrenOnly, f, nil, flagTopDown))
+	return must(transform(n, scopeOf[T, T](), childrenOnly, f, nil, topDown))
 }
 
 // TryMapChildren is [MapChildren] for an f that can fail. It stops at the first error.
 func TryMapChildren[T any](n T, f func(T) (T, error)) (T, error) {
-	return tryTransform(n, scopeOf[T, T](), childrenOnly, f, nil, flagTopDown)
+	return tryTransform(n, scopeOf[T, T](), childrenOnly, f, nil, topDown)
 }
 
 // WithNewChildren returns n with the given children in the places of those that [Children]
@@ -54,7 +57,7 @@ func withChildren[T any](n T, children []T, m mode) (T, error) {
 		}
 		return layout.IdentityOf(children[count-1]), true
 	}}
-	result, err := runOn(&w, &h, n, scopeOf[T, T](), &TransformOption{})
+	result, err := runOn(&w, &h, n, scopeOf[T, T](), nil)
 	if err == nil && count != len(children) {
 		t := layout.TypeFor[T]()
 		if any(n) != nil {

@@ -17,10 +17,9 @@ func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...Transfo
 	c := cursors.Get().(*cursor)
 	c.reset() // in case a rule kept it past its call
 	defer c.release()
-	o := Combine(opts...)
-	w := walker{mode: rewriting, cursor: c}
+	w := walker{mode: rewriting, pace: tracked, cursor: c}
 	w.Trail = &c.steps
-	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) (ref, bool) {
+	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		c.skip = false
 		result, err := rule((*Cursor[T])(c), layout.As[N](n, word))
 		if err == nil {
@@ -38,7 +37,7 @@ func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...Transfo
 		}
 		return layout.IdentityOf(result), true
 	}}
-	return runOn(&w, &h, n, scopeOf[T, N](), &o)
+	return runOn(&w, &h, n, scopeOf[T, N](), opts)
 }
 
 // Cursor is the position of the node that a rule of [Rewrite] was given. It is valid only

@@ -26,7 +26,7 @@ var ErrTooLarge = errors.New("treenode: the tree's JSON would be larger than 64 
 func ToJSON[T any](n T) (string, error) {
 	b := bytes.NewBufferString("[")
 	family := layout.TypeFor[T]()
-	err := read(n, scopeOf[T, any](), wholeTree, &TransformOption{}, func(node any) bool {
+	err := read(n, scopeOf[T, any](), wholeTree, nil, func(node any) bool {
 		if b.Len() > 1 {
 			b.WriteByte(',')
 		}

@@ -5,9 +5,9 @@ import "github.com/treekit/treekit/product/layout"
 // around calls enter before and leave after the descendants of each node. The node's slot gets
 // what leave returns.
 func around(root any, s *scope, enter func(any) bool, leave func(before, after any) any) (any, error) {
-	w := walker{mode: verbatim}
+	w := walker{mode: verbatim, pace: observed}
 	h := hooks{rule: func(n ref, _ layout.Word) (ref, bool) { return n, false }, enter: enter, leave: leave}
-	result, err := w.run(&h, root, s, &TransformOption{})
+	result, err := w.run(&h, layout.IdentityOf(root), s, nil)
 	return result.Value(), err
 }
 

@@ -44,8 +44,8 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 
 // judge returns the verdict on n's subtree, and its summary if that was needed and is complete.
 func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
-	set, notes := k.node.caches(n)
-	if w.ctx != nil && w.cancelled() || notes != nil && w.skip.anyIn(notes) {
+	set, notes := k.node.Caches(n)
+	if w.ctx != nil && w.cancelled() || notes != nil && w.skip.first != (Mark{}) && w.skip.anyIn(notes) {
 		return excluded, nil
 	}
 	if !w.prunes || !k.prunable {
@@ -69,7 +69,7 @@ func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
 	case k.rows != nil:
 		w.admitted = set
 	}
-	if notes.Marked(w.ruleID.ineffective.id) {
+	if notes != nil && notes.Marked(w.ruleID.ineffective.id) {
 		return ineffective, set
 	}
 	return admitted, set

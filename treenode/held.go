@@ -28,19 +28,16 @@ func (r Reach) held() Reach { return min(max(r, HeldRoots), AllHeldTrees) }
 
 // Held yields the nodes of type N in the trees of family E that n holds.
 func Held[E, N, T any](n T, reach Reach, opts ...TransformOption) iter.Seq[N] {
-	return func(yield func(N) bool) {
-		o := Combine(opts...)
-		check(read(n, heldScopeOf[T, E, N](), reach.held(), &o, yield))
-	}
+	return func(yield func(N) bool) { check(read(n, heldScopeOf[T, E, N](), reach.held(), opts, yield)) }
 }
 
 // TransformHeld applies rule to the nodes of type N in the trees of family E that n holds, as
 // [TransformDown] does or, given [BottomUp], as [TransformUp] does.
 func TransformHeld[T, E, N any](n T, reach Reach, rule func(N) E, opts ...TransformOption) T {
-	return must(transform(n, heldScopeOf[T, E, N](), reach.held(), rule, opts, flagAsGiven))
+	return must(transform(n, heldScopeOf[T, E, N](), reach.held(), rule, opts, optedOrder))
 }
 
 // TryTransformHeld is [TransformHeld] for a rule that can fail.
 func TryTransformHeld[T, E, N any](n T, reach Reach, rule func(N) (E, error), opts ...TransformOption) (T, error) {
-	return tryTransform(n, heldScopeOf[T, E, N](), reach.held(), rule, opts, flagAsGiven)
+	return tryTransform(n, heldScopeOf[T, E, N](), reach.held(), rule, opts, optedOrder)
 }

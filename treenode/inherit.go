@@ -70,14 +70,13 @@ const (
 )
 
 func (h *heir) pass(n any, family *layout.Type) any {
-	t := nodeTypeOf(n)
-	needsOrigin := t.Family != nil && !t.MetaIn(layout.IdentityOf(n)).HasOrigin()
-	if !needsOrigin && (h.shallow && t.Family != nil || !h.lacksOrigins(n, t)) || h.reaches(n, t) {
+	t, id := nodeTypeOf(n), layout.IdentityOf(n)
+	needsOrigin := t.Family != nil && !t.MetaIn(id).HasOrigin()
+	if !needsOrigin && (t.Family != nil && (h.shallow || t.rows == nil) || !h.lacksOrigins(n, t)) || h.reaches(n, t) {
 		return n
 	}
-	id := layout.IdentityOf(n)
-	if result, ok := h.done[id]; ok {
-		return result
+	if h.done != nil && h.done[id] != nil {
+		return h.done[id]
 	}
 	result := h.Map(n, t.rowsIn(family), func(part any, slot *layout.Place) any { return h.pass(part, slot.Family) })
 	if needsOrigin {
@@ -106,7 +105,7 @@ func (h *heir) lacksOrigins(n any, t *nodeType) bool {
 		h.Fail(err)
 		return false
 	}
-	return isOpen(set) || set.Has(bitNoOrigin)
+	return isOpen(set) || set.HasFlag(bitNoOrigin)
 }
 
 // reaches reports whether n, whose subtree lacks origins, is reachable from the matched node.

@@ -23,6 +23,21 @@ func WithOrigin[N any](n N, origin Origin) N {
 	return withMeta(n, &layout.Meta{Origin: origin, Tags: metaOf(n).Tags})
 }
 
+// SetOrigin gives n an origin in place, which spares a parser the copy of [WithOrigin]. Like an
+// assignment to one of its fields, it is only for a node that is in no tree yet.
+// It panics with a [*NoBaseError] if n has no [Base].
+func SetOrigin[N any](n *N, origin Origin) *N {
+	return setMeta(n, &layout.Meta{Origin: origin, Tags: metaOf(n).Tags})
+}
+
+// SetOriginFrom is [SetOrigin] with the origin of another node. Without tags it allocates nothing.
+func SetOriginFrom[N any](n *N, from any) *N {
+	if meta := metaOf(from); meta != &noMeta && meta.Tags == nil && metaOf(n).Tags == nil {
+		return setMeta(n, meta)
+	}
+	return SetOrigin(n, OriginOf(from))
+}
+
 // Tag is a key under which any node with a [Base] can carry a V. Tags are no elements, so
 // product.Equal ignores them. Copies keep them, and a replacement that never had any takes
 // those of the node it replaces.
@@ -98,19 +113,33 @@ var noMeta layout.Meta
 
 // metaOf never returns nil.
 func metaOf(n any) *layout.Meta {
-	if layout.IsNil(n) {
-		return &noMeta
+	if !layout.IsNil(n) {
+		if meta := layout.TypeOf(n).MetaIn(layout.IdentityOf(n)); meta != nil {
+			return meta
+		}
 	}
-	return cmp.Or(layout.TypeOf(n).MetaIn(layout.IdentityOf(n)), &noMeta)
+	return &noMeta
 }
 
 func withMeta[N any](n N, meta *layout.Meta) N {
 	if layout.IsNil(n) {
 		return n
 	}
+	return layout.Convert[N](layout.TypeFor[N](), carrier(n).WithMeta(n, meta))
+}
+
+func setMeta[N any](n *N, meta *layout.Meta) *N {
+	if n != nil {
+		carrier(n).SetMeta(n, meta)
+	}
+	return n
+}
+
+// carrier returns the type of n, which must have a Base.
+func carrier(n any) *layout.Type {
 	t := layout.TypeOf(n)
 	if t.Family == nil {
 		panic(&NoBaseError{Node: t.Reflect})
 	}
-	return t.WithMeta(n, meta).(N)
+	return t
 }

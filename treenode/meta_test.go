@@ -128,3 +128,24 @@ func TestCachesAreInvisible(t *testing.T) {
 func TestBaseTakesFiveWords(t *testing.T) {
 	assert.Equal(t, 5*unsafe.Sizeof(uintptr(0)), unsafe.Sizeof(treenode.Base[Expr]{}))
 }
+
+func TestSetOrigin(t *testing.T) {
+	place := treenode.Origin{Line: 3, Column: 7}
+	lit := &Lit{Value: 1}
+	require.Same(t, lit, treenode.SetOrigin(lit, place))
+	assert.Equal(t, place, treenode.OriginOf(lit))
+
+	tag := treenode.NewTag[int]("tag")
+	neg := treenode.SetOriginFrom(&Neg{Operand: lit}, treenode.WithTag(lit, tag, 1))
+	assert.Equal(t, place, treenode.OriginOf(neg))
+	_, tagged := tag.Get(neg)
+	assert.False(t, tagged, "only the origin is passed on")
+
+	own := treenode.SetOriginFrom(treenode.WithTag(&Lit{}, tag, 2), lit)
+	value, _ := tag.Get(own)
+	assert.Equal(t, 2, value, "the node keeps its own tags")
+
+	assert.Zero(t, treenode.OriginOf(treenode.SetOriginFrom(treenode.Copy(lit), &Lit{})))
+	assert.Zero(t, testing.AllocsPerRun(10, func() { treenode.SetOriginFrom(neg, lit) }))
+	assert.PanicsWithError(t, (&treenode.NoBaseError{Node: reflect.TypeFor[*int]()}).Error(), func() { treenode.SetOrigin(new(int), place) })
+}

@@ -15,12 +15,10 @@ import (
 // alternatives vary fastest and a parent's slowest. The rule may be given a node repeatedly,
 // and must then offer the same alternatives.
 func MultiTransformDown[T, N any](n T, rule func(N) iter.Seq[T], opts ...TransformOption) iter.Seq[T] {
-	o := Combine(opts...)
-	o.direct(flagTopDown)
 	return func(yield func(T) bool) {
-		m := multi[T, N]{rule: rule, hooks: hooks{prune: o.prune}}
-		m.mode = rewriting
-		k := must(m.begin(&m.hooks, n, scopeOf[T, N](), &o))
+		m := multi[T, N]{rule: rule, hooks: hooks{prune: pruningIn(opts)}}
+		m.mode, m.order = rewriting, topDown
+		k := must(m.begin(&m.hooks, layout.IdentityOf(n), scopeOf[T, N](), opts))
 		if k == nil {
 			yield(n)
 			return
@@ -79,7 +77,7 @@ func (c *choice) closeBelow() {
 // first returns the state of n's first alternative, or false if it has none.
 func (m *multi[T, N]) first(n any) (*choice, bool) {
 	id := layout.IdentityOf(n)
-	k := m.route.kindOf(id)
+	k := m.route.kindOf(id, asChild)
 	verdict, set := m.judge(&m.hooks, id, k)
 	if verdict != admitted {
 		m.auditChoices(n, verdict)
@@ -154,7 +152,7 @@ func (m *multi[T, N]) rebuild(c *choice, update func(i int, part any)) {
 	if c.value = c.parent; layout.IsNil(c.parent) {
 		return
 	}
-	k, i := m.route.kindOf(layout.IdentityOf(c.parent)), -1
+	k, i := m.route.kindOf(layout.IdentityOf(c.parent), asChild), -1
 	c.value = m.Map(c.parent, k.rows, func(part any, _ *layout.Place) any {
 		i++
 		if update(i, part); c.below == nil {
@@ -187,7 +185,7 @@ func (m *multi[T, N]) nextAlternative(c *choice) bool {
 		return false
 	}
 	if c.next == nil {
-		next, stop := iter.Pull(m.alternatives(c.matched, m.route.kindOf(layout.IdentityOf(c.matched))))
+		next, stop := iter.Pull(m.alternatives(c.matched, m.route.kindOf(layout.IdentityOf(c.matched), asChild)))
 		c.next, c.stop = func() (any, bool) { return next() }, stop
 		for range c.taken {
 			next()

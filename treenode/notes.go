@@ -18,19 +18,23 @@ type Lazy[V any] struct {
 // n's subtree. Goroutines that race may each call it, and all get the first result. Nothing is
 // kept for a node that pruning cannot skip.
 func (l *Lazy[V]) Get(n any, compute func() V) V {
-	if layout.IsNil(n) {
-		return compute()
-	}
-	t, id := nodeTypeOf(n), layout.IdentityOf(n)
-	_, notes := t.caches(id)
-	if kept := l.memo.Load(notes); kept != nil {
+	if kept := l.memo.Load(notesOf(n)); kept != nil {
 		return *kept
 	}
 	value := compute()
-	if set := must(t.summary(id)); !isOpen(set) {
-		return l.memo.Store(t.Base.In(id).MakeNotes(set), value)
+	if set := summaryOf(n); set != nil && !isOpen(set) {
+		return l.memo.Store(set.Root.Base.In(layout.IdentityOf(n)), set, value)
 	}
 	return value
+}
+
+// notesOf returns n's marks and lazy values, or nil.
+func notesOf(n any) *layout.Notes {
+	if layout.IsNil(n) {
+		return nil
+	}
+	_, notes := layout.TypeOf(n).Caches(layout.IdentityOf(n))
+	return notes
 }
 
 // Mark is a flag that can be raised on a node in place, and that no copy of the node inherits.
@@ -45,23 +49,13 @@ func NewMark() Mark { return Mark{lastMark.Add(1)} }
 
 // Set raises the mark on n. It does nothing to a node without a [Base] or held by value.
 func (m Mark) Set(n any) {
-	if m.id == 0 || layout.IsNil(n) {
-		return
-	}
-	t, id := nodeTypeOf(n), layout.IdentityOf(n)
-	if set := must(t.summary(id)); set.Root == t.Type {
-		t.Base.In(id).MakeNotes(set).Mark(m.id)
+	if set := summaryOf(n); m.id != 0 && set != nil && set != openSet {
+		set.Root.Base.In(layout.IdentityOf(n)).MakeNotes(set).Mark(m.id)
 	}
 }
 
 // IsSet reports whether the mark was raised on n.
-func (m Mark) IsSet(n any) bool {
-	if layout.IsNil(n) {
-		return false
-	}
-	_, notes := nodeTypeOf(n).caches(layout.IdentityOf(n))
-	return notes.Marked(m.id)
-}
+func (m Mark) IsSet(n any) bool { return notesOf(n).Marked(m.id) }
 
 // RuleID identifies one traversal whose rule depends on nothing but the subtree it is given.
 // See [WithRuleID].

@@ -25,9 +25,6 @@ const (
 	flagBottomUp flags = 1 << iota
 	flagNoPruning
 	flagChecks
-	flagAsGiven // the options give the direction
-
-	flagTopDown flags = 0
 )
 
 // WithPruning skips each subtree whose patterns fail cond, which must be a pure function that
@@ -59,7 +56,7 @@ func (s skipMarks) with(m Mark) skipMarks {
 }
 
 func (s skipMarks) anyIn(notes *layout.Notes) bool {
-	return s.first.id != 0 && (notes.Marked(s.first.id) || s.second.id != 0 && notes.Marked(s.second.id))
+	return notes.Marked(s.first.id) || s.second.id != 0 && notes.Marked(s.second.id)
 }
 
 // BottomUp visits children before their parent, in a traversal whose name gives no direction.
@@ -124,9 +121,12 @@ func Combine(opts ...TransformOption) TransformOption {
 	return all
 }
 
-// direct sets the direction for a traversal whose name gives one.
-func (o *TransformOption) direct(direction flags) {
-	if direction != flagAsGiven {
-		o.flags = o.flags&^flagBottomUp | direction
+// pruningIn returns the condition that Combine would keep.
+func pruningIn(opts []TransformOption) (cond func(PatternBits) bool) {
+	for i := range opts {
+		if opts[i].prune != nil {
+			cond = opts[i].prune
+		}
 	}
+	return cond
 }

@@ -26,7 +26,7 @@ func (o *outliner) walk(m member) bool {
 	o.path = append(o.path, m)
 	defer func() { o.path = o.path[:len(o.path)-1] }()
 	if len(o.path) == deepRewrite && !o.finite {
-		check(endless(o.path[0]))
+		must(o.path[0].exactSummary())
 		o.finite = true
 	}
 	if len(o.path) > MaxDepth+deepRewrite { // only a Printer's own Children lead this far
@@ -53,13 +53,6 @@ func (o *outliner) branches(members []member) bool {
 	return true
 }
 
-// endless returns the error for a tree with a cycle or past MaxDepth, through any of its slots.
-func endless(root member) error {
-	s := summarizer{exact: map[layout.Identity]*layout.Set{}}
-	s.of(layout.IdentityOf(root.node), nodeTypeOf(root.node), root.family)
-	return s.Err()
-}
-
 func defaultParts(m member) (inner, children []member, shown bool) {
 	return m.innerTrees(), m.slots(layout.Child), true
 }
@@ -81,14 +74,14 @@ func (m member) slots(role layout.Role) []member {
 	return found
 }
 
-var nearInnerTrees = WithPruning(ContainsAny(HasInnerTree))
+var nearInnerTrees = []TransformOption{WithPruning(ContainsAny(HasInnerTree))}
 
 // innerTrees returns the node's own inner trees, and then those within the trees that it holds.
 func (m member) innerTrees() []member {
 	trees := m.slots(layout.Inner)
 	if held := layout.TypeOf(m.node).Held; held != nil {
 		s := scopeFor(signature{family: m.family, held: held, param: layout.TypeFor[any]()})
-		check(read(m.node, s, HeldTrees, &nearInnerTrees, func(n any) bool {
+		check(read(m.node, s, HeldTrees, nearInnerTrees, func(n any) bool {
 			trees = append(trees, member{n, held}.slots(layout.Inner)...)
 			return len(trees) < DefaultMaxBytes/4 // more would not be printed
 		}))
@@ -99,7 +92,7 @@ func (m member) innerTrees() []member {
 // rootMember checks the family as a traversal does, and returns false for a nil tree.
 func rootMember[T any](n T) (member, bool) {
 	var w walker
-	k := must(w.begin(&hooks{}, n, scopeOf[T, T](), &TransformOption{}))
+	k := must(w.begin(&hooks{}, layout.IdentityOf(n), scopeOf[T, T](), nil))
 	return member{n, w.route.family}, k != nil
 }
 

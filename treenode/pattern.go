@@ -170,7 +170,23 @@ func (b PatternBits) Names() []string {
 
 // ContainsAny returns a condition for [WithPruning] that holds where any of the patterns is.
 func ContainsAny(patterns ...Pattern) func(PatternBits) bool {
-	return func(b PatternBits) bool { return b.ContainsAnyPattern(patterns...) }
+	fixed, complete := fixedBits(patterns)
+	return func(b PatternBits) bool {
+		return b.set != nil && b.set.Intersects(&fixed) || !complete && b.ContainsAnyPattern(patterns...)
+	}
+}
+
+// fixedBits returns the bits of the patterns, and whether that is all: an interface may gain members.
+func fixedBits(patterns []Pattern) (bits layout.Bits, complete bool) {
+	complete = true
+	for _, p := range patterns {
+		if p.p != nil && p.p.members.Load() == nil {
+			bits.Add(p.p.bit)
+		} else {
+			complete = false
+		}
+	}
+	return bits, complete
 }
 
 // ContainsAll returns a condition for [WithPruning] that holds where all the patterns are.
@@ -181,18 +197,11 @@ func ContainsAll(patterns ...Pattern) func(PatternBits) bool {
 // PatternsOf returns the patterns in n's subtree: Spark's treePatternBits. It takes constant
 // time once a tree whose nodes all have a [Base] has been summarized.
 func PatternsOf[T any](n T) PatternBits {
-	if layout.IsNil(n) {
-		return PatternBits{}
+	if set := summaryOf(n); set == nil || !isOpen(set) {
+		return PatternBits{set}
 	}
-	t, id := nodeTypeOf(n), layout.IdentityOf(n)
-	set := must(t.summary(id))
-	if isOpen(set) {
-		rootMember(n) // without caches the answer depends on T, so T must be right
-		s := summarizer{exact: map[layout.Identity]*layout.Set{}}
-		set = s.of(id, t, layout.TypeFor[T]())
-		check(s.Err())
-	}
-	return PatternBits{set}
+	root, _ := rootMember(n) // without caches the answer depends on T, so T must be right
+	return PatternBits{must(root.exactSummary())}
 }
 
 // Contains reports whether n's subtree, with its held and inner trees, has a node of type N.

@@ -8,7 +8,7 @@ func (w *walker) replace(h *hooks, old, result ref, k *kind) (_ ref, news bool) 
 		result = w.settle(old, result, k.node)
 	}
 	if k.ruleBefore && !w.skipChildren && !w.Halted && !layout.IsNil(result.Value()) {
-		result, _ = w.visit(h, result, &w.route.kindOf(result).variants.replaced)
+		result, _ = w.visit(h, result, w.route.kindOf(result, asReplacement))
 	}
 	return result, result != old || w.Halted
 }
@@ -41,7 +41,7 @@ func (w *walker) settle(old, replacement ref, t *nodeType) ref {
 }
 
 func (w *walker) ruleOutCycle(n ref, t *nodeType) {
-	if set, _ := t.caches(n); set == nil {
+	if set, _ := t.Caches(n); set == nil {
 		w.isAcyclic = true
 		family := w.route.ruleFamily()
 		if _, err := height(n.Value(), scopeFor(signature{family: family, param: family})); err != nil {

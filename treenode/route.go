@@ -53,21 +53,23 @@ type kind struct {
 	move       move
 	ruleBefore bool // the rule applies, before the slots are followed
 	ruleAfter  bool
-	prunable   bool        // the node's summary covers the slots to follow
-	twin       bool        // the node is a *N where the rule takes N, or the reverse
+	prunable   bool // the node's summary covers the slots to follow
+	twin       bool // the node is a *N where the rule takes N, or the reverse
+	typ        layout.Key
 	word       layout.Word // converts a node to the rule's parameter
 	base       layout.BaseAt
 	rows       *layout.Row // the slots to follow
 	node       *nodeType
-	variants   *variants
 }
 
-// variants are the kinds of a type of node where it is not an ordinary child.
-type variants struct {
-	root     kind
-	rootErr  error // why such a node cannot be the root
-	replaced kind  // the rule is not applied to its own result
-}
+// standing is how a node comes to be visited. Each has its own kinds.
+type standing = uint8
+
+const (
+	asChild standing = iota
+	asRoot
+	asReplacement // the rule is not applied to its own result
+)
 
 // move is the shortest way for a parent to deal with a child.
 type move uint8
@@ -80,27 +82,33 @@ const (
 	tryEnter      // its summary may prune it
 )
 
-func (r *route) kindOf(n ref) *kind {
-	if k := r.kinds.Get(n.Value()); k != nil {
+func (r *route) kindOf(n ref, standing standing) *kind {
+	key := n.Key().Variant(standing)
+	if k := r.kinds.Find(key); k != nil {
 		return k
 	}
-	return r.addKind(n.Value())
+	return r.kinds.Put(key, r.compile(n.Value(), standing))
 }
 
+// addSlotKind enters the kind of the node at which s is under the key of its cell.
+//
 //go:noinline
-func (r *route) entryFor(s *layout.Scan) *layout.TableEntry[kind] { return r.kinds.Entry(s, r.kindOf) }
-
-func (r *route) addKind(n any) *kind {
-	k := r.compile(n, false)
-	k.variants = &variants{root: r.compile(n, true), rootErr: cmp.Or(r.checkRoot(k.node.Type), r.err), replaced: k}
-	k.variants.replaced.ruleBefore = false
-	return r.kinds.Add(n, k)
+func (r *route) addSlotKind(s *layout.Scan) *kind {
+	return r.kinds.Put(s.Cell().Key(), r.compile(s.Node().Value(), asChild))
 }
 
-func (r *route) compile(n any, isRoot bool) kind {
-	t := nodeTypeOf(n)
+// addRootKind enters the kind of a root, unless such a node cannot be one.
+func (r *route) addRootKind(root ref) (*kind, error) {
+	if err := cmp.Or(r.checkRoot(layout.TypeOf(root.Value())), r.err); err != nil {
+		return nil, err
+	}
+	return r.kindOf(root, asRoot), nil
+}
+
+func (r *route) compile(n any, standing standing) kind {
+	t, isRoot := nodeTypeOf(n), standing == asRoot
 	isHeld := r.held != nil && !isRoot && !t.Joins(r.family) && t.AssignableTo(r.held)
-	k := kind{node: t, base: t.Base}
+	k := kind{typ: layout.IdentityOf(n).Key(), node: t, base: t.Base}
 	if isHeld {
 		k.rows, k.prunable = t.Rows(r.heldQueries()), t.Family == r.held
 	} else {
@@ -115,8 +123,10 @@ func (r *route) compile(n any, isRoot bool) kind {
 		k.word, matches = r.param.Accepts(n)
 		k.twin = !matches && r.param.Kind != reflect.Interface && t.Body() == r.param.Body()
 	}
-	k.ruleBefore, k.ruleAfter = matches && !r.bottomUp, matches && r.bottomUp
+	k.ruleBefore, k.ruleAfter = matches && !r.bottomUp && standing != asReplacement, matches && r.bottomUp
 	switch leaf := k.rows == nil; {
+	case isRoot && r.reach.staysInRoot():
+		k.move = enter
 	case r.pace >= observed || k.twin:
 		k.move = useGate
 	case leaf && !matches:
@@ -127,6 +137,8 @@ func (r *route) compile(n any, isRoot bool) kind {
 		k.move = apply
 	case r.wanted.p == nil || !k.prunable:
 		k.move = enter
+	case isRoot:
+		k.move = useGate
 	default:
 		k.move = tryEnter
 	}

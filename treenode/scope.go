@@ -65,11 +65,3 @@ func (s *scope) withInnerTrees(holder *layout.Type) *scope {
 	}
 	return last
 }
-
-func (s *scope) route(reach Reach, order flags, pace pace) *route {
-	slot := &s.routes[reach][order&flagBottomUp][pace]
-	if slot.Load() == nil {
-		slot.CompareAndSwap(nil, newRoute(s.signature, reach, order&flagBottomUp != 0, pace))
-	}
-	return slot.Load()
-}

@@ -7,41 +7,38 @@ import (
 )
 
 // read gives f each node that matches, until f returns false.
-func read[N any](root any, s *scope, reach Reach, o *TransformOption, f func(N) bool) error {
+func read[N any](root any, s *scope, reach Reach, opts []TransformOption, f func(N) bool) error {
 	w := walker{reach: reach}
-	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) (ref, bool) {
+	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		if f(layout.As[N](n, word)) {
 			return ref{}, false
 		}
 		w.Halted = true
 		return n, true
 	}}
-	_, err := w.run(&h, root, s, o)
+	_, err := w.run(&h, layout.IdentityOf(root), s, opts)
 	return err
 }
 
 // Foreach calls f for each node of type N, parents before children.
-func Foreach[T, N any](n T, f func(N)) { foreach(n, f, flagTopDown) }
+func Foreach[T, N any](n T, f func(N)) { foreach(n, f, topDown) }
 
 // ForeachUp calls f for each node of type N, children before parents.
-func ForeachUp[T, N any](n T, f func(N)) { foreach(n, f, flagBottomUp) }
+func ForeachUp[T, N any](n T, f func(N)) { foreach(n, f, bottomUp) }
 
-func foreach[T, N any](n T, f func(N), direction flags) {
-	var w walker
+func foreach[T, N any](n T, f func(N), order order) {
+	w := walker{order: order}
 	h := hooks{rule: func(n ref, word layout.Word) (ref, bool) {
 		f(layout.As[N](n, word))
 		return ref{}, false
 	}}
-	_, err := w.run(&h, n, scopeOf[T, N](), &TransformOption{flags: direction})
+	_, err := w.run(&h, layout.IdentityOf(n), scopeOf[T, N](), nil)
 	check(err)
 }
 
 // All yields each node of type N: parents before children, unless it is given [BottomUp].
 func All[N, T any](n T, opts ...TransformOption) iter.Seq[N] {
-	return func(yield func(N) bool) {
-		o := Combine(opts...)
-		check(read(n, scopeOf[T, N](), wholeTree, &o, yield))
-	}
+	return func(yield func(N) bool) { check(read(n, scopeOf[T, N](), wholeTree, opts, yield)) }
 }
 
 // Find returns the first node of type N, in the order of [All], that satisfies pred.
@@ -57,9 +54,10 @@ func Exists[T, N any](n T, pred func(N) bool, opts ...TransformOption) bool {
 
 // CollectFirst returns the first value that f gives together with true.
 func CollectFirst[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption) (first B, found bool) {
-	o := Combine(opts...)
-	auditSearch(n, f, &o)
-	check(read(n, scopeOf[T, N](), wholeTree, &o, func(node N) bool {
+	if pruningIn(opts) != nil {
+		auditSearch(n, f, opts)
+	}
+	check(read(n, scopeOf[T, N](), wholeTree, opts, func(node N) bool {
 		if value, ok := f(node); ok {
 			first, found = value, true
 		}
@@ -71,9 +69,10 @@ func CollectFirst[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption
 // Collect returns all the values that f gives together with true, in the order of [All].
 func Collect[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption) []B {
 	var values []B
-	o := Combine(opts...)
-	auditSearch(n, f, &o)
-	check(read(n, scopeOf[T, N](), wholeTree, &o, func(node N) bool {
+	if pruningIn(opts) != nil {
+		auditSearch(n, f, opts)
+	}
+	check(read(n, scopeOf[T, N](), wholeTree, opts, func(node N) bool {
 		if value, ok := f(node); ok {
 			values = append(values, value)
 		}

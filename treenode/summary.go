@@ -7,7 +7,8 @@ type nodeType struct {
 	*layout.Type
 	bit       uint
 	cacheable bool
-	declares  bool        // it is a PatternDeclarer
+	declares  bool // it is a PatternDeclarer
+	declarer  layout.Word
 	rows      *layout.Row // of children, held trees and inner trees, if it has a Base
 	// leaf holds the only two sets that a node can have if it has no rows and declares nothing.
 	leaf struct{ withOrigin, without *layout.Set }
@@ -25,7 +26,7 @@ func nodeTypeOf(n any) *nodeType {
 func addNodeType(n any) *nodeType {
 	t := nodeType{Type: layout.TypeOf(n)}
 	t.bit, t.cacheable = patternOfType(t.Type).p.bit, t.Cacheable()
-	_, t.declares = n.(PatternDeclarer)
+	t.declarer, t.declares = layout.TypeFor[PatternDeclarer]().Accepts(n)
 	if t.Family != nil {
 		t.rows = allRows(t.Type, t.Family)
 	}
@@ -59,23 +60,32 @@ func (t *nodeType) rowsIn(family *layout.Type) *layout.Row {
 	return allRows(t.Type, family)
 }
 
-// caches returns the set in n's Base, and its marks and lazy values. Either may be nil.
-func (t *nodeType) caches(n ref) (*layout.Set, *layout.Notes) {
-	if t.cacheable {
-		if set, notes := t.Base.In(n).Caches(); set != nil && set.Root == t.Type {
-			return set, notes
-		}
-	}
-	return nil, nil
-}
-
 // summary returns the patterns in n's subtree, and caches them on the way.
 func (t *nodeType) summary(n ref) (*layout.Set, error) {
 	if set := t.known(n); set != nil {
 		return set, nil
 	}
 	var s summarizer
-	set := s.keep(n, t)
+	set := s.of(n, t, t.Family)
+	return set, s.Err()
+}
+
+// summaryOf is summary for any value. It returns nil for nil, and panics with an error.
+func summaryOf(n any) *layout.Set {
+	if layout.IsNil(n) {
+		return nil
+	}
+	t := nodeTypeOf(n)
+	if set := t.known(layout.IdentityOf(n)); set != nil {
+		return set
+	}
+	return must(t.summary(layout.IdentityOf(n)))
+}
+
+// exactSummary is complete even where nothing can be cached. It fails for a tree that has no end.
+func (m member) exactSummary() (*layout.Set, error) {
+	s := summarizer{exact: map[ref]*layout.Set{}}
+	set := s.of(layout.IdentityOf(m.node), nodeTypeOf(m.node), m.family)
 	return set, s.Err()
 }
 
@@ -100,7 +110,7 @@ func (t *nodeType) known(n ref) *layout.Set {
 // openSet is the summary of a node that nothing can be cached for.
 var openSet = setOf(nil, bitOpen)
 
-func isOpen(set *layout.Set) bool { return set.Has(bitOpen) }
+func isOpen(set *layout.Set) bool { return set.HasFlag(bitOpen) }
 
 type summarizer struct {
 	layout.Walk
@@ -108,26 +118,19 @@ type summarizer struct {
 	exact map[ref]*layout.Set
 }
 
+// of returns the set of n, of which t.known gave no final answer.
 func (s *summarizer) of(n ref, t *nodeType, family *layout.Type) *layout.Set {
-	set := t.known(n)
-	if s.exact != nil && (set == nil || isOpen(set)) {
-		if s.exact[n] == nil {
-			s.exact[n] = s.compute(n, t, t.rowsIn(family))
+	if s.exact == nil {
+		set := s.compute(n, t, t.rows)
+		if !s.Halted {
+			t.Base.In(n).Keep(set)
 		}
-		return s.exact[n]
+		return set
 	}
-	if set == nil {
-		return s.keep(n, t)
+	if s.exact[n] == nil {
+		s.exact[n] = s.compute(n, t, t.rowsIn(family))
 	}
-	return set
-}
-
-func (s *summarizer) keep(n ref, t *nodeType) *layout.Set {
-	set := s.compute(n, t, t.rows)
-	if !s.Halted {
-		t.Base.In(n).Keep(set)
-	}
-	return set
+	return s.exact[n]
 }
 
 func (s *summarizer) compute(n ref, t *nodeType, rows *layout.Row) *layout.Set {
@@ -135,15 +138,22 @@ func (s *summarizer) compute(n ref, t *nodeType, rows *layout.Row) *layout.Set {
 	t.addOwn(&set, n)
 	var last *layout.Set
 	s.Map(n.Value(), rows, func(part any, slot *layout.Place) any {
-		partType := nodeTypeOf(part)
+		partType := nodeTypes.Get(part)
+		if partType == nil {
+			partType = addNodeType(part)
+		}
 		switch {
 		case slot.Role == layout.Inner:
-			set.Add(bitInner)
+			set.AddFlag(bitInner)
 		case partType.Family != slot.Family || slot.Role == layout.Child && partType.Held != t.Held:
 			// Its Base summarizes other slots than those that a traversal from here would follow.
-			set.Add(bitOpen)
+			set.AddFlag(bitOpen)
 		}
-		if below := s.of(layout.IdentityOf(part), partType, slot.Family); below != last {
+		below := partType.known(layout.IdentityOf(part))
+		if below == nil || s.exact != nil && isOpen(below) {
+			below = s.of(layout.IdentityOf(part), partType, slot.Family)
+		}
+		if below != last {
 			last = below
 			set.Union(&below.Bits)
 		}
@@ -155,10 +165,10 @@ func (s *summarizer) compute(n ref, t *nodeType, rows *layout.Row) *layout.Set {
 func (t *nodeType) addOwn(set *layout.Set, n ref) {
 	set.Add(t.bit)
 	if t.Family != nil && !t.Base.In(n).Meta().HasOrigin() {
-		set.Add(bitNoOrigin)
+		set.AddFlag(bitNoOrigin)
 	}
 	if t.declares {
-		for _, p := range n.Value().(PatternDeclarer).NodePatterns() {
+		for _, p := range layout.As[PatternDeclarer](n, t.declarer).NodePatterns() {
 			if p.p != nil {
 				set.Add(p.p.bit)
 			}

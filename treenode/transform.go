@@ -14,39 +14,37 @@ import (
 // A replacement that nothing could tell from the original is dropped. If no node is replaced
 // the result is n itself, and the call allocates nothing.
 func TransformDown[T, N any](n T, rule func(N) T, opts ...TransformOption) T {
-	return must(transform(n, scopeOf[T, N](), wholeTree, rule, opts, flagTopDown))
+	return must(transform(n, scopeOf[T, N](), wholeTree, rule, opts, topDown))
 }
 
 // TransformUp is like [TransformDown], but goes children before parents (post-order): the rule
 // is given each node with its children already rewritten, and does not see its own results again.
 func TransformUp[T, N any](n T, rule func(N) T, opts ...TransformOption) T {
-	return must(transform(n, scopeOf[T, N](), wholeTree, rule, opts, flagBottomUp))
+	return must(transform(n, scopeOf[T, N](), wholeTree, rule, opts, bottomUp))
 }
 
 // TryTransformDown is [TransformDown] for a rule that can fail. It stops at the first error.
 func TryTransformDown[T, N any](n T, rule func(N) (T, error), opts ...TransformOption) (T, error) {
-	return tryTransform(n, scopeOf[T, N](), wholeTree, rule, opts, flagTopDown)
+	return tryTransform(n, scopeOf[T, N](), wholeTree, rule, opts, topDown)
 }
 
 // TryTransformUp is [TransformUp] for a rule that can fail. It stops at the first error.
 func TryTransformUp[T, N any](n T, rule func(N) (T, error), opts ...TransformOption) (T, error) {
-	return tryTransform(n, scopeOf[T, N](), wholeTree, rule, opts, flagBottomUp)
+	return tryTransform(n, scopeOf[T, N](), wholeTree, rule, opts, bottomUp)
 }
 
 // transform's rule returns M, the family of the nodes that it is given.
-func transform[T, M, N any](n T, s *scope, reach Reach, rule func(N) M, opts []TransformOption, direction flags) (T, error) {
-	w, o := walker{mode: rewriting, reach: reach}, Combine(opts...)
-	o.direct(direction)
-	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) (ref, bool) {
+func transform[T, M, N any](n T, s *scope, reach Reach, rule func(N) M, opts []TransformOption, order order) (T, error) {
+	w := walker{mode: rewriting, reach: reach, order: order}
+	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		return newsOf(n, rule(layout.As[N](n, word)))
 	}}
-	return runOn(&w, &h, n, s, &o)
+	return runOn(&w, &h, n, s, opts)
 }
 
-func tryTransform[T, M, N any](n T, s *scope, reach Reach, rule func(N) (M, error), opts []TransformOption, direction flags) (T, error) {
-	w, o := walker{mode: rewriting, reach: reach}, Combine(opts...)
-	o.direct(direction)
-	h := hooks{prune: o.prune, rule: func(n ref, word layout.Word) (ref, bool) {
+func tryTransform[T, M, N any](n T, s *scope, reach Reach, rule func(N) (M, error), opts []TransformOption, order order) (T, error) {
+	w := walker{mode: rewriting, reach: reach, order: order}
+	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		result, err := rule(layout.As[N](n, word))
 		if err != nil {
 			w.Fail(err)
@@ -54,7 +52,7 @@ func tryTransform[T, M, N any](n T, s *scope, reach Reach, rule func(N) (M, erro
 		}
 		return newsOf(n, result)
 	}}
-	return runOn(&w, &h, n, s, &o)
+	return runOn(&w, &h, n, s, opts)
 }
 
 // newsOf is what a hook returns for a rule that was given n.
@@ -66,10 +64,10 @@ func newsOf(n ref, result any) (ref, bool) {
 	return id, false
 }
 
-func runOn[T any](w *walker, h *hooks, n T, s *scope, o *TransformOption) (T, error) {
-	root := any(n)
-	result, err := w.run(h, root, s, o)
-	if result == layout.IdentityOf(root) {
+func runOn[T any](w *walker, h *hooks, n T, s *scope, opts []TransformOption) (T, error) {
+	root := layout.IdentityOf(n)
+	result, err := w.run(h, root, s, opts)
+	if result == root {
 		return n, err
 	}
 	return layout.Convert[T](s.family, result.Value()), nil
@@ -79,16 +77,15 @@ func runOn[T any](w *walker, h *hooks, n T, s *scope, o *TransformOption) (T, er
 // and with its children rewritten. The rule returns after to leave it alone. It is Spark's
 // transformUpWithBeforeAndAfterRuleOnChildren.
 func TransformUpWithBeforeAndAfter[T, N any](n T, rule func(before, after N) T, opts ...TransformOption) T {
-	w, o := walker{mode: rewriting}, Combine(opts...)
-	o.direct(flagBottomUp)
-	h := hooks{prune: o.prune, rule: func(after ref, word layout.Word) (ref, bool) {
+	w := walker{mode: rewriting, order: bottomUp}
+	h := hooks{prune: pruningIn(opts), rule: func(after ref, word layout.Word) (ref, bool) {
 		before := after
 		if w.rebuilt.to == after {
 			before = w.rebuilt.from
 		}
 		return newsOf(after, rule(layout.As[N](before, word), layout.As[N](after, word)))
 	}}
-	return must(runOn(&w, &h, n, scopeOf[T, N](), &o))
+	return must(runOn(&w, &h, n, scopeOf[T, N](), opts))
 }
 
 // MaxNormalizeRounds is the number of passes after which [Normalize] gives up.
@@ -103,7 +100,7 @@ var ErrNoFixedPoint = errors.New("treenode: the rule still changes the tree afte
 func Normalize[T, N any](n T, rule func(N) T, opts ...TransformOption) (T, error) {
 	tree := n
 	for range MaxNormalizeRounds {
-		next, err := transform(tree, scopeOf[T, N](), wholeTree, rule, opts, flagBottomUp)
+		next, err := transform(tree, scopeOf[T, N](), wholeTree, rule, opts, bottomUp)
 		if err != nil {
 			return n, err
 		}

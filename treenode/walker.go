@@ -30,9 +30,12 @@ type walker struct {
 	admitted *layout.Set
 	mode     mode
 	reach    Reach
+	order    order
+	pace     pace
 
 	prunes       bool // there is a reason to look at summaries
 	skipChildren bool // of the node that the rule was just given
+	unpruned     bool
 	checks       bool
 	isAcyclic    bool
 	ticks        uint8
@@ -52,6 +55,15 @@ type walker struct {
 	indexed map[ref]bool // see heir.reaches
 }
 
+// order says whether the rule gets a node before or after what it holds.
+type order uint8
+
+const (
+	optedOrder order = iota // top-down, unless an option says otherwise
+	topDown
+	bottomUp
+)
+
 // mode says what becomes of the nodes that a rule returns.
 type mode uint8
 
@@ -63,72 +75,84 @@ const (
 )
 
 // run traverses root and returns what stands in its place, which after an error is root.
-func (w *walker) run(h *hooks, root any, s *scope, o *TransformOption) (ref, error) {
-	n := layout.IdentityOf(root)
-	k, err := w.begin(h, root, s, o)
-	if k == nil {
-		return n, err
-	}
-	var result ref
-	if w.checks {
-		result = w.startChecked(h, n, k)
-	} else {
-		result = w.start(h, n, k)
+func (w *walker) run(h *hooks, root ref, s *scope, opts []TransformOption) (result ref, err error) {
+	k, err := w.begin(h, root, s, opts)
+	switch {
+	case k == nil:
+		return root, err
+	case w.checks:
+		result = w.startChecked(h, root, k)
+	default:
+		result = w.start(h, root, k)
 	}
 	if w.Halted || w.twin != nil {
-		if err := w.outcome(n, k); err != nil {
-			return n, err
+		if err := w.outcome(root, k); err != nil {
+			return root, err
 		}
 	}
 	return result, nil
 }
 
 // begin prepares the walk and returns the root's kind, or nil if there is nothing to traverse.
-func (w *walker) begin(h *hooks, root any, s *scope, o *TransformOption) (*kind, error) {
-	if o.holder != nil {
-		s = s.withInnerTrees(*o.holder)
+func (w *walker) begin(h *hooks, root ref, s *scope, opts []TransformOption) (k *kind, err error) {
+	if len(opts) > 0 {
+		s = w.configure(s, opts)
 	}
-	r := s.route(w.reach, o.flags, w.configure(h, o))
-	if w.route, w.admitted = r, openSet; layout.IsNil(root) {
+	slot := &s.routes[w.reach][w.order/bottomUp][w.pace]
+	r := slot.Load()
+	if r == nil {
+		slot.CompareAndSwap(nil, newRoute(s.signature, w.reach, w.order == bottomUp, w.pace))
+		r = slot.Load()
+	}
+	if w.route, w.admitted = r, openSet; layout.IsNil(root.Value()) {
 		return nil, r.err
 	}
-	v := r.kindOf(layout.IdentityOf(root)).variants
-	if v.rootErr != nil {
-		return nil, v.rootErr
+	if k = r.kinds.Find(root.Key().Variant(asRoot)); k == nil {
+		if k, err = r.addRootKind(root); err != nil {
+			return nil, err
+		}
 	}
 	// A subquery's summary covers its plans' expressions only if their Base names that family.
-	if o.flags&flagNoPruning == 0 && (!r.inner || r.held == nil || v.root.node.Held == r.held) {
-		w.ruleID = o.ruleID
-		w.prunes = h.prune != nil || r.wanted.p != nil || w.ruleID != RuleID{}
+	if w.unpruned || r.inner && r.held != nil && k.node.Held != r.held {
+		w.ruleID = RuleID{}
+	} else {
+		w.prunes = r.wanted.p != nil || h.prune != nil || w.ruleID != RuleID{}
 	}
-	return &v.root, nil
+	return k, nil
 }
 
-func (w *walker) configure(h *hooks, o *TransformOption) pace {
-	w.skip, w.checks = o.skip, o.flags&flagChecks != 0
+// configure takes in the options but for their pruning condition, and returns the scope that they ask for.
+func (w *walker) configure(s *scope, opts []TransformOption) *scope {
+	o := &opts[0]
+	if len(opts) > 1 {
+		o = new(Combine(opts...))
+	}
+	w.ruleID, w.skip, w.checks, w.unpruned = o.ruleID, o.skip, o.flags&flagChecks != 0, o.flags&flagNoPruning != 0
+	if w.order == optedOrder && o.flags&flagBottomUp != 0 {
+		w.order = bottomUp
+	}
 	if o.context != nil {
 		w.ctx = *o.context
 	}
 	if o.counts != nil {
 		w.counts = *o.counts
 	}
-	switch {
-	case w.cursor != nil:
-		return tracked
-	case w.counts != nil || h.enter != nil:
-		return observed
-	case w.checks || h.prune != nil || w.ctx != nil || o.ruleID != RuleID{} || w.skip != skipMarks{}:
-		return gated
-	default:
-		return plain
+	if w.counts != nil {
+		w.pace = max(w.pace, observed)
+	} else if w.checks || o.prune != nil || w.ctx != nil || w.ruleID != (RuleID{}) || w.skip != (skipMarks{}) {
+		w.pace = max(w.pace, gated)
 	}
+	if o.holder != nil {
+		return s.withInnerTrees(*o.holder)
+	}
+	return s
 }
 
 func (w *walker) start(h *hooks, root ref, k *kind) (result ref) {
-	if w.reach.staysInRoot() {
-		result, _ = w.visit(h, root, k)
-	} else {
+	if k.move == useGate {
 		result, _ = w.gate(h, root, k)
+	} else {
+		result, _ = w.visit(h, root, k)
 	}
 	return result
 }
@@ -185,12 +209,12 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 				}
 				cell = s.Cell()
 			}
-			e := w.route.kinds.First(cell)
-			if e == nil || !e.IsFor(cell) {
-				e, cell = w.route.entryFor(&s.Scan), s.Cell()
+			k := w.route.kinds.Find(cell.Key())
+			if k == nil {
+				k, cell = w.route.addSlotKind(&s.Scan), s.Cell()
 			}
 			var result ref
-			switch child, k := e.Node(cell), &e.Value; {
+			switch child := cell.Node(k.typ); {
 			case k.move == apply:
 				if result, news = h.rule(child, k.word); !news {
 					continue
@@ -236,7 +260,7 @@ func (w *walker) visitGeneral(h *hooks, s *layout.Scan) {
 
 // step moves on to a child without the short cuts of visit.
 func (w *walker) step(h *hooks, child ref) (result ref, news bool) {
-	if k := w.route.kindOf(child); k.move != pass {
+	if k := w.route.kindOf(child, asChild); k.move != pass {
 		return w.gate(h, child, k)
 	}
 	return child, false

@@ -50,6 +50,16 @@ func (b *Base) Caches() (*Set, *Notes) {
 	return nil, nil
 }
 
+// Caches is [Base.Caches] for any value of t, and gives nothing that was kept for a node of another type.
+func (t *Type) Caches(node Identity) (*Set, *Notes) {
+	if t.Cacheable() {
+		if set, notes := t.Base.In(node).Caches(); set != nil && set.Root == t {
+			return set, notes
+		}
+	}
+	return nil, nil
+}
+
 // Keep caches the node's pattern set, and drops whatever an assignment copied from another node.
 func (b *Base) Keep(s *Set) {
 	stale := atomic.LoadPointer(hidden(&b.owner))
@@ -61,14 +71,20 @@ func (b *Base) Keep(s *Set) {
 
 // MakeNotes returns the notes of a node whose set is s, and creates them if need be.
 func (b *Base) MakeNotes(s *Set) *Notes {
-	for {
-		switch set, notes := b.Caches(); {
-		case notes != nil:
-			return notes
-		case set == nil:
-			b.Keep(s)
-		default:
-			atomic.CompareAndSwapPointer(hidden(&b.owner), unsafe.Pointer(b), unsafe.Pointer(&Notes{owner: unsafe.Pointer(b)}))
-		}
+	if _, notes := b.Caches(); notes != nil {
+		return notes
 	}
+	return b.adopt(s, new(Notes))
+}
+
+// adopt makes fresh the notes of a node whose set is s unless it has some, and returns its notes.
+func (b *Base) adopt(s *Set, fresh *Notes) *Notes {
+	fresh.owner = unsafe.Pointer(b)
+	for !atomic.CompareAndSwapPointer(hidden(&b.owner), unsafe.Pointer(b), unsafe.Pointer(fresh)) {
+		if _, notes := b.Caches(); notes != nil {
+			return notes
+		}
+		b.Keep(s)
+	}
+	return fresh
 }

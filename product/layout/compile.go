@@ -96,10 +96,7 @@ func (t *Type) fillStruct() {
 		case f.Tag.Get("product") == "-":
 			t.others = append(t.others, field)
 		case carriesBase(f) && field.Type.Family != nil && len(field.Type.Elements) == 0:
-			for _, other := range field.Type.others {
-				other.Offset += f.Offset
-				t.others = append(t.others, other)
-			}
+			t.others = appendShifted(t.others, field.Type.others, f.Offset)
 		default:
 			t.Elements = append(t.Elements, field)
 		}

@@ -125,7 +125,7 @@ func (c *comparer) values(t *Type, a, b unsafe.Pointer) bool {
 	}
 	switch t.Kind {
 	case reflect.Interface:
-		return c.dynamic(t.load(a), t.load(b))
+		return c.dynamic(t.loadInterface(a), t.loadInterface(b))
 	case reflect.Struct:
 		return (!c.strict || c.extras(t, a, b)) && c.fields(t.byCost, a, b)
 	case reflect.String:
@@ -148,9 +148,15 @@ func (c *comparer) values(t *Type, a, b unsafe.Pointer) bool {
 	return bytesAt(a, t.size) == bytesAt(b, t.size)
 }
 
+// sameWords reports whether two variables of one or two words are equal because they are the same.
+func (t *Type) sameWords(a, b unsafe.Pointer) bool {
+	return t.lastWord >= 0 && *(*uintptr)(unsafe.Add(a, t.lastWord)) == *(*uintptr)(unsafe.Add(b, t.lastWord)) && *(*uintptr)(a) == *(*uintptr)(b)
+}
+
 func (c *comparer) fields(fields []Field, a, b unsafe.Pointer) bool {
 	for i := range fields {
-		if f := &fields[i]; !c.values(f.Type, unsafe.Add(a, f.Offset), unsafe.Add(b, f.Offset)) {
+		f := &fields[i]
+		if x, y := unsafe.Add(a, f.Offset), unsafe.Add(b, f.Offset); !f.Type.sameWords(x, y) && !c.values(f.Type, x, y) {
 			return false
 		}
 	}
@@ -169,7 +175,7 @@ func (c *comparer) elements(elem *Type, a, b unsafe.Pointer, n int) bool {
 		return bytesAt(a, uintptr(n)*elem.size) == bytesAt(b, uintptr(n)*elem.size)
 	}
 	for i := range uintptr(n) {
-		if !c.values(elem, unsafe.Add(a, i*elem.size), unsafe.Add(b, i*elem.size)) {
+		if x, y := unsafe.Add(a, i*elem.size), unsafe.Add(b, i*elem.size); !elem.sameWords(x, y) && !c.values(elem, x, y) {
 			return false
 		}
 	}

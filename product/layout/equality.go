@@ -14,7 +14,10 @@ type equality struct {
 	hash  func(p unsafe.Pointer) uint64
 	// plain values are equal exactly when their bytes are.
 	plain bool
-	// byCost is a struct's Elements with those that lead to other memory last.
+	// lastWord is the offset of the last of one or two words that settle it if they are the same, or -1.
+	lastWord int
+	// byCost is a struct's Elements and those of the structs that it embeds, with those that
+	// lead to other memory last.
 	byCost []Field
 	seed   uint64
 }
@@ -30,14 +33,38 @@ func (t *Type) fillEquality() {
 	case reflect.Array:
 		t.plain = t.Elem.plain
 	case reflect.Struct:
-		t.byCost = slices.Clone(t.Elements)
+		t.flatten()
 		slices.SortStableFunc(t.byCost, func(a, b Field) int {
 			return compareBools(!IsScalar(a.Type.Kind), !IsScalar(b.Type.Kind))
 		})
 	default:
 		t.plain = t.Kind <= reflect.Uintptr
 	}
-	t.plain = t.plain && t.equal == nil
+	t.plain, t.lastWord = t.plain && t.equal == nil, -1
+	if t.equal == nil && t.Kind != reflect.Struct && t.Kind != reflect.Array && (t.size == wordSize || t.size == 2*wordSize) && t.Reflect.Align() == int(wordSize) {
+		t.lastWord = int(t.size - wordSize)
+	}
+}
+
+// flatten fills byCost, and adds to others, with the fields of each embedded struct that has no
+// equality or Base of its own.
+func (t *Type) flatten() {
+	for _, f := range t.Elements {
+		part := f.Type
+		if !f.Embedded || part.equal != nil || part.Family != nil && (t.Family == nil || f.Offset+part.Base.offset != t.Base.offset) {
+			t.byCost = append(t.byCost, f)
+			continue
+		}
+		t.byCost, t.others = appendShifted(t.byCost, part.byCost, f.Offset), appendShifted(t.others, part.others, f.Offset)
+	}
+}
+
+func appendShifted(fields, embedded []Field, offset uintptr) []Field {
+	for _, f := range embedded {
+		f.Offset += offset
+		fields = append(fields, f)
+	}
+	return fields
 }
 
 // isHandle reports whether r is one of the standard library's types that stand for an object

@@ -140,11 +140,11 @@ func (h *hasher) value(t *Type, p unsafe.Pointer) uint64 {
 	}
 	switch t.Kind {
 	case reflect.Interface:
-		return h.dynamic(t.load(p))
+		return h.dynamic(t.loadInterface(p))
 	case reflect.Struct:
 		sum := t.seed
-		for i := range t.Elements {
-			f := &t.Elements[i]
+		for i := range t.byCost {
+			f := &t.byCost[i]
 			sum = mix(sum, h.value(f.Type, unsafe.Add(p, f.Offset)))
 		}
 		return sum
@@ -167,6 +167,12 @@ func (h *hasher) value(t *Type, p unsafe.Pointer) uint64 {
 	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
 		key := floatKey(t, p)
 		return mix(key[0], key[1])
+	case reflect.Int:
+		return uint64(*(*int)(p))
+	case reflect.Int64:
+		return *(*uint64)(p)
+	case reflect.Bool, reflect.Uint8:
+		return uint64(*(*uint8)(p))
 	default:
 		return hashString(bytesAt(p, t.size))
 	}
@@ -217,9 +223,11 @@ func hashString(s string) uint64 {
 	for ; len(s) > 8; s = s[8:] {
 		sum = mix(sum, binary.LittleEndian.Uint64([]byte(s[:8])))
 	}
-	var tail [8]byte
-	copy(tail[:], s)
-	return mix(sum, binary.LittleEndian.Uint64(tail[:]))
+	var tail uint64
+	for i := range len(s) {
+		tail = tail<<8 | uint64(s[i])
+	}
+	return mix(sum, tail)
 }
 
 var (

@@ -54,5 +54,10 @@ func (t *Type) WithMeta(node any, m *Meta) any {
 	return fresh
 }
 
-// SetMeta is WithMeta in place, for a copy that nobody else has seen.
-func (t *Type) SetMeta(fresh any, m *Meta) { t.Base.In(IdentityOf(fresh)).meta = m }
+// SetMeta is WithMeta in place, for a node that no other goroutine has seen. It empties the caches.
+func (t *Type) SetMeta(fresh any, m *Meta) {
+	b := t.Base.In(IdentityOf(fresh))
+	if b.meta = m; *hidden(&b.owner) != nil {
+		*b = Base{meta: m}
+	}
+}

@@ -62,7 +62,7 @@ func (n *Notes) Mark(id uint32) {
 
 func (n *Notes) block(number uint32) *marks {
 	if furtherMarks.Load(n) == nil {
-		furtherMarks.Store(n, &markBlock{number: number})
+		furtherMarks.add(n, &markBlock{number: number})
 	}
 	b := *furtherMarks.Load(n)
 	for ; b.number != number; b = b.next.Load() {
@@ -99,8 +99,24 @@ func (m *Memo[V]) Load(n *Notes) *V {
 	return nil
 }
 
-// Store keeps value in n unless another goroutine was first, and returns the value that n keeps.
-func (m *Memo[V]) Store(n *Notes, value V) V {
+// Store keeps value in the notes of a node whose set is s, unless another goroutine was first,
+// and returns the value that they keep.
+func (m *Memo[V]) Store(b *Base, s *Set, value V) V {
+	_, notes := b.Caches()
+	if notes == nil {
+		first := &struct { // one allocation for both
+			Notes
+			entry memoEntry[V]
+		}{entry: memoEntry[V]{memoLink{key: unsafe.Pointer(m)}, value}}
+		first.memos.Store(&first.entry.memoLink)
+		if notes = b.adopt(s, &first.Notes); notes == &first.Notes {
+			return value
+		}
+	}
+	return m.add(notes, value)
+}
+
+func (m *Memo[V]) add(n *Notes, value V) V {
 	entry := &memoEntry[V]{memoLink{key: unsafe.Pointer(m)}, value}
 	for {
 		entry.next = n.memos.Load()

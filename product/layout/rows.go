@@ -12,7 +12,7 @@ type Row struct {
 	Form       Form
 	offset     uintptr // in the node
 	body       *Type   // of the node
-	cell       *Type   // of each slot
+	slot       *Place  // the first; the others differ only in their names
 	places     []Place
 }
 
@@ -57,10 +57,10 @@ func (t *Type) firstRow(places []Place) *Row {
 	if r.Form == List {
 		slot = first.listSlot()
 	}
-	r.cell, r.word, r.stride = slot.Type, slot.word, slot.Type.size
+	r.slot, r.word, r.stride = slot, slot.word, slot.Type.size
 	r.first, r.end = slot.offset+r.stride-wordSize, slot.offset+r.stride
 	for _, p := range places[1:] {
-		if r.Form != Direct || p.Form != Direct || p.Type != r.cell || p.offset != r.end {
+		if r.Form != Direct || p.Form != Direct || p.Type != slot.Type || p.Role == Payload || p.offset != r.end {
 			break
 		}
 		r.places, r.end = places[:len(r.places)+1], r.end+r.stride

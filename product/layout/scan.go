@@ -53,6 +53,12 @@ func (s *Scan) Cell() Cell {
 	return *(*Cell)(unsafe.Add(s.cells, s.at-wordSize))
 }
 
+// Key returns a key for the type of the cell's node. Slots of other interfaces give other keys.
+func (c Cell) Key() Key { return Key{c.word} }
+
+// Node returns the cell's node, given the Key of its Identity.
+func (c Cell) Node(typ Key) Identity { return Identity{typ.word, c.data} }
+
 // Blank reports whether c is nil, a nil pointer, or a node whose own memory is a nil pointer.
 func (c Cell) Blank() bool { return c.data == nil }
 
@@ -70,13 +76,13 @@ func (s *Scan) Absent() bool {
 	return s.row.word != nil || pointerAt(unsafe.Add(s.cells, s.at-wordSize)) == nil || s.holdsNilPointer()
 }
 
-func (s *Scan) holdsNilPointer() bool { return isNilPointer(s.Node()) }
+func (s *Scan) holdsNilPointer() bool { return isNilPointer(s.Node().Value()) }
 
-// slot returns the current slot. All of a list's slots are one.
-func (s *Scan) slot() *Place {
+// place returns the current slot, with the name of its own field.
+func (s *Scan) place() *Place {
 	r := s.row
 	if r.Form == List {
-		return &r.places[0].contents.places[0]
+		return r.slot
 	}
 	i := 0
 	for at := r.first; at < s.at; at += r.stride {
@@ -106,8 +112,8 @@ func (w *Walk) Store(s *Scan, child Identity) {
 	}
 	if child.typ == old.typ {
 		*(*unsafe.Pointer)(unsafe.Add(at, s.at)) = child.data
-	} else if !r.cell.store(unsafe.Add(at, s.at+wordSize-r.stride), child.Value()) {
-		w.Fail(Misfit(s.slot(), child.Value()))
+	} else if !r.slot.Type.store(unsafe.Add(at, s.at+wordSize-r.stride), child.Value()) {
+		w.Fail(Misfit(s.place(), child.Value()))
 	}
 }
 
@@ -143,7 +149,7 @@ func (w *Walk) MapGeneral(s *Scan, visit Visitor) {
 }
 
 // Visitor returns what is to stand in the slot in place of node: node itself for no change,
-// nil to clear the slot, or a [Splice].
+// nil to clear the slot, or a [Splice]. Of a row of children, each is given the first slot.
 type Visitor func(node any, slot *Place) any
 
 // Map calls visit for each node in the rows of node, and returns a copy with the replacements,
@@ -164,7 +170,7 @@ func (w *Walk) Map(node any, rows *Row, visit Visitor) any {
 			if child.data == nil && s.Absent() {
 				continue
 			}
-			if after := IdentityOf(visit(child.Value(), s.slot())); after != child {
+			if after := IdentityOf(visit(child.Value(), s.row.slot)); after != child {
 				w.Store(&s, after)
 			}
 			if w.Halted {
@@ -179,7 +185,7 @@ func (w *Walk) Map(node any, rows *Row, visit Visitor) any {
 // Abandon leaves the scan's node after the walk has halted within it, and returns its Result.
 func (w *Walk) Abandon(s *Scan) Identity {
 	w.Leave()
-	w.unwind(s.Original, s.slot())
+	w.unwind(s.Original, s.place())
 	return s.Result()
 }
 

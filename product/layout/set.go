@@ -23,15 +23,23 @@ func (b *Bits) Has(i uint) bool {
 	return b.high != nil && i/64-lowWords < uint(len(*b.high)) && (*b.high)[i/64-lowWords]&(1<<(i%64)) != 0
 }
 
+// HasFlag is Has for an i below 64.
+func (b *Bits) HasFlag(i uint) bool { return b.low[0]&(1<<i) != 0 }
+
+// AddFlag is Add for an i below 64.
+func (b *Bits) AddFlag(i uint) { b.low[0] |= 1 << i }
+
 // Intersects reports whether b and other have a member in common.
 func (b *Bits) Intersects(other *Bits) bool {
 	x, y := &b.low, &other.low
 	if x[0]&y[0]|x[1]&y[1]|x[2]&y[2]|x[3]&y[3]|x[4]&y[4]|x[5]&y[5] != 0 {
 		return true
 	}
-	mine, theirs := b.highWords(), other.highWords()
-	for i := range min(len(mine), len(theirs)) {
-		if mine[i]&theirs[i] != 0 {
+	if b.high == nil || other.high == nil {
+		return false
+	}
+	for i := range min(len(*b.high), len(*other.high)) {
+		if (*b.high)[i]&(*other.high)[i] != 0 {
 			return true
 		}
 	}

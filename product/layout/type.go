@@ -116,15 +116,12 @@ func (t *Type) Nilable() bool {
 }
 
 // IsNil reports whether v is nil or a nil pointer: the two ways for a node to be absent.
-func IsNil(v any) bool {
-	id := *(*Identity)(unsafe.Pointer(&v))
-	return id.data == nil && isNilPointer(id)
-}
+func IsNil(v any) bool { return (*Identity)(unsafe.Pointer(&v)).data == nil && isNilPointer(v) }
 
 // isNilPointer tells, of a value whose data word is nil, whether it is absent.
-func isNilPointer(id Identity) bool {
-	return id.typ == nil || TypeOf(id.Value()).Kind == reflect.Pointer
-}
+//
+//go:noinline
+func isNilPointer(v any) bool { return v == nil || TypeOf(v).Kind == reflect.Pointer }
 
 type acceptance struct {
 	word Word
@@ -172,10 +169,8 @@ func (t *Type) storage(data unsafe.Pointer) unsafe.Pointer {
 // load reads the variable of type t at p. A nil value of any kind but an interface's is nil.
 func (t *Type) load(p unsafe.Pointer) any {
 	switch {
-	case t.hasMethods:
-		return *(*methodful)(p)
 	case t.Kind == reflect.Interface:
-		return *(*any)(p)
+		return t.loadInterface(p)
 	case t.Nilable() && pointerAt(p) == nil:
 		return nil
 	case t.direct:
@@ -183,6 +178,13 @@ func (t *Type) load(p unsafe.Pointer) any {
 	default:
 		return t.valueAt(p).Interface()
 	}
+}
+
+func (t *Type) loadInterface(p unsafe.Pointer) any {
+	if t.hasMethods {
+		return *(*methodful)(p)
+	}
+	return *(*any)(p)
 }
 
 // store writes v to the variable of type t at p, and reports whether it fits.
