@@ -3,6 +3,7 @@ package connector
 import (
 	"fmt"
 
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -12,8 +13,8 @@ func CheckRow(row types.Row, schema *types.StructType) error {
 	if len(row) != len(schema.Fields) {
 		return fmt.Errorf("it has %d values for %d columns", len(row), len(schema.Fields))
 	}
-	for i, field := range schema.Fields {
-		switch value := row[i]; {
+	for i, value := range row {
+		switch field := &schema.Fields[i]; {
 		case fits(value, field):
 		case value == nil:
 			return fmt.Errorf("the column %s is not Nullable, and cannot hold nil", types.Quote(field.Name))
@@ -24,28 +25,29 @@ func CheckRow(row types.Row, schema *types.StructType) error {
 	return nil
 }
 
-func fits(value any, field types.StructField) bool {
+func fits(value any, field *types.StructField) bool {
 	if value == nil {
 		return field.Nullable
 	}
-	held := field.Type
-	switch t := held.(type) {
+	switch t := field.Type.(type) {
 	case types.DecimalType:
-		d, ok := types.Of(value).(types.DecimalType)
-		return ok && d.Scale == t.Scale && d.Precision <= t.Precision
+		d, ok := value.(types.Decimal)
+		return ok && d.Scale() == t.Scale && d.Precision() <= t.Precision
 	case *types.StructType, types.ArrayType:
-		_, ok := value.(types.Row)
-		return ok
+		return match.Is[types.Row](value)
 	case types.YearMonthIntervalType:
-		held = types.Integer
+		return match.Is[int32](value)
 	case types.DayTimeIntervalType:
-		held = types.Long
+		return match.Is[int64](value)
+	case types.Atomic:
+		held := t
+		switch t {
+		case types.Date:
+			held = types.Integer
+		case types.Timestamp:
+			held = types.Long
+		}
+		return held != types.Null && types.Of(value) == held
 	}
-	switch held {
-	case types.Date:
-		held = types.Integer
-	case types.Timestamp:
-		held = types.Long
-	}
-	return held != types.Null && types.Of(value) == held
+	return false
 }

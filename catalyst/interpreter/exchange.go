@@ -123,7 +123,7 @@ func (s *shuffle) byRange(order []*expressions.SortOrder) error {
 				return err
 			}
 			rows = append(rows, keyedRow{key: key, row: row})
-			return keys.reserve(RowSize(key) + RowSize(row))
+			return keys.reserve(rows[len(rows)-1].size())
 		}
 	})
 	if err != nil || len(rows) == 0 {

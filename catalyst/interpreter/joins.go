@@ -44,27 +44,27 @@ func (h hashIndex) candidates(k *key) []*heldRow {
 }
 
 // mergeIndex only moves forward, so it misses matches unless both sides come sorted.
-type mergeIndex struct{ runs []equalRun }
-
-type equalRun struct {
-	key  Row
+type mergeIndex struct {
 	rows []*heldRow
+	// Each run of equal keys has its key's values in keys, and its length in lengths.
+	keys    []any
+	lengths []int
 }
 
 func compareKeys(a, b Row) int { return slices.CompareFunc(a, b, types.Compare) }
 
 func (m *mergeIndex) add(k *key, row *heldRow) {
-	if len(m.runs) == 0 || compareKeys(m.runs[len(m.runs)-1].key, k.values) != 0 {
-		m.runs = append(m.runs, equalRun{key: slices.Clone(k.values)})
+	if len(m.rows) == 0 || compareKeys(m.keys[len(m.keys)-len(k.values):], k.values) != 0 {
+		m.keys, m.lengths = append(m.keys, k.values...), append(m.lengths, 0)
 	}
-	last := &m.runs[len(m.runs)-1]
-	last.rows = append(last.rows, row)
+	m.rows = append(m.rows, row)
+	m.lengths[len(m.lengths)-1]++
 }
 
 func (m *mergeIndex) candidates(k *key) []*heldRow {
-	for ; len(m.runs) > 0; m.runs = m.runs[1:] {
-		if order := compareKeys(m.runs[0].key, k.values); order == 0 {
-			return m.runs[0].rows
+	for width := len(k.values); len(m.rows) > 0; m.rows, m.keys, m.lengths = m.rows[m.lengths[0]:], m.keys[width:], m.lengths[1:] {
+		if order := compareKeys(m.keys[:width], k.values); order == 0 {
+			return m.rows[:m.lengths[0]]
 		} else if order > 0 {
 			break
 		}

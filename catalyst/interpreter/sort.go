@@ -22,6 +22,8 @@ type keyedRow struct {
 	sequence int
 }
 
+func (r keyedRow) size() int64 { return RowSize(r.key) + RowSize(r.row) }
+
 func (x *Execution) newSorter(c *compiler, order []*expressions.SortOrder) *sorter {
 	return &sorter{order: order, keys: c.CompileAll(expressions.SortKeys(order)), account: x.NewAccount("a sort")}
 }
@@ -32,12 +34,9 @@ func (s *sorter) add(row Row) error {
 		return err
 	}
 	s.added++
-	return s.hold(keyedRow{key, row, s.added})
-}
-
-func (s *sorter) hold(r keyedRow) error {
+	r := keyedRow{key, row, s.added}
 	s.rows = append(s.rows, r)
-	return s.account.reserve(RowSize(r.key) + RowSize(r.row))
+	return s.account.reserve(r.size())
 }
 
 func (s *sorter) compare(a, b Row) int { return expressions.CompareKeys(s.order, a, b) }
@@ -61,10 +60,10 @@ func (s *sorter) keepFirst(n int) error {
 	if err := s.sort(); err != nil {
 		return err
 	}
-	kept := s.rows[:min(n, len(s.rows))]
-	s.reset()
-	for _, r := range kept {
-		if err := s.hold(r); err != nil {
+	s.rows = slices.Delete(s.rows, min(n, len(s.rows)), len(s.rows))
+	s.account.Release()
+	for _, r := range s.rows {
+		if err := s.account.reserve(r.size()); err != nil {
 			return err
 		}
 	}
@@ -80,8 +79,9 @@ func (s *sorter) emitFrom(offset int, emit Emit) error {
 	return nil
 }
 
+// reset keeps the list's room for the next partition.
 func (s *sorter) reset() {
-	s.rows = nil
+	s.rows = slices.Delete(s.rows, 0, len(s.rows))
 	s.account.Release()
 }
 

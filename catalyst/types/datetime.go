@@ -121,6 +121,11 @@ func parseDate(text string) (int32, bool) {
 // parseTimestamp reads a date, a time of day, or both. A time alone is today's, and a zone may follow
 // the seconds.
 func parseTimestamp(text string, zone *time.Location) (int64, bool) {
+	if len(text) == len(time.DateTime) && !strings.Contains(text, "  ") { // the usual form, without the cost of the patterns
+		if wall, err := time.Parse(time.DateTime, text); err == nil {
+			return TimestampOf(InZone(wall, zone)), true
+		}
+	}
 	day, clock, dated := parseDay(text)
 	switch {
 	case dated && clock == "" && !strings.HasSuffix(text, "T"):

@@ -272,7 +272,7 @@ func (f *csvFormat) typeOf(text string) types.DataType {
 	switch trimmed := strings.TrimSpace(text); {
 	case slices.Contains([]string{"NaN", "Inf", "inf", "Infinity"}, strings.TrimPrefix(trimmed, "-")):
 		return types.Double
-	case strings.Trim(trimmed, "+-.0123456789eE") == "" && reads(types.Double):
+	case strings.Trim(trimmed, "+-.0123456789eE") == "" && isNumber(trimmed):
 		return numberType(text)
 	case (f.dateForm != nil || !strings.ContainsAny(trimmed, " T")) && reads(types.Date):
 		return types.Date
@@ -282,4 +282,9 @@ func (f *csvFormat) typeOf(text string) types.DataType {
 		return types.Boolean
 	}
 	return types.String
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return !errors.Is(err, strconv.ErrSyntax)
 }

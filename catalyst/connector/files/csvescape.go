@@ -19,6 +19,11 @@ func (u *quoteUnescaper) Reset() { u.quoted, u.midField = false, false }
 
 func (u *quoteUnescaper) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	separator := []byte(string(u.separator))
+	if !u.quoted { // The whole lines before the first quote stay as they are.
+		plain, _, _ := bytes.Cut(src[:min(len(src), len(dst))], []byte(`"`))
+		read = copy(dst, plain[:bytes.LastIndexByte(plain, '\n')+1])
+		written, u.midField = read, u.midField && read == 0
+	}
 	for read < len(src) {
 		rest := src[read:]
 		if len(rest) < max(2, len(separator)) && !atEOF {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -27,18 +28,20 @@ func newJSON(opts *options) format {
 
 type jsonObject map[string]json.RawMessage
 
-// get prefers the key with the column's exact name.
-func (o jsonObject) get(name string) json.RawMessage {
-	value, found := o[name]
-	if !found {
-		best := ""
-		for key := range o {
-			if key > best && strings.EqualFold(key, name) {
-				best, value = key, o[key]
-			}
+// addLowerCaseKeys lets each value be found by its key in lower case too, unless that key is taken.
+func (o jsonObject) addLowerCaseKeys() {
+	var mixed []string
+	for key := range o {
+		if strings.ToLower(key) != key {
+			mixed = append(mixed, key)
 		}
 	}
-	return value
+	slices.Sort(mixed)
+	for _, key := range slices.Backward(mixed) {
+		if lower := strings.ToLower(key); o[lower] == nil {
+			o[lower] = o[key]
+		}
+	}
 }
 
 // objects calls visit with each object of a file and the line on which it begins.
@@ -53,6 +56,8 @@ type jsonStream struct {
 	path  string
 	line  int
 	visit func(object jsonObject, line int) error
+	// object is the record that is being visited. Each one reuses it.
+	object jsonObject
 }
 
 // values reads the values at the top of a file, or the elements of one array among them.
@@ -61,35 +66,37 @@ func (s *jsonStream) values(text io.Reader, inArray bool) error {
 	decoder := json.NewDecoder(io.TeeReader(text, &pending))
 	if inArray {
 		_, _ = decoder.Token() // The array has been decoded once, so this is its bracket.
+		pending.Next(len("["))
 	}
-	for done := int64(0); !inArray || decoder.More(); done = decoder.InputOffset() {
-		var value json.RawMessage
-		if err := decoder.Decode(&value); err != nil {
+	for done := decoder.InputOffset(); !inArray || decoder.More(); done = decoder.InputOffset() {
+		clear(s.object)
+		// A value of another type than object is read all the same.
+		if err := decoder.Decode(&s.object); err != nil && !match.Is[*json.UnmarshalTypeError](err) {
 			return s.failure(err, pending.Bytes())
 		}
-		gap := int(decoder.InputOffset()-done) - len(value)
-		start := s.line + lineBreaks(pending.Next(gap))
+		read := pending.Next(int(decoder.InputOffset() - done))
+		value := bytes.TrimLeft(read, " \t\r\n,")
+		start := s.line + lineBreaks(read[:len(read)-len(value)])
 		s.line = start
 		if err := s.value(value, inArray); err != nil {
 			return err
 		}
-		s.line = start + lineBreaks(pending.Next(len(value)))
+		s.line = start + lineBreaks(value)
 	}
 	return nil
 }
 
-func (s *jsonStream) value(value json.RawMessage, inArray bool) error {
-	if value[0] == '[' && !inArray {
-		return s.values(bytes.NewReader(value), true)
-	}
-	var object jsonObject
-	if !utf8.Valid(value) {
+// value takes the text of a value, which is in s.object if it is an object.
+func (s *jsonStream) value(text []byte, inArray bool) error {
+	switch {
+	case text[0] == '[' && !inArray:
+		return s.values(bytes.NewReader(text), true)
+	case !utf8.Valid(text):
 		return malformed(s.path, s.line, notUTF8)
+	case text[0] != '{':
+		return malformed(s.path, s.line, "a record must be a JSON object, not %.80s", text)
 	}
-	if value[0] != '{' || json.Unmarshal(value, &object) != nil {
-		return malformed(s.path, s.line, "a record must be a JSON object, not %.80s", value)
-	}
-	return s.visit(object, s.line)
+	return s.visit(s.object, s.line)
 }
 
 // failure reports a broken record at its first line.
@@ -111,13 +118,21 @@ func (s *jsonStream) failure(err error, pending []byte) error {
 
 func lineBreaks(text []byte) int { return bytes.Count(text, []byte{'\n'}) }
 
+// read prefers the key with a column's exact name to one in another case.
 func (f *jsonFormat) read(path string, fields []types.StructField, columns []int, emit func(types.Row) error) error {
 	return f.objects(path, func(object jsonObject, line int) error {
-		row := make(types.Row, len(columns))
+		row, folded := make(types.Row, len(columns)), false
 		for i, column := range columns {
 			field := fields[column]
+			value, exact := object[field.Name]
+			if !exact {
+				if !folded {
+					object.addLowerCaseKeys()
+				}
+				value, folded = object[strings.ToLower(field.Name)], true
+			}
 			var err error
-			if row[i], err = f.convert(object.get(field.Name), field.Type); err != nil {
+			if row[i], err = f.convert(value, field.Type); err != nil {
 				return malformed(path, line, "column %s: %w", types.Quote(field.Name), err)
 			}
 		}
@@ -129,7 +144,8 @@ func (f *jsonFormat) read(path string, fields []types.StructField, columns []int
 func (f *jsonFormat) convert(value json.RawMessage, t types.DataType) (any, error) {
 	text, found := string(value), jsonType(value)
 	if found == types.String {
-		if err := json.Unmarshal(value, &text); err != nil {
+		var err error
+		if text, err = unquote(text); err != nil {
 			return nil, err
 		}
 	}
@@ -149,6 +165,16 @@ func (f *jsonFormat) convert(value json.RawMessage, t types.DataType) (any, erro
 		return nil, fmt.Errorf("%.80s is a string, which a column of type %s does not take; declare it STRING and CAST it", value, t)
 	}
 	return nil, fmt.Errorf("%.80s is not a valid %s", value, t)
+}
+
+// unquote returns the text of a valid JSON string.
+func unquote(quoted string) (string, error) {
+	if !strings.Contains(quoted, `\`) {
+		return quoted[1 : len(quoted)-1], nil
+	}
+	var text string
+	err := json.Unmarshal([]byte(quoted), &text)
+	return text, err
 }
 
 // jsonType returns nil for null or an absent value, and the void type for an object or an array.

@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/treekit/treekit/catalyst/connector/files"
@@ -15,14 +16,17 @@ func TestJSON(t *testing.T) {
 		},
 		"BOM, CRLF and blank lines": {content: "\ufeff{\"a\":1}\r\n\r\n{\"a\":2}\r\n", want: clean},
 		"an indented array":         {content: "[\n  {\n    \"a\": 1\n  },\n  {\"a\": 2}\n]\n", want: clean},
-		"a key in another case":     {content: `{"A":1} {"A":9,"a":2}`, columns: "a bigint", want: clean},
-		"seconds as a timestamp":    {content: `{"a":-60}`, columns: "a timestamp", want: "struct<a:timestamp>\n1969-12-31 23:59:00"},
-		"nested, as text":           {content: `{"a": {"b": [1, 2]}}`, columns: "a string", want: "struct<a:string>\n" + `{"b":[1,2]}`},
-		"nested, inferred":          {content: "{}\n" + `{"a":[1]}`, wantErr: "line 2: inferring the type of the nested value `a`"},
-		"a string for a number":     {content: "{\"a\":1}\n\n{\"a\":\"2\"}", columns: "a int", wantErr: "line 3: column `a`: \"2\" is a string"},
-		"a bad value in an array":   {content: "[{\n\"a\":1},\n{\"a\":true}]", columns: "a int", wantErr: "line 3: column `a`"},
-		"a broken record":           {content: "{\"a\":1}\n\n{\"a\":\n{\"a\":3}\n", wantErr: "line 3: the record that begins here is not JSON"},
-		"not an object":             {content: "{\"a\":1}\nnull\n", wantErr: "line 2: a record must be a JSON object"},
-		"not UTF-8":                 {content: "{\"a\":\"caf\xe9\"}", wantErr: "line 1: the text is not UTF-8"},
+		"an array across buffers": {
+			content: "[" + strings.Repeat(`{"a": 1}, `+`{"a":22},   `, 2000) + "{}]", want: "struct<a:bigint>\n" + strings.Repeat("1\n22\n", 2000) + "NULL",
+		},
+		"a key in another case":   {content: `{"A":1} {"A":9,"a":2}`, columns: "a bigint", want: clean},
+		"seconds as a timestamp":  {content: `{"a":-60}`, columns: "a timestamp", want: "struct<a:timestamp>\n1969-12-31 23:59:00"},
+		"nested, as text":         {content: `{"a": {"b": [1, 2]}}`, columns: "a string", want: "struct<a:string>\n" + `{"b":[1,2]}`},
+		"nested, inferred":        {content: "{}\n" + `{"a":[1]}`, wantErr: "line 2: inferring the type of the nested value `a`"},
+		"a string for a number":   {content: "{\"a\":1}\n\n{\"a\":\"2\"}", columns: "a int", wantErr: "line 3: column `a`: \"2\" is a string"},
+		"a bad value in an array": {content: "[{\n\"a\":1},\n{\"a\":true}]", columns: "a int", wantErr: "line 3: column `a`"},
+		"a broken record":         {content: "{\"a\":1}\n\n{\"a\":\n{\"a\":3}\n", wantErr: "line 3: the record that begins here is not JSON"},
+		"not an object":           {content: "{\"a\":1}\nnull\n", wantErr: "line 2: a record must be a JSON object"},
+		"not UTF-8":               {content: "{\"a\":\"caf\xe9\"}", wantErr: "line 1: the text is not UTF-8"},
 	})
 }

@@ -131,7 +131,14 @@ func (parquetFormat) read(path string, fields []types.StructField, columns []int
 type columnReader struct {
 	position, leaf int
 	decode         decoder
-	values         parquet.ColumnChunkValueReader
+
+	pages  parquet.Pages
+	page   parquet.Page
+	values parquet.ValueReader // of the page
+	// indexes are the places in the dictionary of the page's unread values, if it has one. Each
+	// entry is decoded once, and its rows share the result.
+	indexes    []int32
+	dictionary []any
 }
 
 func readRowGroup(path string, group parquet.RowGroup, readers []*columnReader, width int, emit func(types.Row) error) error {
@@ -160,30 +167,71 @@ func readRowGroup(path string, group parquet.RowGroup, readers []*columnReader, 
 
 // fill decodes the next len(buffer) values into cells, which holds rows of the given width end to end.
 func (r *columnReader) fill(group parquet.RowGroup, buffer []parquet.Value, cells []any, width int) error {
-	if r.values == nil {
-		r.values = parquet.NewColumnChunkValueReader(group.ColumnChunks()[r.leaf])
+	if r.pages == nil {
+		r.pages = group.ColumnChunks()[r.leaf].Pages()
 	}
 	for row := 0; row < len(buffer); {
-		// Values point into the current page, so they are decoded before the next read.
+		if r.page == nil {
+			if err := r.openPage(); err != nil {
+				return err
+			}
+		}
+		// Values point into the page, so they are decoded before it is released.
 		n, err := r.values.ReadValues(buffer[row:])
 		for _, value := range buffer[row : row+n] {
 			if !value.IsNull() {
-				cells[row*width+r.position] = r.decode(value)
+				cells[row*width+r.position] = r.decodeNext(value)
 			}
 			row++
 		}
-		if errors.Is(err, io.EOF) && row < len(buffer) {
-			return io.ErrUnexpectedEOF
-		} else if err != nil && !errors.Is(err, io.EOF) {
+		if errors.Is(err, io.EOF) {
+			r.releasePage()
+		} else if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (r *columnReader) decodeNext(value parquet.Value) any {
+	if r.indexes == nil {
+		return r.decode(value)
+	}
+	entry := &r.dictionary[r.indexes[0]]
+	if r.indexes = r.indexes[1:]; *entry == nil {
+		*entry = r.decode(value)
+	}
+	return *entry
+}
+
+func (r *columnReader) openPage() error {
+	page, err := r.pages.ReadPage()
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	} else if err != nil {
+		return err
+	}
+	r.page, r.values = page, page.Values()
+	if dictionary := page.Dictionary(); dictionary != nil {
+		data := page.Data()
+		r.indexes = data.Int32()
+		if r.dictionary == nil {
+			r.dictionary = make([]any, dictionary.Len())
+		}
+	}
+	return nil
+}
+
+func (r *columnReader) releasePage() {
+	parquet.Release(r.page)
+	r.page, r.values, r.indexes = nil, nil, nil
+}
+
+// close ends a row group. The reader can go on to the next.
 func (r *columnReader) close() {
-	if r.values != nil {
-		_ = r.values.Close() // It only returns buffers to their pool.
-		r.values = nil
+	if r.pages != nil {
+		r.releasePage()
+		_ = r.pages.Close() // It only returns buffers to their pool.
+		r.pages, r.dictionary = nil, nil
 	}
 }

@@ -45,15 +45,23 @@ func TestParquetAcrossPagesAndRowGroups(t *testing.T) {
 	type row struct {
 		N    int64
 		Text *string
+		Kind *string `parquet:",dict"`
+		Debt [3]byte `parquet:",decimal(1:6)"`
 	}
-	rows, want := make([]row, 5000), []string{"struct<N:bigint,Text:string>"}
+	rows, want := make([]row, 5000), []string{"struct<N:bigint,Text:string,Kind:string,Debt:decimal(6,1)>"}
 	for i := range rows {
-		text := "NULL"
+		text, kind := "NULL", "NULL"
 		if rows[i].N = int64(i); i%3 > 0 {
 			text = fmt.Sprint("row ", i)
 			rows[i].Text = &text
 		}
-		want = append(want, fmt.Sprint(i, "|", text))
+		if i%5 > 0 {
+			kind = fmt.Sprint("kind ", i/100+i%7)
+			rows[i].Kind = &kind
+		}
+		debt := i - 2500
+		rows[i].Debt = [...]byte{byte(debt >> 16), byte(debt >> 8), byte(debt)}
+		want = append(want, fmt.Sprintf("%d|%s|%s|%.1f", i, text, kind, float64(debt)/10))
 	}
 	content := parquetOf(t, rows, parquet.PageBufferSize(700), parquet.MaxRowsPerRowGroup(2100))
 	checkTexts(t, files.Parquet, map[string]textCase{"all": {content: content, want: strings.Join(want, "\n")}})

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"math/big"
 	"strings"
@@ -173,8 +174,13 @@ func decimalColumn(t types.DecimalType) parquetColumn {
 		}
 		// The bytes are a big-endian integer in two's complement.
 		data := v.ByteArray()
+		if len(data) <= 8 {
+			var word [8]byte
+			copy(word[:], data)
+			return types.NewDecimal(int64(binary.BigEndian.Uint64(word[:]))>>(64-8*len(data)), t.Scale)
+		}
 		unscaled := new(big.Int).SetBytes(data)
-		if len(data) > 0 && data[0] >= 0x80 {
+		if data[0] >= 0x80 {
 			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(data))))
 		}
 		return types.NewBigDecimal(unscaled, t.Scale)

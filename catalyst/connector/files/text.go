@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -87,6 +88,11 @@ var isoDatetime = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*[+-]?\d{4,}-\d\d?-\d\d?([ T]+\S|\s*$)`)
 })
 
+func beginsWithDate(text string) bool {
+	usual := len(text) >= len(time.DateOnly) && text[4] == '-' && text[7] == '-' // whose digits CAST checks
+	return usual || isoDatetime().MatchString(text)
+}
+
 // parse reads text as a value of a type.
 func (f textFormat) parse(text string, t types.DataType) (any, error) {
 	switch {
@@ -96,7 +102,7 @@ func (f textFormat) parse(text string, t types.DataType) (any, error) {
 	case t == types.Timestamp && f.instantForm != nil:
 		reading, zone, err := f.instantForm.Parse(text, f.zone)
 		return types.TimestampOf(types.InZone(reading, zone)), mismatch(err, text, "timestampFormat")
-	case types.IsDatetime(t) && !isoDatetime().MatchString(text):
+	case types.IsDatetime(t) && !beginsWithDate(text):
 		return nil, fmt.Errorf("%.80q does not begin like 2024-01-31; describe it with the option %sFormat", text, t)
 	}
 	value, err := types.Parse(text, t, f.zone)
@@ -119,7 +125,7 @@ func numberType(text string) types.DataType {
 	if strings.Trim(digits, "0123456789") != "" {
 		return types.Double
 	}
-	if _, err := types.Parse(text, types.Long, nil); err == nil {
+	if _, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return types.Long
 	}
 	if precision := len(strings.TrimLeft(digits, "0")); precision <= types.MaxPrecision {
