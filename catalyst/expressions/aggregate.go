@@ -25,6 +25,9 @@ type Aggregator struct {
 	Merge func(buffer, other Row) error
 	// Result returns the value for the rows so far, and leaves the buffer as it is.
 	Result func(buffer Row) (any, error)
+	// Exact says that the result does not depend on how the rows are split among buffers, as that of a
+	// sum of doubles does, and that buffers hold only immutable values. A sliding window then takes linear time.
+	Exact bool
 }
 
 // BufferAttributes returns a new column for each field of the function's buffer.

@@ -81,9 +81,13 @@ func TestFramesHoldTheRowsBetweenTheirBounds(t *testing.T) {
 			return lower <= distance && distance <= upper
 		}
 
-		sum, c := expressions.NewSum(input[1]), expressions.NewCompiler(input, expressions.Env{})
+		value, c := input[1], expressions.NewCompiler(input, expressions.Env{})
+		f := rapid.SampledFrom([]expressions.AggregateFunction{
+			expressions.NewSum(value), expressions.NewCount(value), expressions.NewAverage(value), expressions.NewMin(value),
+			expressions.NewMaxBy(value, input[0]), expressions.NewFirst(value, true), expressions.NewLast(value, false),
+		}).Draw(t, "function")
 		got, err := c.CompileWindow(&expressions.WindowExpression{
-			Function: expressions.NewAggregateExpression(sum),
+			Function: expressions.NewAggregateExpression(f),
 			Spec: &expressions.WindowSpecDefinition{
 				OrderBy: []*expressions.SortOrder{order},
 				Frame:   &expressions.WindowFrame{Type: kind, Lower: expressions.Lit(lower), Upper: expressions.Lit(upper)},
@@ -97,7 +101,7 @@ func TestFramesHoldTheRowsBetweenTheirBounds(t *testing.T) {
 					frame = append(frame, row)
 				}
 			}
-			assert.Equal(t, aggregateParts(t, sum, input, frame), got[i], "row %d", i)
+			assert.Equal(t, aggregateParts(t, f, input, frame), got[i], "row %d", i)
 		}
 	})
 }

@@ -25,7 +25,7 @@ func (e *extreme) aggregator(c *Compiler, beats int) Aggregator {
 		}
 		return nil
 	}
-	return Aggregator{Init: startingAt(nil), Update: onValue(c, e.Child, keep), Merge: onFirstField(keep), Result: firstField}
+	return Aggregator{Init: startingAt(nil), Update: onValue(c, e.Child, keep), Merge: onFirstField(keep), Result: firstField, Exact: true}
 }
 
 // Min is the least value that is not NULL.
@@ -129,6 +129,7 @@ func (e *extremeBy) aggregator(c *Compiler, beats int) Aggregator {
 			return nil
 		},
 		Result: firstField,
+		Exact:  true,
 	}
 }
 
@@ -247,5 +248,6 @@ func positional(value Evaluator, ignoreNulls bool, open func(buffer Row) bool) A
 			return nil
 		},
 		Result: firstField,
+		Exact:  true,
 	}
 }

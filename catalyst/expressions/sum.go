@@ -48,6 +48,7 @@ func (e *Count) Aggregator(c *Compiler) Aggregator {
 			return nil
 		},
 		Result: firstField,
+		Exact:  true,
 	}
 }
 
@@ -141,6 +142,7 @@ func (e *Sum) Aggregator(c *Compiler) Aggregator {
 		Update: onValue(c, e.Child, add),
 		Merge:  onFirstField(add),
 		Result: func(buffer Row) (any, error) { return located(buffer[0], checkTotal(buffer[0], t), e) },
+		Exact:  t != types.Double,
 	}
 }
 
@@ -221,6 +223,7 @@ func (e *Average) Aggregator(c *Compiler) Aggregator {
 			mean, err := e.mean(buffer[0], buffer[1].(int64))
 			return located(mean, cmp.Or(checkTotal(buffer[0], total), err), e)
 		},
+		Exact: total != types.Double,
 	}
 }
 

@@ -105,25 +105,18 @@ func (c *Compiler) compileWindowFunction(function Expression) PartitionEvaluator
 	return nil
 }
 
-// compileFramed aggregates each frame. One that starts where the last one did only adds its new rows,
-// so a running total takes linear time.
+// compileFramed aggregates each frame.
 func (c *Compiler) compileFramed(f AggregateFunction) PartitionEvaluator {
-	aggregator, buffer := f.Aggregator(c), make(Row, len(f.Buffer()))
+	aggregator, width := f.Aggregator(c), len(f.Buffer())
+	tail, whole := make(Row, width), make(Row, width)
 	return func(p *WindowPartition) (RowEvaluator, error) {
-		held := Span{-1, -1}
+		s := slider{Aggregator: aggregator, rows: p.Rows, interrupted: c.interrupted, tail: tail, whole: whole, split: -1}
 		return func(i int) (any, error) {
 			frame, err := p.Frame(i)
-			if err == nil && (frame.Start != held.Start || frame.End < held.End) {
-				aggregator.Init(buffer)
-				held, err = Span{frame.Start, frame.Start}, c.interrupted()
-			}
-			for ; held.End < frame.End && err == nil; held.End++ {
-				err = aggregator.Update(buffer, p.Rows[held.End])
-			}
 			if err != nil {
 				return nil, err
 			}
-			return aggregator.Result(buffer)
+			return s.over(frame)
 		}, nil
 	}
 }

@@ -1,0 +1,64 @@
+package expressions
+
+// A slider aggregates frames that move forward, without going over each of them anew. It cuts a frame
+// in two at split. Rows join the tail as the frame's end passes them, and for the rows before split it
+// has a buffer for each possible start:
+//
+//	rows    a b c | d e
+//	heads   abc, bc, c      tail de
+//
+// An aggregator that is not Exact has no heads, so it starts over whenever the frame's start moves.
+type slider struct {
+	Aggregator
+	rows        []Row
+	interrupted func() error
+
+	// heads holds buffers end to end, for the starts split-1, split-2 and so on.
+	heads       []any
+	tail, whole Row
+	split, end  int
+}
+
+func (s *slider) over(frame Span) (any, error) {
+	var err error
+	if before := s.split - frame.Start; before < 0 || before*len(s.tail) > len(s.heads) || frame.End < s.end {
+		err = s.cut(frame)
+	}
+	for ; s.end < frame.End && err == nil; s.end++ {
+		err = s.Update(s.tail, s.rows[s.end])
+	}
+	if err != nil {
+		return nil, err
+	}
+	if frame.Start == s.split {
+		return s.Result(s.tail)
+	}
+	copy(s.whole, s.head(frame.Start))
+	if err := s.Merge(s.whole, s.tail); err != nil {
+		return nil, err
+	}
+	return s.Result(s.whole)
+}
+
+func (s *slider) head(start int) Row {
+	return s.heads[(s.split-1-start)*len(s.tail):][:len(s.tail)]
+}
+
+// cut makes heads of the rows that the frame shares with the last one, and empties the tail.
+func (s *slider) cut(frame Span) error {
+	s.split = frame.Start
+	if s.Exact {
+		s.split = max(frame.Start, min(s.end, frame.End))
+	}
+	s.Init(s.tail)
+	s.heads, s.end = s.heads[:0], s.split
+	err := s.interrupted()
+	for start := s.split - 1; start >= frame.Start && err == nil; start-- {
+		s.heads = append(s.heads, make(Row, len(s.tail))...)
+		s.Init(s.head(start))
+		if err = s.Update(s.head(start), s.rows[start]); err == nil && start+1 < s.split {
+			err = s.Merge(s.head(start), s.head(start+1))
+		}
+	}
+	return err
+}
