@@ -3,24 +3,20 @@ package expressions
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"reflect"
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/internal/lists"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 )
 
-var (
-	canonicalCache treenode.Lazy[Expression]
-	hashCache      treenode.Lazy[uint64]
-)
+var canonicalCache treenode.Lazy[Expression]
 
 // Canonicalize returns a form of e without cosmetic differences: the spelling of names, the order of
 // commutative operands, the direction of comparisons. It serves for comparing, not for evaluating.
+// A node may give its own form, a node of the same type, with a method Canonical() Expression.
 func Canonicalize(e Expression) Expression {
 	switch e := e.(type) {
 	case *Literal:
@@ -98,78 +94,15 @@ func sameComparison(x, y BinaryComparison) bool {
 	return SemanticEquals(left, otherRight) && SemanticEquals(right, otherLeft) && reflect.TypeOf(x.Mirrored()) == reflect.TypeOf(y)
 }
 
-// keepsItsType reports whether the type of e is known to decide that of its canonical form.
+// keepsItsType reports whether the type of e decides that of its canonical form.
 func keepsItsType(e Expression) bool {
 	switch e := e.(type) {
-	case *AttributeReference:
-		return true
 	case *Literal:
 		return canonicalLiteral(e) == e
-	case interface{ Canonical() Expression }, RuntimeReplaceable:
+	case RuntimeReplaceable, *commutativeOp:
 		return false
 	}
 	return true
-}
-
-// SemanticHash returns a hash that agrees with SemanticEquals. It needs no canonical forms where
-// SemanticEquals needs none.
-func SemanticHash(e Expression) uint64 {
-	switch e := e.(type) {
-	case *AttributeReference:
-		return uint64(e.ID)
-	case *Literal:
-		return product.Hash(canonicalLiteral(e))
-	case *IsNotNull:
-		return ^SemanticHash(e.Child)
-	case BinaryComparison:
-		if left, right := e.Operands(); !match.Is[BinaryComparison](left) && !match.Is[BinaryComparison](right) {
-			return comparisonHash(e)
-		}
-	}
-	return hashCache.Get(e, func() uint64 {
-		if op, ok := e.(Commutative); ok && keepsItsType(e) {
-			return commutativeHash(op)
-		}
-		switch canonical := Canonicalize(e).(type) {
-		case *commutativeOp:
-			var sum uint64
-			for _, operand := range canonical.Operands {
-				sum += operandHash(operand)
-			}
-			return sum
-		case BinaryComparison:
-			return comparisonHash(canonical)
-		case *AttributeReference, *IsNotNull:
-			return SemanticHash(canonical)
-		default:
-			return product.Hash(canonical)
-		}
-	})
-}
-
-// comparisonHash is the same for a comparison and its mirror image.
-func comparisonHash(c BinaryComparison) uint64 {
-	left, right := c.Operands()
-	return bits.RotateLeft64(operandHash(left)+operandHash(right), 1)
-}
-
-// commutativeHash adds up the operands of a run, so that neither their order nor their grouping counts.
-func commutativeHash(op Expression) (sum uint64) {
-	for _, child := range treenode.Children(op) {
-		if continuesRun(op, child) {
-			sum += SemanticHash(child)
-		} else {
-			sum += operandHash(child)
-		}
-	}
-	return sum
-}
-
-// operandHash scatters a hash, since sums of ids would often meet.
-func operandHash(e Expression) uint64 {
-	hash := SemanticHash(e)
-	high, low := bits.Mul64(hash^0xA0761D6478BD642F, hash^0xE7037ED1A0B428DB)
-	return high ^ low
 }
 
 // Commutative is an operator whose result depends on neither the order nor the grouping of its operands.

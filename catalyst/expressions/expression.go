@@ -135,7 +135,7 @@ func Foldable(e Expression) bool {
 	case interface{ Foldable() bool }:
 		return e.Foldable()
 	case RuntimeReplaceable:
-		return Foldable(e.Replacement())
+		return foldableCache.Get(e, func() bool { return Foldable(e.Replacement()) })
 	case Evaluable:
 		return !treenode.Contains[*AttributeReference, Expression](e) && foldableCache.Get(e, func() bool {
 			children := treenode.Children[Expression](e)
@@ -154,7 +154,7 @@ func Nullable(e Expression) bool {
 	case interface{ Nullable() bool }:
 		return e.Nullable()
 	case RuntimeReplaceable:
-		return Nullable(e.Replacement())
+		return nullableCache.Get(e, func() bool { return Nullable(e.Replacement()) })
 	}
 	return nullableCache.Get(e, func() bool { return slices.ContainsFunc(treenode.Children(e), Nullable) })
 }

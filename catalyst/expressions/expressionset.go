@@ -6,48 +6,45 @@ import "slices"
 // A nondeterministic expression equals nothing, so it is never found.
 type ExpressionMap[V any] struct {
 	keys   []Expression
-	hashes []uint64
 	values []V
 	index  hashIndex
 }
 
 // Get returns the value of an expression that is semantically equal to e.
 func (m *ExpressionMap[V]) Get(e Expression) (value V, ok bool) {
-	if len(m.keys) == 0 {
-		return value, false
-	}
-	if i := m.find(e, SemanticHash(e)); i >= 0 {
+	if i := m.find(e); i >= 0 {
 		return m.values[i], true
 	}
 	return value, false
 }
 
-func (m *ExpressionMap[V]) find(e Expression, hash uint64) int {
-	return m.index.find(len(m.keys), hash, func(i int) bool { return m.hashes[i] == hash && SemanticEquals(m.keys[i], e) })
+func (m *ExpressionMap[V]) find(e Expression) int {
+	matches := func(key Expression) bool { return SemanticEquals(key, e) }
+	if m.index == nil {
+		return slices.IndexFunc(m.keys, matches)
+	}
+	return m.index.find(SemanticHash(e), func(i int) bool { return matches(m.keys[i]) })
 }
 
 // Add gives e a value and reports true, unless it has one already.
 func (m *ExpressionMap[V]) Add(e Expression, value V) bool {
-	hash := SemanticHash(e)
-	if m.find(e, hash) >= 0 {
+	if m.find(e) >= 0 {
 		return false
 	}
-	m.insert(e, hash, value)
+	m.insert(e, value)
 	return true
 }
 
 // insert adds a key that is known to be new.
-func (m *ExpressionMap[V]) insert(e Expression, hash uint64, value V) {
+func (m *ExpressionMap[V]) insert(e Expression, value V) {
 	if len(m.keys) == cap(m.keys) {
 		m.grow(4)
 	}
-	m.keys, m.hashes, m.values = append(m.keys, e), append(m.hashes, hash), append(m.values, value)
-	m.index = m.index.added(len(m.keys), cap(m.keys), func(i int) uint64 { return m.hashes[i] })
+	m.keys, m.values = append(m.keys, e), append(m.values, value)
+	m.index = m.index.added(len(m.keys), cap(m.keys), func(i int) uint64 { return SemanticHash(m.keys[i]) })
 }
 
-func (m *ExpressionMap[V]) grow(n int) {
-	m.keys, m.hashes = slices.Grow(m.keys, n), slices.Grow(m.hashes, n)
-}
+func (m *ExpressionMap[V]) grow(n int) { m.keys = slices.Grow(m.keys, n) }
 
 // ExpressionSet is a set of expressions under semantic equality, so that it holds only one of a + 1
 // and 1 + a. It keeps the order of insertion. Add changes the set; the other methods leave it as it is.
@@ -126,7 +123,7 @@ func (s *ExpressionSet) copyWithRoom(n int) *ExpressionSet {
 	c := &ExpressionSet{}
 	if s != nil {
 		m := &s.members
-		c.members = ExpressionMap[struct{}]{slices.Clip(m.keys), slices.Clip(m.hashes), m.values, slices.Clone(m.index)}
+		c.members = ExpressionMap[struct{}]{slices.Clip(m.keys), m.values, slices.Clone(m.index)}
 	}
 	c.members.grow(n)
 	return c
@@ -142,15 +139,18 @@ func (s *ExpressionSet) Intersect(other *ExpressionSet) *ExpressionSet {
 	return s.Filter(other.Contains)
 }
 
+// spare is the room that a filtered set has for the few members that callers tend to add.
+const spare = 3
+
 // Filter returns the members for which keep is true.
 func (s *ExpressionSet) Filter(keep func(Expression) bool) *ExpressionSet {
 	kept := &ExpressionSet{}
 	for i, e := range s.Slice() {
 		if keep(e) {
 			if kept.IsEmpty() {
-				kept.members.grow(s.Len() - i)
+				kept.members.grow(s.Len() - i + spare)
 			}
-			kept.members.insert(e, s.members.hashes[i], struct{}{})
+			kept.members.insert(e, struct{}{})
 		}
 	}
 	return kept

@@ -2,7 +2,7 @@ package expressions
 
 import "math/bits"
 
-// scanUpTo is the length up to which scanning a list is faster than building an index of it.
+// scanUpTo is the length up to which scanning a list is faster than hashing its items.
 const scanUpTo = 12
 
 // hashIndex finds the items of a list by their hashes. Unlike a map it is one allocation, and is cloned
@@ -11,16 +11,8 @@ const scanUpTo = 12
 // It is a table with linear probing, at most half full, of positions counted from one.
 type hashIndex []int32
 
-// find returns the position of the first of n items that has the hash and matches, or -1.
-func (x hashIndex) find(n int, hash uint64, matches func(position int) bool) int {
-	if x == nil {
-		for i := range n {
-			if matches(i) {
-				return i
-			}
-		}
-		return -1
-	}
+// find returns the position of an item that has the hash and matches, or -1.
+func (x hashIndex) find(hash uint64, matches func(position int) bool) int {
 	for slot := x.home(hash); x[slot] != 0; slot = x.next(slot) {
 		if i := int(x[slot]) - 1; matches(i) {
 			return i

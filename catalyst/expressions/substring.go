@@ -81,8 +81,29 @@ func NewRight(s, length Expression) *Right { return &Right{stringEnd{Source: s, 
 
 // Replacement is a substring, guarded because a position of zero or more counts from the start.
 func (r *Right) Replacement() Expression {
+	if Size(r.Source)+Size(r.Length) > MaxRepeatedSize {
+		return &lastCharacters{Binary{Left: r.Source, Right: r.Length}}
+	}
 	tail := NewSubstring(r.Source, NewUnaryMinus(r.Length), nil)
 	return NewIf(NewIsNull(r.Source), Null(types.String), NewIf(NewLessThanOrEqual(r.Length, Lit(0)), Lit(""), tail))
+}
+
+// lastCharacters computes Right itself, for arguments that are too large to repeat.
+type lastCharacters struct{ Binary }
+
+func (*lastCharacters) PrettyName() string { return "right" }
+
+func (*lastCharacters) DataType() types.DataType { return types.String }
+
+func (e *lastCharacters) Compile(c *Compiler) Evaluator {
+	return Lift2(c, e.Left, e.Right, func(s string, n int32) string {
+		start := len(s)
+		for ; n > 0 && start > 0; n-- {
+			_, width := utf8.DecodeLastRuneInString(s[:start])
+			start -= width
+		}
+		return s[start:]
+	})
 }
 
 // TrimSide says which ends of a string are trimmed.

@@ -190,7 +190,7 @@ var ReorderAssociativeOperator = Rule{
 
 // gatherLiterals rebuilds a run of one operator, whose neutral element is identity.
 func gatherLiterals[Op expressions.BinaryArithmetic](root Op, join func(l, r expression) Op, identity int64, keys *expressionSet) expression {
-	if !types.IsIntegral(root.DataType()) || !expressions.Deterministic(root) {
+	if !types.IsIntegral(root.DataType()) || !expressions.Deterministic(root) || termsOf[Op](root) != mixedTerms {
 		return root
 	}
 	literals, others := lists.Partition(appendTerms[Op](nil, root, keys), isLiteral)
@@ -205,6 +205,34 @@ func gatherLiterals[Op expressions.BinaryArithmetic](root Op, join func(l, r exp
 		return joinLeft(others, join)
 	}
 	return joinLeft(append(slices.Clip(others), constant), join)
+}
+
+// terms says what a run of one operator consists of. The traversal asks at each of its nodes, and would
+// take quadratic time if each answer took the run apart.
+type terms uint8
+
+const (
+	noLiterals   terms = iota
+	onlyLiterals       // as joinLeft joins them
+	mixedTerms
+)
+
+var termsCache treenode.Lazy[terms]
+
+func termsOf[Op expressions.BinaryArithmetic](e expression) terms {
+	op, ok := e.(Op)
+	if !ok && isLiteral(e) {
+		return onlyLiterals
+	} else if !ok {
+		return noLiterals
+	}
+	return termsCache.Get(e, func() terms {
+		left, right := op.Operands()
+		if kind := termsOf[Op](left); kind == termsOf[Op](right) && (kind == noLiterals || isLiteral(right)) {
+			return kind
+		}
+		return mixedTerms
+	})
 }
 
 func appendTerms[Op expressions.BinaryArithmetic](terms []expression, e expression, keys *expressionSet) []expression {

@@ -100,7 +100,7 @@ func (h *hoister) rewrite(e expression) expression {
 		h.nested = true
 		with := treenode.MapChildren(e, h.rewrite).(*expressions.With)
 		h.nested = false
-		return (&expressions.With{Child: with.Child, Defs: lists.Map(with.Defs, h.hoist)}).Inline()
+		return inlineUnlessLarge(&expressions.With{Child: with.Child, Defs: lists.Map(with.Defs, h.hoist)})
 	}
 	if !isConditional(e) {
 		return treenode.MapChildren(e, h.rewrite)
@@ -113,7 +113,18 @@ func (h *hoister) rewrite(e expression) expression {
 		}
 		return child
 	})
-	return treenode.TransformUp(e, (*expressions.With).Inline)
+	return treenode.TransformUp(e, inlineUnlessLarge)
+}
+
+// inlineUnlessLarge leaves a With in the plan, where it is evaluated as it stands, if a definition is too
+// large to repeat.
+func inlineUnlessLarge(with *expressions.With) expression {
+	if slices.ContainsFunc(with.Defs, func(def *expressions.CommonExpressionDef) bool {
+		return expressions.Size(def) > expressions.MaxRepeatedSize
+	}) {
+		return with
+	}
+	return with.Inline()
 }
 
 // hoist returns the definition with a column of a new projection for its value, where that is possible

@@ -95,9 +95,23 @@ func pushLocalLimit(l *plans.LocalLimit) logicalPlan {
 			return plans.WithChild(l, plans.WithChild(child, limitSides(l.Limit, j)))
 		}
 	case *plans.Offset:
+		// A semi join asks for its limit again once that has gone below the offset. Unless EliminateLimits
+		// merges them there, they would pile up for ever.
+		if stackedLimits(child.Child) >= maxStackedLimits {
+			return l
+		}
 		return plans.WithChild(child, &plans.LocalLimit{Limit: expressions.NewAdd(l.Limit, child.Offset), Child: child.Child})
 	}
 	return l
+}
+
+const maxStackedLimits = 8
+
+func stackedLimits(plan logicalPlan) int {
+	if l, ok := plan.(*plans.LocalLimit); ok {
+		return 1 + stackedLimits(l.Child)
+	}
+	return 0
 }
 
 func limitSides(limit expression, j *plans.Join) logicalPlan {

@@ -90,11 +90,10 @@ func growsTooMuch(condition expression, aliases expressions.Aliases) bool {
 	if len(aliases) == 0 {
 		return false
 	}
-	growth := 0
+	growth := 0.0
 	for column := range treenode.All[*attribute](condition) {
 		if alias, ok := aliases[column.ID]; ok {
-			treenode.Foreach(alias.Child, func(expression) { growth++ })
-			if growth--; growth > maxGrowth {
+			if growth += expressions.Size(alias.Child) - 1; growth > maxGrowth {
 				return true
 			}
 		}

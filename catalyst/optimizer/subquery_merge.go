@@ -32,7 +32,7 @@ var MergeScalarSubqueries = Rule{
 		if match.Is[*plans.SubqueryRoot](plan) || match.Is[*plans.WithCTE](plan) || !treenode.Contains[*plans.ScalarSubquery](plan) {
 			return plan, nil
 		}
-		var m subqueryMerger
+		m := subqueryMerger{groups: map[uint64][]*subqueryGroup{}}
 		plan = transformAllWithSubqueries(transformAllWithSubqueries(plan, m.add), m.restore)
 		if len(m.definitions) == 0 {
 			return plan, nil
@@ -88,7 +88,8 @@ func (m *groupMember) DataType() types.DataType { return m.original.DataType() }
 func (*groupMember) Nullable() bool { return true }
 
 type subqueryMerger struct {
-	groups []*subqueryGroup
+	// groups are listed under the rowsHash of their plans.
+	groups map[uint64][]*subqueryGroup
 	// definitions has each merged group after those that it reads.
 	definitions []*plans.CTERelationDef
 }
@@ -98,8 +99,8 @@ func (m *subqueryMerger) add(s *plans.ScalarSubquery) expression {
 	if s.IsCorrelated() || !s.Deterministic() {
 		return s
 	}
-	value := s.Plan.Output()[0]
-	for _, group := range m.groups {
+	value, hash := s.Plan.Output()[0], rowsHash(s.Plan)
+	for _, group := range m.groups[hash] {
 		if plan, columns, ok := mergePlans(s.Plan, group.plan); ok && !group.isUsedBy(s.Plan) {
 			group.merged = group.merged || !plans.SameResult(s.Plan, group.plan)
 			group.plan, value = plan, columns[value.ID]
@@ -110,7 +111,7 @@ func (m *subqueryMerger) add(s *plans.ScalarSubquery) expression {
 		}
 	}
 	group := &subqueryGroup{plan: s.Plan, values: []*attribute{value}}
-	m.groups = append(m.groups, group)
+	m.groups[hash] = append(m.groups[hash], group)
 	return &groupMember{group: group, original: s, column: value.ID}
 }
 
@@ -135,7 +136,7 @@ func (m *subqueryMerger) restore(member *groupMember) expression {
 // mergePlans extends the known plan to give the columns of the added one too, and says where they are.
 // It can if the two differ only in what they select.
 func mergePlans(added, known logicalPlan) (merged logicalPlan, columns plans.Renames, ok bool) {
-	if plans.SameResult(added, known) {
+	if len(added.Output()) == len(known.Output()) && plans.SameResult(added, known) {
 		return known, expressions.ZipAttributes(added.Output(), known.Output()), true
 	}
 	if match.Is[*plans.Project](added) || match.Is[*plans.Project](known) {
@@ -172,6 +173,26 @@ func mergePlans(added, known logicalPlan) (merged logicalPlan, columns plans.Ren
 		merged = a
 	}
 	return merged, columns, true
+}
+
+// rowsHash is the same for any two plans that mergePlans can merge. It covers what they read and the
+// literals by which they choose rows.
+func rowsHash(plan logicalPlan) (hash uint64) {
+	switch p := plan.(type) {
+	case *plans.Project:
+		return rowsHash(p.Child)
+	case *plans.Filter, *plans.Join, *plans.Aggregate:
+		for _, input := range treenode.Children(plan) {
+			hash = 31*hash + rowsHash(input)
+		}
+		for _, e := range rowCriteria(plan) {
+			for literal := range treenode.All[*expressions.Literal](e) {
+				hash += expressions.SemanticHash(literal)
+			}
+		}
+		return hash
+	}
+	return plans.SemanticHash(plan)
 }
 
 func asProjection(plan logicalPlan) (list []namedExpression, input logicalPlan) {

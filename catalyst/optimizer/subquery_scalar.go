@@ -44,8 +44,9 @@ func joinScalarSubqueries(operator logicalPlan, env expressions.Env) (logicalPla
 	input := treenode.Children(operator)[0]
 	// BETWEEN and inlined aliases repeat a subquery, and one join serves all of its uses.
 	joined := map[expressions.ExprID]*attribute{}
-	rewritten, err := queryplan.TryTransformExpressionsDown(operator, func(s *plans.ScalarSubquery) (expression, error) {
-		if !s.IsCorrelated() {
+	// Going up, a subquery that was inlined into the join condition of another is joined first.
+	rewritten, err := queryplan.TryTransformExpressionsUp(operator, func(s *plans.ScalarSubquery) (expression, error) {
+		if !s.IsCorrelated() || !canEvaluate(s, input) {
 			return s, nil
 		}
 		if joined[s.ID] == nil {

@@ -43,6 +43,17 @@ func TestFaultsThatWereFound(t *testing.T) {
 			"(3, true)",
 		},
 		{
+			"an anti join's limit over an offset without EliminateLimits",
+			"SELECT i FROM $v ANTI JOIN (SELECT i FROM t1 ORDER BY i OFFSET 100) rest WHERE i = 1",
+			"(1)",
+		},
+		{
+			"a scalar subquery that is correlated with the value of another",
+			"SELECT i FROM (SELECT i, (SELECT max(v.i) FROM $v WHERE v.i < o.i) AS below FROM (SELECT * FROM $v) o) r " +
+				"WHERE (SELECT count(*) FROM $v WHERE v.i <= r.below) = 2",
+			"(3)",
+		},
+		{
 			"a shared definition that reads a narrowed one",
 			"WITH c1 AS (SELECT i, f FROM $v), c2 AS (SELECT i, f FROM c1) SELECT v.i FROM $v JOIN c2 ON v.f < c2.f",
 			"(1) (1)",
