@@ -37,7 +37,7 @@ func Diff[T any](a, b T) []Difference[T] {
 	if product.Equal(a, b) {
 		return nil
 	}
-	must(height(a, scopeOf[T, T]()))
+	must(height(a, scopeOf[T, any]()))
 	d := differ[T]{seen: map[[2]layout.Identity]bool{}}
 	d.compare(a, b, nil)
 	return d.found

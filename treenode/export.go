@@ -32,7 +32,7 @@ func ToJSON[T any](n T) (string, error) {
 		}
 		t := layout.TypeOf(node)
 		fmt.Fprintf(b, `{"class":%s,"num-children":%d`, jsonOf(t.Body().String()), len(member{node, family}.slots(layout.Child)))
-		for _, arg := range t.Arguments(node, family) {
+		for arg := range t.Arguments(node, family) {
 			name := cmp.Or(arg.Name, "value")
 			if name == "class" {
 				name = "class_"
@@ -82,7 +82,7 @@ func ToDOT[T any](n T) string {
 	var b strings.Builder
 	b.WriteString("digraph tree {\n  ordering=out;\n  node [shape=box];\n")
 	family, ids := layout.TypeFor[T](), map[layout.Identity]int{}
-	must(fold(n, scopeOf[T, T](), ids, func(node any, children []int) (int, error) {
+	must(fold(n, scopeOf[T, any](), ids, func(node any, children []int) (int, error) {
 		m, id := member{node, family}, len(ids)
 		ids[layout.IdentityOf(node)] = id
 		fmt.Fprintf(&b, "  n%d [label=%s];\n", id, quoteDOT(m.simpleString()))

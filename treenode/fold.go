@@ -4,7 +4,7 @@ import "github.com/treekit/treekit/product/layout"
 
 // around calls enter before and leave after the descendants of each node. The node's slot gets
 // what leave returns.
-func around(root any, s *scope, enter func(any) bool, leave func(before, after any) any) (any, error) {
+func around(root any, s *scope, enter func(ref) bool, leave func(before, after ref, word layout.Word) ref) (any, error) {
 	w := walker{mode: verbatim, pace: observed}
 	h := hooks{rule: func(n ref, _ layout.Word) (ref, bool) { return n, false }, enter: enter, leave: leave}
 	result, err := w.run(&h, layout.IdentityOf(root), s, nil)
@@ -19,31 +19,32 @@ func Fold[T, R any](n T, f func(node T, children []R) R) R {
 
 // TryFold is [Fold] for an f that can fail. It stops at the first error.
 func TryFold[T, R any](n T, f func(node T, children []R) (R, error)) (R, error) {
-	s := scopeOf[T, T]()
-	return fold(n, s, nil, func(node any, children []R) (R, error) { return f(layout.Convert[T](s.family, node), children) })
+	return fold(n, scopeOf[T, T](), nil, f)
 }
 
 // fold computes a shared subtree's value once if it is given a map to remember them in.
-func fold[R any](root any, s *scope, known map[layout.Identity]R, f func(any, []R) (R, error)) (R, error) {
+func fold[N, R any](root any, s *scope, known map[ref]R, f func(N, []R) (R, error)) (R, error) {
 	var (
-		values []R   // of the finished children of each node on the path
-		starts []int // where each of those nodes' values begin
+		values = make([]R, 0, 16)   // of the finished children of each node on the path
+		starts = make([]int, 0, 16) // where each of those nodes' values begin
+		value  R
+		done   bool // the node that is left next has a known value
 		failed error
 	)
-	_, err := around(root, s, func(n any) bool {
-		starts = append(starts, len(values))
-		_, done := known[layout.IdentityOf(n)]
+	_, err := around(root, s, func(n ref) bool {
+		if starts = append(starts, len(values)); len(known) > 0 {
+			value, done = known[n]
+		}
 		return !done && failed == nil
-	}, func(n, _ any) any {
+	}, func(n, _ ref, word layout.Word) ref {
 		start := starts[len(starts)-1]
-		value, done := known[layout.IdentityOf(n)]
 		if !done && failed == nil {
-			value, failed = f(n, values[start:len(values):len(values)])
+			value, failed = f(layout.As[N](n, word), values[start:len(values):len(values)])
 		}
 		if known != nil && start < len(values) {
-			known[layout.IdentityOf(n)] = value
+			known[n] = value
 		}
-		values, starts = append(values[:start], value), starts[:len(starts)-1]
+		values, starts, done = append(values[:start], value), starts[:len(starts)-1], false
 		return n
 	})
 	if failed != nil {
@@ -57,10 +58,11 @@ func fold[R any](root any, s *scope, known map[layout.Identity]R, f func(any, []
 }
 
 // Height returns the number of nodes on the longest way down from n: 1 for a leaf, 0 for nil.
-func Height[T any](n T) int { return must(height(n, scopeOf[T, T]())) }
+func Height[T any](n T) int { return must(height(n, scopeOf[T, any]())) }
 
+// height's scope must be that of a rule on any.
 func height(root any, s *scope) (int, error) {
-	return fold(root, s, map[layout.Identity]int{}, func(_ any, children []int) (int, error) {
+	return fold(root, s, map[ref]int{}, func(_ any, children []int) (int, error) {
 		tallest := 0
 		for _, h := range children {
 			tallest = max(tallest, h)
@@ -84,17 +86,21 @@ func CollectLeaves[T any](n T) []T {
 // Clone returns a copy of every node of n's tree, with its origin and tags and without caches
 // or marks. Payload is shared with the original, and a subtree that n has twice is copied once.
 func Clone[T any](n T) T {
-	clones := map[layout.Identity]any{}
-	clone, _ := must(around(n, scopeOf[T, T](), func(node any) bool {
-		return clones[layout.IdentityOf(node)] == nil
-	}, func(before, after any) any {
-		id := layout.IdentityOf(before)
-		if clones[id] == nil {
-			if clones[id] = after; layout.Same(before, after) {
-				clones[id] = layout.TypeOf(before).Copy(before)
-			}
+	clones := map[ref]ref{}
+	var known ref // the clone of the node that is left next, if it was met before
+	clone, _ := must(around(n, scopeOf[T, T](), func(node ref) bool {
+		known = clones[node]
+		return known == ref{}
+	}, func(before, after ref, _ layout.Word) ref {
+		if known != (ref{}) {
+			after, known = known, ref{}
+			return after
 		}
-		return clones[id]
+		if after == before {
+			after = layout.IdentityOf(layout.TypeOf(before.Value()).Copy(before.Value()))
+		}
+		clones[before] = after
+		return after
 	})).(T)
 	return clone
 }

@@ -32,7 +32,8 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 		w.twin = k.node.Type
 	}
 	if w.route.pace >= observed {
-		result, news = layout.IdentityOf(w.observe(h, n.Value(), k)), true
+		result = w.observe(h, n, k)
+		news = result != n || w.Halted
 	} else {
 		result, news = w.visit(h, n, k)
 	}
@@ -108,20 +109,20 @@ func (c *Counts) add(v verdict) {
 }
 
 // observe visits n between the hooks' enter and leave, and keeps the cursor on it.
-func (w *walker) observe(h *hooks, n any, k *kind) any {
+func (w *walker) observe(h *hooks, n ref, k *kind) ref {
 	if w.cursor != nil {
-		w.cursor.push(n)
+		w.cursor.push(n.Value())
 	}
 	result := n
 	if h.enter == nil || h.enter(n) {
-		visited, _ := w.visit(h, layout.IdentityOf(n), k)
-		result, w.skipChildren = visited.Value(), false
+		result, _ = w.visit(h, n, k)
+		w.skipChildren = false
 	}
 	if h.leave != nil && !w.Halted {
-		result = h.leave(n, result)
+		result = h.leave(n, result, k.word)
 	}
 	if w.cursor != nil {
-		result = w.cursor.pop(result)
+		result = layout.IdentityOf(w.cursor.pop(result.Value()))
 	}
 	return result
 }

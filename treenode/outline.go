@@ -63,7 +63,8 @@ func (m member) rows(role layout.Role) *layout.Row {
 
 // slots returns the node's children or its own inner trees.
 func (m member) slots(role layout.Role) []member {
-	var found []member
+	var few [4]member
+	found := few[:0]
 	check(layout.Each(m.node, m.rows(role), func(n any, slot *layout.Place) {
 		family := slot.Family
 		if role == layout.Inner {
@@ -71,7 +72,7 @@ func (m member) slots(role layout.Role) []member {
 		}
 		found = append(found, member{n, family})
 	}))
-	return found
+	return append([]member(nil), found...)
 }
 
 var nearInnerTrees = []TransformOption{WithPruning(ContainsAny(HasInnerTree))}

@@ -29,13 +29,20 @@ func ArgString[T any](n T) string {
 }
 
 func (m member) argString() string {
-	var texts []string
-	for _, arg := range layout.TypeOf(m.node).Arguments(m.node, m.family) {
+	var b strings.Builder
+	m.writeArguments(&b, "")
+	return b.String()
+}
+
+// writeArguments writes the arguments, if there are any, after a separator.
+func (m member) writeArguments(b *strings.Builder, separator string) {
+	for arg := range layout.TypeOf(m.node).Arguments(m.node, m.family) {
 		if arg.Value.IsValid() {
-			texts = append(texts, arg.Text)
+			b.WriteString(separator)
+			b.WriteString(arg.Text)
+			separator = ", "
 		}
 	}
-	return strings.Join(texts, ", ")
 }
 
 // SimpleString returns n's line in a printed tree: what its method SimpleString() string
@@ -56,7 +63,11 @@ func (m member) simpleString() string {
 	if own, ok := m.node.(interface{ SimpleString() string }); ok {
 		return own.SimpleString()
 	}
-	return strings.TrimSuffix(NodeName(m.node)+" "+m.argString(), " ")
+	var b strings.Builder
+	b.Grow(32)
+	b.WriteString(NodeName(m.node))
+	m.writeArguments(&b, " ")
+	return strings.TrimSuffix(b.String(), " ")
 }
 
 // TreeString draws n as Spark does, one line for each node, cut at [DefaultMaxBytes]:
@@ -121,18 +132,18 @@ func (p Printer[T]) String(n T) string {
 		return "nil\n"
 	}
 	var (
-		b         strings.Builder
+		b         []byte
 		number    int
 		ancestors []T
 	)
 	limit := cmp.Or(p.MaxBytes, DefaultMaxBytes)
 	o := &outliner{parts: p.parts}
 	o.line = func(m member) bool {
-		prefix := indentation(o.last)
 		if p.Numbered {
-			prefix = fmt.Sprintf("%02d %s", number, prefix)
+			b = fmt.Appendf(b, "%02d ", number)
 			number++
 		}
+		b = appendIndentation(b, o.last)
 		var text string
 		if node, ok := m.node.(T); ok && p.Line != nil {
 			ancestors = appendNodes(ancestors[:0], o.path)
@@ -140,15 +151,15 @@ func (p Printer[T]) String(n T) string {
 		} else {
 			text = m.simpleString()
 		}
-		line, cut := layout.Truncate(prefix+text+"\n", limit-b.Len())
-		b.WriteString(line)
-		if cut {
-			fmt.Fprintf(&b, "\n... cut at %d bytes\n", limit)
-		}
-		return !cut
+		b = append(append(b, text...), '\n')
+		return len(b) <= limit
 	}
 	o.walk(root)
-	return b.String()
+	text, cut := layout.Truncate(string(b), limit)
+	if cut {
+		return fmt.Sprintf("%s\n... cut at %d bytes\n", text, limit)
+	}
+	return text
 }
 
 func (p Printer[T]) parts(m member) (inner, children []member, shown bool) {
@@ -188,19 +199,18 @@ func appendNodes[T any](nodes []T, members []member) []T {
 	return nodes
 }
 
-func indentation(last []bool) string {
-	var b strings.Builder
+func appendIndentation(b []byte, last []bool) []byte {
 	for i, ended := range last {
 		switch own := i == len(last)-1; {
 		case own && ended:
-			b.WriteString("+- ")
+			b = append(b, "+- "...)
 		case own:
-			b.WriteString(":- ")
+			b = append(b, ":- "...)
 		case ended:
-			b.WriteString("   ")
+			b = append(b, "   "...)
 		default:
-			b.WriteString(":  ")
+			b = append(b, ":  "...)
 		}
 	}
-	return b.String()
+	return b
 }

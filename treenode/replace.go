@@ -43,8 +43,8 @@ func (w *walker) settle(old, replacement ref, t *nodeType) ref {
 func (w *walker) ruleOutCycle(n ref, t *nodeType) {
 	if set, _ := t.Caches(n); set == nil {
 		w.isAcyclic = true
-		family := w.route.ruleFamily()
-		if _, err := height(n.Value(), scopeFor(signature{family: family, param: family})); err != nil {
+		s := scopeFor(signature{family: w.route.ruleFamily(), param: layout.TypeFor[any]()})
+		if _, err := height(n.Value(), s); err != nil {
 			w.Fail(err)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // Unlike a traversal it reads all payload, so it is meant for tests.
 func Validate[T any](n T) error {
 	v := validator{seen: map[layout.Identity]bool{}, scanners: map[[2]*layout.Type]*layout.Scanner{}}
-	if _, err := height(n, scopeOf[T, T]()); err != nil || layout.IsNil(n) {
+	if _, err := height(n, scopeOf[T, any]()); err != nil || layout.IsNil(n) {
 		return err
 	}
 	v.node(n, layout.TypeFor[T]())

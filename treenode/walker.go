@@ -18,8 +18,8 @@ type hooks struct {
 	prune func(PatternBits) bool
 	// enter and leave surround the visit of every node. If enter returns false, the node's
 	// subtree is left out, and leave is still called.
-	enter func(n any) bool
-	leave func(before, after any) any
+	enter func(n ref) bool
+	leave func(before, after ref, word layout.Word) ref
 }
 
 // walker is the one traversal on which every operation of the package runs.

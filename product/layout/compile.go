@@ -34,7 +34,7 @@ func Of(r reflect.Type) *Type {
 func declare(r reflect.Type) *Type {
 	t := registry.types[r]
 	if t == nil {
-		t = &Type{ID: len(registry.types), Reflect: r, Kind: r.Kind(), size: r.Size()}
+		t = &Type{ID: len(registry.types), Reflect: r, Kind: r.Kind(), size: r.Size(), name: bareName(r)}
 		registry.types[r] = t
 		registry.pending = append(registry.pending, t)
 	}

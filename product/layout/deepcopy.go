@@ -18,7 +18,7 @@ func DeepCopy[P any](p *P) error {
 		*p = original
 		c = copyAll(TypeFor[P](), unsafe.Pointer(p), hosts)
 	}
-	if c.err == nil && !Equal(original, *p) {
+	if c.err == nil && c.doubtful && !Equal(original, *p) {
 		return errors.New("the copy would not equal the original, because of a NaN map key, a copier, " +
 			"or an Equal method that compares addresses: declare such a type with product.Opaque to share it")
 	}
@@ -43,10 +43,14 @@ type copier struct {
 	overlap  map[reference]unsafe.Pointer // of things that start where another does
 	types    map[*Type]bool               // of all that was copied
 	hosts    map[reference]reference      // for what lies within something else that is copied, that thing
-	ordinary [16]*Type                    // recent types that delegate declined
+	listed   [recentTypes]*Type           // recent members of types
+	ordinary [recentTypes]*Type           // recent types that delegate declined
 	pending  []shallowCopy
+	doubtful bool // something was met whose copy may not equal it
 	err      error
 }
+
+const recentTypes = 16
 
 // shallowCopy is new memory that still refers to the original's.
 type shallowCopy struct {
@@ -56,13 +60,16 @@ type shallowCopy struct {
 
 // detach makes the variable at p, a shallow copy, refer to memory of its own.
 func (c *copier) detach(t *Type, p unsafe.Pointer) {
+	c.doubtful = c.doubtful || t.equal != nil || t.Kind == reflect.Map
 	if IsScalar(t.Kind) || t.plain || t.Opaque || t.Nilable() && pointerAt(p) == nil || c.delegate(t, p) {
 		return
 	}
 	switch t.Kind {
 	case reflect.Struct:
 		for i := range t.Elements {
-			c.detach(t.Elements[i].Type, unsafe.Add(p, t.Elements[i].Offset))
+			if f := &t.Elements[i]; !f.Type.plain {
+				c.detach(f.Type, unsafe.Add(p, f.Offset))
+			}
 		}
 	case reflect.Array:
 		c.detachEach(t.Elem, p, t.Reflect.Len())
@@ -100,8 +107,10 @@ func (c *copier) detachEach(elem *Type, p unsafe.Pointer, n int) {
 
 // copyOf returns the one copy of r, which may not be filled in yet.
 func (c *copier) copyOf(r reference) unsafe.Pointer {
-	if host, inside := c.hosts[r]; inside {
-		return unsafe.Add(c.copyOf(host), uintptr(r.at)-uintptr(host.at))
+	if len(c.hosts) > 0 {
+		if host, inside := c.hosts[r]; inside {
+			return unsafe.Add(c.copyOf(host), uintptr(r.at)-uintptr(host.at))
+		}
 	}
 	first, taken := c.copies[r.at]
 	if first.typ == r.typ && first.length == r.length {
@@ -123,8 +132,8 @@ func (c *copier) copyOf(r reference) unsafe.Pointer {
 
 func (c *copier) newCopy(r reference) reference {
 	source := r.at
-	if !c.types[r.typ] {
-		c.types[r.typ] = true
+	if listed := &c.listed[uint(r.typ.ID)%recentTypes]; *listed != r.typ {
+		*listed, c.types[r.typ] = r.typ, true
 	}
 	switch {
 	case r.length == mapLength && isPlainData(r.typ, 0):
@@ -132,6 +141,8 @@ func (c *copier) newCopy(r reference) reference {
 		return r
 	case r.length == mapLength:
 		r.at = reflect.MakeMapWithSize(r.typ.Reflect, mapAt(r.typ, source).Len()).UnsafePointer()
+	case r.length == 0:
+		r.at = r.typ.clone(source)
 	default:
 		r.at = (&Draft{from: source, body: r.typ, length: r.length}).writable()
 	}
@@ -157,7 +168,7 @@ func (c *copier) fill(r reference, source unsafe.Pointer) {
 
 // delegate copies the variable at p if its type is registered with copystructure, as time.Time is.
 func (c *copier) delegate(t *Type, p unsafe.Pointer) bool {
-	ordinary := &c.ordinary[t.ID%len(c.ordinary)]
+	ordinary := &c.ordinary[uint(t.ID)%recentTypes]
 	if *ordinary == t || t.Family != nil || t.Kind != reflect.Struct && t.Kind != reflect.Pointer {
 		return false
 	}
@@ -184,6 +195,7 @@ func isSentinel(t *Type) bool {
 // copyPayload hands v to copystructure, which is safe only for plain data and for types with a
 // copier: elsewhere it zeroes unexported fields and never leaves a cycle.
 func (c *copier) copyPayload(t *Type, v any) any {
+	c.doubtful = true
 	copied, err := copystructure.Copy(v)
 	if err == nil && reflect.TypeOf(copied) != t.Reflect {
 		err = fmt.Errorf("its copier returned %T", copied)

@@ -16,71 +16,10 @@ const (
 	maxArgumentDepth = 64
 )
 
-// Argument is an element of a node that holds more than children and inner trees.
-type Argument struct {
-	Name string
-	// Text is one printable line. A child among other things is written as "_".
-	Text string
-	// Value is the element itself, with interfaces and Options unwrapped. It is invalid for
-	// nil, None and empty collections.
-	Value reflect.Value
-}
-
-// Arguments returns the arguments of node, a value of t in the given family. The elements of
-// embedded structs count as the node's own, and a node that is no struct is its own argument.
-func (t *Type) Arguments(node any, family *Type) []Argument {
-	d := t.Draft(node)
-	return appendArguments(nil, Query{Role: Child, Family: family}, "", position{typ: d.body, embedded: true}, d.Value())
-}
-
-func appendArguments(args []Argument, q Query, name string, p position, v reflect.Value) []Argument {
-	switch {
-	case p.embedded && p.typ.Kind == reflect.Struct && !p.typ.Opaque:
-		for _, f := range p.typ.Elements {
-			args = appendArguments(args, q, f.Name, p.field(f), Open(v.Field(f.Index)))
-		}
-	case p.tag != tagInner && !q.onlySlots(p, v, 0):
-		f := formatter{query: &q}
-		f.value(p, v)
-		args = append(args, Argument{name, f.String(), unwrap(p.typ, v)})
-	}
-	return args
-}
-
-// onlySlots reports whether p holds children and nothing else. v is valid only at the top.
-func (q Query) onlySlots(p position, v reflect.Value, depth int) bool {
-	switch verdict := q.judge(p); {
-	case verdict == take:
-		return !p.isAny() || !v.IsValid() || q.isChild(v)
-	case verdict == ignore || p.typ.Elem == nil || p.typ.Kind == reflect.Map || depth > maxArgumentDepth:
-		return false
-	default:
-		return !p.elem().isAny() && q.onlySlots(p.elem(), reflect.Value{}, depth+1)
-	}
-}
-
-// isChild reports whether v, a slot, holds a node of the family.
-func (q Query) isChild(v reflect.Value) bool {
-	return !IsNil(v.Interface()) && TypeOf(v.Interface()).AssignableTo(q.Family)
-}
-
-func unwrap(t *Type, v reflect.Value) reflect.Value {
-	switch {
-	case t.Option && v.Field(1).Bool():
-		return unwrap(t.Elem, Open(v.Field(0)))
-	case t.Option || t.Nilable() && v.IsNil() || (t.Kind == reflect.Slice || t.Kind == reflect.Map) && v.Len() == 0:
-		return reflect.Value{}
-	case t.Kind == reflect.Interface:
-		return unwrap(Of(v.Elem().Type()), Addressable(v.Elem()))
-	default:
-		return v
-	}
-}
-
 // formatter writes a value as Scala writes a case class, within the limits above.
 type formatter struct {
 	strings.Builder
-	query *Query // nil within payload, where nothing is a child
+	query Query // zero within payload, where nothing is a child
 	depth int
 	cut   bool
 }
@@ -99,19 +38,23 @@ func (f *formatter) value(p position, v reflect.Value) {
 	if f.cut {
 		return
 	}
+	if IsScalar(p.typ.Kind) && p.typ.Reflect.PkgPath() == "" && p.tag != tagInner {
+		f.write(scalarText(v))
+		return
+	}
 	query := f.query
 	f.depth++
 	defer func() { f.query, f.depth = query, f.depth-1 }()
 	verdict := ignore
-	if query != nil {
+	if query.Family != nil {
 		verdict = query.judge(p)
 	}
-	if verdict == take && query.isChild(v) || query != nil && p.tag == tagInner {
+	if verdict == take && query.isChild(v) || query.Family != nil && p.tag == tagInner {
 		f.write("_")
 		return
 	}
 	if verdict != descend {
-		f.query = nil
+		f.query = Query{}
 	}
 	switch t := p.typ; {
 	case f.depth > maxArgumentDepth:
@@ -131,7 +74,7 @@ func (f *formatter) value(p position, v reflect.Value) {
 
 // ownText writes what v's String or Error method returns, unless that would hide children.
 func (f *formatter) ownText(p position, v reflect.Value) bool {
-	if p.embedded || f.query != nil && f.query.hasSlots(p) {
+	if p.embedded {
 		return false
 	}
 	if v.Kind() != reflect.Pointer {
@@ -139,6 +82,9 @@ func (f *formatter) ownText(p position, v reflect.Value) bool {
 	}
 	switch v.Interface().(type) {
 	case fmt.Stringer, error:
+		if f.query.Family != nil && f.query.hasSlots(p) {
+			return false
+		}
 		text, _ := Truncate(fmt.Sprint(v.Interface()), maxArgumentBytes+1)
 		f.write(Printable(text))
 		return true
@@ -240,7 +186,9 @@ func Truncate(s string, n int) (string, bool) {
 
 // Printable returns s with Go escapes for the characters that would break a line or drive a terminal.
 func Printable(s string) string {
-	unsafeRune := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	unsafeRune := func(r rune) bool {
+		return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
+	}
 	if !strings.ContainsFunc(s, unsafeRune) {
 		return strings.ToValidUTF8(s, "\uFFFD")
 	}

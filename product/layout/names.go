@@ -1,6 +1,10 @@
 package layout
 
-import "strings"
+import (
+	"cmp"
+	"reflect"
+	"strings"
+)
 
 // shortName drops the import paths that reflect leaves in the names of type arguments.
 func shortName(name string) string {
@@ -14,7 +18,8 @@ func shortName(name string) string {
 	}
 }
 
-func withoutTypeArguments(name string) string {
-	name, _, _ = strings.Cut(name, "[")
-	return name
+// bareName returns r's name without its package and type arguments, or else its kind.
+func bareName(r reflect.Type) string {
+	name, _, _ := strings.Cut(r.Name(), "[")
+	return cmp.Or(name, r.Kind().String())
 }

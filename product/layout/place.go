@@ -42,19 +42,12 @@ type contents struct {
 	recursive bool // reachable from itself, so that values can form cycles
 }
 
-type placeCache struct {
-	query  Query
-	places []Place
-	next   *placeCache
-}
-
 // Places returns where the query's slots sit in a node of type t, in field order.
 func (t *Type) Places(q Query) []Place {
-	for c := t.places.Load(); c != nil; c = c.next {
-		if c.query == q {
-			return c.places
-		}
-	}
+	return t.places.get(q, func() []Place { return t.compilePlaces(q) })
+}
+
+func (t *Type) compilePlaces(q Query) []Place {
 	registry.Lock()
 	defer registry.Unlock()
 	var places []Place
@@ -65,7 +58,6 @@ func (t *Type) Places(q Query) []Place {
 	if t.direct && t.Kind != reflect.Pointer && len(places) > 0 {
 		places[0].Form = General // the node is its own only slot, and has no memory to point into
 	}
-	t.places.Store(&placeCache{q, places, t.places.Load()})
 	return places
 }
 

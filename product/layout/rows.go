@@ -19,19 +19,12 @@ type Row struct {
 // Queries are up to three queries whose slots are followed in turn. Zero ones find nothing.
 type Queries [3]Query
 
-type rowCache struct {
-	queries Queries
-	rows    *Row
-	next    *rowCache
-}
-
 // Rows returns the [Type.Places] of the queries as rows.
 func (t *Type) Rows(queries Queries) *Row {
-	for c := t.rows.Load(); c != nil; c = c.next {
-		if c.queries == queries {
-			return c.rows
-		}
-	}
+	return t.rows.get(queries, func() *Row { return t.compileRows(queries) })
+}
+
+func (t *Type) compileRows(queries Queries) *Row {
 	var first *Row
 	link := &first
 	for _, q := range queries {
@@ -43,7 +36,6 @@ func (t *Type) Rows(queries Queries) *Row {
 			places = places[len((*link).places):]
 		}
 	}
-	t.rows.Store(&rowCache{queries, first, t.rows.Load()})
 	return first
 }
 

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"reflect"
-	"sync/atomic"
 	"unsafe"
 )
 
@@ -27,6 +26,7 @@ type Type struct {
 	// Option marks product.Option, whose Elements are the value and whether it is present.
 	Option bool
 
+	name       string
 	size       uintptr
 	word       unsafe.Pointer // the type word in an any
 	direct     bool           // an interface holds the value itself and not a pointer to it
@@ -37,11 +37,12 @@ type Type struct {
 
 	equality
 
-	filled   bool
-	searched bool // some list of places depends on this struct's tags
-	accepted *Table[acceptance]
-	places   atomic.Pointer[placeCache]
-	rows     atomic.Pointer[rowCache]
+	filled    bool
+	searched  bool // some list of places depends on this struct's tags
+	accepted  *Table[acceptance]
+	places    cache[Query, []Place]
+	rows      cache[Queries, *Row]
+	arguments cache[*Type, []argumentField] // by family
 }
 
 // Field is one field of a struct.
@@ -84,13 +85,7 @@ func TypeFor[T any]() *Type { return TypeOf((*T)(nil)).Elem }
 func (t *Type) String() string { return shortName(t.Reflect.String()) }
 
 // Name returns the bare name of the type, or of the type pointed to: no package, no type arguments.
-func (t *Type) Name() string {
-	r := t.Body().Reflect
-	if r.Name() == "" {
-		return r.Kind().String()
-	}
-	return withoutTypeArguments(r.Name())
-}
+func (t *Type) Name() string { return t.Body().name }
 
 // Body returns the type pointed to, or t itself when t is no pointer.
 func (t *Type) Body() *Type {

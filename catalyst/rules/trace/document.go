@@ -133,7 +133,7 @@ func (d *document) nodes(list []any) (ids []int) {
 
 // arguments returns a node's elements, with those of its embedded structs in their places.
 func (d *document) arguments(n any, family Family) []pageArgument {
-	printed := layout.TypeOf(n).Arguments(n, layout.Of(family.nodeType()))
+	printed := slices.Collect(layout.TypeOf(n).Arguments(n, layout.Of(family.nodeType())))
 	var (
 		all []pageArgument
 		add func(owner any)
