@@ -88,8 +88,13 @@ func (a *AttributeReference) ExprID() ExprID { return a.ID }
 func (a *AttributeReference) ToAttribute() *AttributeReference { return a }
 
 // Canonical keeps only the id and the type.
-func (a *AttributeReference) Canonical() Expression {
-	return &AttributeReference{Name: "none", Type: a.Type, IsNullable: true, ID: a.ID}
+func (a *AttributeReference) Canonical() Expression { return a.CanonicalAs(a.ID) }
+
+// CanonicalAs is Canonical under another id.
+func (a *AttributeReference) CanonicalAs(id ExprID) *AttributeReference {
+	c := treenode.Copy(a)
+	c.Name, c.IsNullable, c.Metadata, c.ID, c.Qualifier = "none", true, 0, id, nil
+	return c
 }
 
 func (a *AttributeReference) isCanonical() bool {

@@ -48,7 +48,7 @@ func ensure(operator sparkPlan, partitions int) (sparkPlan, error) {
 	if needs == nil {
 		return operator, nil
 	}
-	children := slices.Clone(treenode.Children(operator))
+	children := treenode.Children(operator)
 	if len(needs) != len(children) {
 		return nil, sqlerr.Internal("%s has %d children but %d requirements", treenode.NodeName(operator), len(children), len(needs))
 	}

@@ -1,8 +1,6 @@
 package planner
 
 import (
-	"slices"
-
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -25,30 +23,38 @@ var ReuseExchangeAndSubquery = Rule{
 	Name: "ReuseExchangeAndSubquery",
 	Doc:  "Makes exchanges and subqueries that have the same result share one computation.",
 	Apply: func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
-		return (&reuser{run: run, seen: map[uint64][]sparkPlan{}, subqueries: map[sparkPlan]*physical.Subquery{}}).reuse(plan), nil
+		return (&reuser{run: run, first: map[uint64]sparkPlan{}, others: map[uint64][]sparkPlan{}, subqueries: map[sparkPlan]*physical.Subquery{}}).reuse(plan), nil
 	},
 }
 
 type reuser struct {
 	run *rules.Run
-	// seen holds the first plan with each result, by shape.
-	seen map[uint64][]sparkPlan
+	// first holds the first plan of each shape. One with the same shape and another result is rare,
+	// and stands in others, by its semantic hash.
+	first  map[uint64]sparkPlan
+	others map[uint64][]sparkPlan
 	// subqueries spares the comparison for a subquery that a scan and its filter share, by its body.
 	subqueries map[sparkPlan]*physical.Subquery
 }
 
+var exchangeOrSubquery = treenode.WithPruning(treenode.ContainsAny(
+	treenode.PatternOf[physical.Exchange](), treenode.PatternOf[*physical.ScalarSubquery]()))
+
 func (r *reuser) reuse(plan sparkPlan) sparkPlan {
-	shared := treenode.ContainsAny(treenode.PatternOf[physical.Exchange](), treenode.PatternOf[*physical.ScalarSubquery]())
+	hasSubqueries := treenode.Contains[*physical.ScalarSubquery](plan)
 	return treenode.TransformUp(plan, func(operator sparkPlan) sparkPlan {
 		exchange, ok := operator.(physical.Exchange)
 		if !ok || !conf.Of(r.run).ExchangeReuse {
+			if !hasSubqueries {
+				return operator
+			}
 			return queryplan.TransformExpressionsUp(operator, r.reuseSubquery, r.run.Option())
 		}
 		if first, ok := r.earlier(exchange); ok {
 			return &physical.ReusedExchange{Attributes: exchange.Output(), Exchange: first.(physical.Exchange)}
 		}
 		return exchange
-	}, treenode.WithPruning(shared), r.run.Option())
+	}, exchangeOrSubquery, r.run.Option())
 }
 
 func (r *reuser) reuseSubquery(subquery *physical.ScalarSubquery) expression {
@@ -73,13 +79,21 @@ func (r *reuser) reuseSubquery(subquery *physical.ScalarSubquery) expression {
 // and returns it with false.
 func (r *reuser) earlier(plan sparkPlan) (sparkPlan, bool) {
 	shape := shapeOf(plan)
-	alike := r.seen[shape]
-	if len(alike) > 0 {
+	first, ok := r.first[shape]
+	if !ok {
+		r.first[shape] = plan
+		return plan, false
 	}
-	if i := slices.IndexFunc(alike, func(other sparkPlan) bool { return plans.SameResult(other, plan) }); i >= 0 {
-		return alike[i], true
+	if plans.SameResult(first, plan) {
+		return first, true
 	}
-	r.seen[shape] = append(alike, plan)
+	hash := plans.SemanticHash(plan)
+	for _, other := range r.others[hash] {
+		if plans.SameResult(other, plan) {
+			return other, true
+		}
+	}
+	r.others[hash] = append(r.others[hash], plan)
 	return plan, false
 }
 
@@ -120,4 +134,3 @@ func scanShape(scan *physical.FileScan) (shape uint64) {
 	}
 	return shape
 }
-

@@ -26,19 +26,22 @@ func Canonicalized[P QueryPlan](plan P) P {
 
 // CanonicalExpressions is Canonicalized for the expressions of one operator, whose children it keeps.
 func CanonicalExpressions[P QueryPlan](plan P) P {
-	input := NewPositions(Input(plan))
+	var input Positions // made at the first expression, since many operators have none
 	produced := 0
 	nextID := func() expressions.ExprID {
 		produced++
 		return positionID(len(input) + produced)
 	}
 	return queryplan.MapExpressions(plan, func(e expression) expression {
+		if input == nil {
+			input = NewPositions(Input(plan))
+		}
 		switch e := e.(type) {
 		case *expressions.Alias:
 			return &expressions.Alias{Child: input.Normalize(e.Child), ID: nextID()}
 		case *attribute:
 			if _, isInput := input[e.ID]; !isInput {
-				return expressions.Canonicalize(e.WithID(nextID()))
+				return e.CanonicalAs(nextID())
 			}
 		}
 		return input.Normalize(e)
@@ -61,7 +64,7 @@ func NewPositions(columns []*expressions.AttributeReference) Positions {
 func (p Positions) Normalize(e expressions.Expression) expressions.Expression {
 	return expressions.Canonicalize(mapAttributes(e, func(a *attribute) *attribute {
 		if position, ok := p[a.ID]; ok {
-			return a.WithID(positionID(position))
+			return a.CanonicalAs(positionID(position))
 		}
 		return a
 	}))
@@ -73,7 +76,7 @@ func positionID(position int) expressions.ExprID { return expressions.ExprID(-1 
 // SameResult reports whether two plans are the same but for cosmetic differences. False proves
 // nothing: plans that differ more may still give the same rows.
 func SameResult[P QueryPlan](a, b P) bool {
-	return SemanticHash(a) == SemanticHash(b) && product.Equal(Canonicalized(a), Canonicalized(b))
+	return product.Equal(Canonicalized(a), Canonicalized(b))
 }
 
 // SemanticHash returns a hash that agrees with SameResult.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -26,6 +27,9 @@ func (s *synonyms) add(e, synonym expression) {
 }
 
 func (s *synonyms) of(e expression) []expression {
+	if match.Is[Partitioning](e) {
+		return nil // It has no value, and hashing it takes time.
+	}
 	if list, ok := s.Get(e); ok {
 		return slices.Clip(*list)
 	}
@@ -63,17 +67,21 @@ func (p *projection) spellings(list ...expression) []expression {
 }
 
 // changes reports whether the output has another name for e, or lacks it.
-func (p *projection) changes(e expression) bool {
+func (p *projection) changes(e expression) bool { return p.drops(e) || len(p.aliases.of(e)) > 0 }
+
+func (p *projection) drops(e expression) bool {
 	column, isColumn := e.(*attribute)
-	return isColumn && !p.output.Contains(column) || len(p.aliases.of(e)) > 0
+	return isColumn && !p.output.Contains(column)
 }
 
 func (p *projection) alternatives(e expression) iter.Seq[expression] {
-	alternatives := p.aliases.of(e)
-	if column, ok := e.(*attribute); !ok || p.output.Contains(column) {
-		alternatives = append(alternatives, e)
+	switch names := p.aliases.of(e); {
+	case p.drops(e):
+		return slices.Values(names)
+	case len(names) > 0:
+		return slices.Values(append(names, e))
 	}
-	return slices.Values(alternatives)
+	return nil
 }
 
 func projectPartitioning(list []expressions.NamedExpression, child SparkPlan) Partitioning {

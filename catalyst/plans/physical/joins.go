@@ -153,7 +153,12 @@ func (j *BroadcastHashJoin) Partitioning() Partitioning {
 	for i, key := range streamedKeys {
 		equal.add(key, buildKeys[i])
 	}
-	spell := func(e expression) iter.Seq[expression] { return slices.Values(append([]expression{e}, equal.of(e)...)) }
+	spell := func(e expression) iter.Seq[expression] {
+		if others := equal.of(e); len(others) > 0 {
+			return slices.Values(append([]expression{e}, others...))
+		}
+		return nil
+	}
 	var spellings []Partitioning
 	for _, alternative := range Alternatives(input) {
 		if _, hashed := alternative.(*HashPartitioning); !hashed {

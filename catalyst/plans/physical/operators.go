@@ -45,16 +45,19 @@ type Filter struct {
 // Output is the child's. A column that the condition tests with IS NOT NULL is no longer nullable.
 func (f *Filter) Output() []*attribute {
 	return cachedOutput(f, func() []*attribute {
-		var tested []expression
-		for _, conjunct := range expressions.SplitConjuncts(f.Condition) {
-			if isNullTest(conjunct) {
-				tested = append(tested, conjunct)
-			}
-		}
-		notNull := expressions.References(tested...)
+		notNull := testedColumns(f.Condition)
 		return lists.Map(f.Child.Output(), func(a *attribute) *attribute {
 			return a.WithNullability(a.IsNullable && !notNull.Contains(a))
 		})
+	})
+}
+
+// testedCache is on the condition, which outlives the operator: each rule of preparation rebuilds that.
+var testedCache treenode.Lazy[expressions.AttributeSet]
+
+func testedColumns(condition expression) expressions.AttributeSet {
+	return testedCache.Get(condition, func() expressions.AttributeSet {
+		return expressions.References(lists.Filter(expressions.SplitConjuncts(condition), isNullTest)...)
 	})
 }
 

@@ -76,6 +76,9 @@ func needsOnePartition(d Distribution) bool {
 // for agree on any part of it, so fewer keys will do.
 func keepsTogether(keys []expression, d Distribution) bool {
 	clustered, ok := d.(ClusteredDistribution)
+	if ok && slices.EqualFunc(keys, clustered.Keys, expressions.SemanticEquals) {
+		return true
+	}
 	return ok && expressions.NewExpressionSet(keys...).SubsetOf(expressions.NewExpressionSet(clustered.Keys...))
 }
 

@@ -81,28 +81,26 @@ func cachedOutput(plan SparkPlan, compute func() []*attribute) []*attribute {
 
 // OutputPartitioning returns how the rows of a plan are spread over its partitions.
 func OutputPartitioning(plan SparkPlan) Partitioning {
-	return partitioningCache.Get(plan, func() Partitioning {
-		switch own := plan.(type) {
-		case interface{ Partitioning() Partitioning }:
-			return own.Partitioning()
-		case preserving:
-			return OutputPartitioning(treenode.Children(plan)[0])
-		}
-		return &UnknownPartitioning{}
-	})
+	switch own := plan.(type) {
+	case interface{ Partitioning() Partitioning }:
+		return partitioningCache.Get(plan, own.Partitioning)
+	case preserving:
+		return partitioningCache.Get(plan, func() Partitioning { return OutputPartitioning(treenode.Children(plan)[0]) })
+	}
+	return unknownPartitioning
 }
+
+var unknownPartitioning = &UnknownPartitioning{}
 
 // OutputOrdering returns the order of the rows within each partition of a plan.
 func OutputOrdering(plan SparkPlan) []*expressions.SortOrder {
-	return orderingCache.Get(plan, func() []*sortOrder {
-		switch own := plan.(type) {
-		case interface{ Ordering() []*sortOrder }:
-			return own.Ordering()
-		case preserving:
-			return OutputOrdering(treenode.Children(plan)[0])
-		}
-		return nil
-	})
+	switch own := plan.(type) {
+	case interface{ Ordering() []*sortOrder }:
+		return orderingCache.Get(plan, own.Ordering)
+	case preserving:
+		return orderingCache.Get(plan, func() []*sortOrder { return OutputOrdering(treenode.Children(plan)[0]) })
+	}
+	return nil
 }
 
 // SupportsCodegen reports whether Spark can fuse an operator with its neighbours into one loop.

@@ -1,5 +1,7 @@
 package physical
 
+import "github.com/treekit/treekit/catalyst/plans"
+
 // The operators here change no row. They mark where Spark changes its way of passing rows on.
 
 // WholeStageCodegen stands over operators that Spark compiles into one loop. A printed plan does not
@@ -13,6 +15,9 @@ type WholeStageCodegen struct {
 // Output is the child's.
 func (w *WholeStageCodegen) Output() []*attribute { return w.Child.Output() }
 
+// Canonical is the child's.
+func (w *WholeStageCodegen) Canonical() SparkPlan { return plans.Canonicalized(w.Child) }
+
 // InputAdapter is the lower edge of a WholeStageCodegen: its child runs on its own. A printed plan
 // does not show it.
 type InputAdapter struct {
@@ -23,6 +28,9 @@ type InputAdapter struct {
 // Output is the child's.
 func (a *InputAdapter) Output() []*attribute { return a.Child.Output() }
 
+// Canonical is the child's.
+func (a *InputAdapter) Canonical() SparkPlan { return plans.Canonicalized(a.Child) }
+
 // ColumnarToRow turns its child's batches of columns into rows.
 type ColumnarToRow struct {
 	Preserving
@@ -32,6 +40,9 @@ type ColumnarToRow struct {
 
 // Output is the child's.
 func (c *ColumnarToRow) Output() []*attribute { return c.Child.Output() }
+
+// Canonical is the child's.
+func (c *ColumnarToRow) Canonical() SparkPlan { return plans.Canonicalized(c.Child) }
 
 // StringArgs is empty.
 func (*ColumnarToRow) StringArgs() []any { return nil }
