@@ -97,8 +97,8 @@ func (r resolver) resolveSelectList(list []namedExpression, input *columns) ([]n
 	if err != nil || expressions.AllResolved(list) {
 		return list, err
 	}
-	if list, err = r.resolveLateralAliases(list); err != nil {
-		return nil, err
+	if list, err = r.resolveLateralAliases(list); err != nil || r.outer == nil {
+		return list, err
 	}
 	return tryRewriteList(list, r.outerColumns().resolve)
 }

@@ -100,37 +100,35 @@ func (r *reuser) earlier(plan sparkPlan) (sparkPlan, bool) {
 var shapeCache treenode.Lazy[uint64]
 
 // shapeOf is a cheap hash that agrees with SameResult, so that most plans need no canonical form. It
-// covers how the operators are stacked, what the scans read and which constants their filters hold.
+// covers how the operators are stacked, which columns are scanned, and what filters compare with.
 func shapeOf(plan sparkPlan) uint64 {
+	var own uint64
 	switch p := plan.(type) {
 	case *physical.ReusedExchange:
 		return shapeOf(p.Exchange)
-	case physical.Exchange:
-		return shapeCache.Get(p, func() uint64 { return shapeBelow(p, 1) })
+	case *physical.ReusedSubquery:
+		return shapeOf(p.Subquery)
+	case physical.Exchange, *physical.Subquery:
+		return shapeCache.Get(p, func() uint64 { return withChildShapes(1, p) })
 	case *physical.Project:
-		return shapeBelow(p, uint64(len(p.ProjectList)))
+		own = uint64(len(p.ProjectList))
 	case *physical.FileScan:
-		return scanShape(p)
+		for _, column := range p.Columns {
+			own = own*shapePrime + uint64(column)
+		}
+	case *physical.Filter:
+		// A sum does not depend on the order, which the canonical form changes.
+		treenode.Foreach(p.Condition, func(constant *expressions.Literal) { own += product.Hash(constant.Value) })
+		treenode.Foreach(p.Condition, func(subquery *physical.ScalarSubquery) { own += shapeOf(subquery.Plan) })
 	}
-	return shapeBelow(plan, 0)
+	return withChildShapes(own, plan)
 }
 
 const shapePrime = 1099511628211
 
-func shapeBelow(plan sparkPlan, shape uint64) uint64 {
+func withChildShapes(shape uint64, plan sparkPlan) uint64 {
 	for _, child := range treenode.Children(plan) {
 		shape = shape*shapePrime + shapeOf(child) + 1
-	}
-	return shape
-}
-
-func scanShape(scan *physical.FileScan) (shape uint64) {
-	for _, column := range scan.Columns {
-		shape = shape*shapePrime + uint64(column)
-	}
-	for _, filter := range scan.DataFilters {
-		// A sum does not depend on the order, which the canonical form changes.
-		treenode.Foreach(filter, func(constant *expressions.Literal) { shape += product.Hash(constant.Value) })
 	}
 	return shape
 }

@@ -114,6 +114,7 @@ func (op scanOperation) splitFilters() (pushable, above []expression) {
 // columns returns the relation's columns that the projects and the given filters read, and their positions.
 func (op scanOperation) columns(filters []expression) (positions []int, columns []*attribute) {
 	used := expressions.References(slices.Concat(filters, expressions.List(op.projects))...)
+	positions, columns = make([]int, 0, used.Len()), make([]*attribute, 0, used.Len())
 	for i, column := range op.relation.Attributes {
 		if used.Contains(column) {
 			positions, columns = append(positions, i), append(columns, column)

@@ -55,17 +55,23 @@ func (n *stageCounter) outside(plan sparkPlan) sparkPlan {
 	if !fusible(plan) || match.Is[*physical.LocalTableScan](plan) {
 		return treenode.MapChildren(plan, n.outside)
 	}
-	body := n.inside(plan)
+	body := n.fuse(plan)
 	*n++
 	return &physical.WholeStageCodegen{Child: body, Stage: int(*n)}
 }
 
 // inside handles an operator whose parent is in a stage.
 func (n *stageCounter) inside(plan sparkPlan) sparkPlan {
-	switch {
-	case !fusible(plan):
+	if !fusible(plan) {
 		return n.adapted(plan)
-	case match.Is[*physical.SortMergeJoin](plan), match.Is[*physical.ShuffledHashJoin](plan):
+	}
+	return n.fuse(plan)
+}
+
+// fuse handles an operator that is in a stage.
+func (n *stageCounter) fuse(plan sparkPlan) sparkPlan {
+	switch plan.(type) {
+	case *physical.SortMergeJoin, *physical.ShuffledHashJoin:
 		// One loop cannot be driven by two inputs.
 		return treenode.MapChildren(plan, n.adapted)
 	}
@@ -77,8 +83,14 @@ func (n *stageCounter) adapted(plan sparkPlan) sparkPlan {
 }
 
 func fusible(plan sparkPlan) bool {
-	isWide := func(p sparkPlan) bool { return hasTooManyFields(p.Output()) }
 	return physical.SupportsCodegen(plan) && !isWide(plan) && !slices.ContainsFunc(treenode.Children(plan), isWide)
+}
+
+func isWide(plan sparkPlan) bool {
+	if filter, ok := plan.(*physical.Filter); ok {
+		plan = filter.Child // as wide, and its columns need not be worked out
+	}
+	return hasTooManyFields(plan.Output())
 }
 
 // hasTooManyFields applies the default of spark.sql.codegen.maxFields.

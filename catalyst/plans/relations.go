@@ -155,8 +155,11 @@ func (s *SubqueryAlias) NameParts() []string { return append(slices.Clip(s.Quali
 // Output is the child's, under the new name alone.
 func (s *SubqueryAlias) Output() []*expressions.AttributeReference {
 	return cachedOutput(s, func() []*attribute {
-		qualifier := s.NameParts()
-		return lists.Map(s.Child.Output(), func(a *attribute) *attribute {
+		qualifier, source := s.NameParts(), s.Child
+		if inner, ok := source.(*SubqueryAlias); ok {
+			source = inner.Child // Its qualifier would only be overwritten.
+		}
+		return lists.Map(source.Output(), func(a *attribute) *attribute {
 			return a.WithQualifier(qualifier).WithMetadata(a.Metadata &^ expressions.QualifiedAccessOnly)
 		})
 	})

@@ -130,13 +130,20 @@ func joined(join *plans.Join) Statistics {
 	case plans.LeftSemi, plans.LeftAnti:
 		return Of(join.Left)
 	case plans.Inner, plans.LeftOuter, plans.RightOuter, plans.FullOuter:
-		// A join on one side's key cannot multiply the rows of the other.
-		if on, ok := plans.ExtractEquiJoinKeys(join); ok &&
-			(plans.UniqueOn(join.Left, on.LeftKeys) || plans.UniqueOn(join.Right, on.RightKeys)) {
+		if isOnKey(join) {
 			return sized(combined(join, 0, 1, func(a, b float64) float64 { return a + b }))
 		}
 	}
 	return multiplied(join)
+}
+
+// isOnKey reports whether a join is on a key of one side, and so cannot multiply the rows of the other.
+func isOnKey(join *plans.Join) bool {
+	if len(plans.DistinctKeys(join.Left)) == 0 && len(plans.DistinctKeys(join.Right)) == 0 {
+		return false
+	}
+	on, ok := plans.ExtractEquiJoinKeys(join)
+	return ok && (plans.UniqueOn(join.Left, on.LeftKeys) || plans.UniqueOn(join.Right, on.RightKeys))
 }
 
 func multiplied(plan plans.LogicalPlan) Statistics {
