@@ -147,6 +147,21 @@ func TestIterationLimit(t *testing.T) {
 	assert.Equal(t, 121, count[*plans.Project](mustAnalyze(t, session, sql)))
 }
 
+// Spark 4.1.2 too resolves the first of these, and runs out of passes on the second.
+func TestAChainOfCTEsTakesAPassForEach(t *testing.T) {
+	t.Parallel()
+	chain := func(n int) string {
+		sql := "WITH c0 AS (SELECT 1 AS a)"
+		for i := range n {
+			sql += fmt.Sprintf(", c%d AS (SELECT a FROM c%d)", i+1, i)
+		}
+		return sql + fmt.Sprintf(" SELECT * FROM c%d", n)
+	}
+	session := largeSession(t, 1)
+	assert.Equal(t, 96, count[*plans.CTERelationDef](mustAnalyze(t, session, chain(95))))
+	assert.Equal(t, "MAX_ITERATIONS_EXCEEDED", failure(t, session, chain(105)).Class)
+}
+
 func TestGroupingLimits(t *testing.T) {
 	t.Parallel()
 	session := largeSession(t, 65)

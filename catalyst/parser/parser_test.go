@@ -202,6 +202,17 @@ func TestAScriptAsEditorsSaveIt(t *testing.T) {
 	assert.Equal(t, "5:8", positionOf(t, failure))
 }
 
+func TestAFilterComesFromWhereAndFailsAtSelect(t *testing.T) {
+	const sql = "(SELECT a FROM t WHERE b > 1 GROUP BY a)"
+	plan, err := parser.Parse(sql)
+	require.NoError(t, err)
+	filter, _ := treenode.Find(plan, func(*plans.Filter) bool { return true })
+
+	origin := treenode.OriginOf(filter)
+	assert.Equal(t, "WHERE b > 1", sql[origin.Start:origin.End])
+	assert.Equal(t, "1:2", positionOf(t, sqlerr.At(filter, "CLASS", "a fault")))
+}
+
 func TestLargeStatementsSurviveARoundTrip(t *testing.T) {
 	for _, sql := range []string{
 		"SELECT a IN (" + strings.Repeat("1, ", 100_000) + "1)",

@@ -3,6 +3,7 @@ package parser
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -27,8 +28,10 @@ func (p *parser) selectBlock(first *token, source plan) plan {
 
 	var where, having expression
 	var grouping []expression
-	if p.accept("WHERE") {
+	var whereClause treenode.Origin
+	if clause := p.peek(); p.accept("WHERE") {
 		where = p.expression()
+		whereClause = p.span(clause)
 	}
 	aggregation := first
 	if clause := p.peek(); p.acceptBy("GROUP") {
@@ -40,7 +43,7 @@ func (p *parser) selectBlock(first *token, source plan) plan {
 
 	block := source
 	if where != nil {
-		block = from(p, first, &plans.Filter{Condition: where, Child: block})
+		block = sqlerr.ReportAt(treenode.WithOrigin(&plans.Filter{Condition: where, Child: block}, whereClause), p.span(first))
 	}
 	if grouping == nil && having == nil {
 		block = from(p, first, &plans.Project{ProjectList: items, Child: block})

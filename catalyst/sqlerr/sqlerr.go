@@ -66,12 +66,23 @@ func ClassOf(err error) string {
 	return ""
 }
 
+var reportedAt = treenode.NewTag[treenode.Origin]("reportedAt")
+
+// ReportAt returns a copy of a node whose errors have a position other than its origin. Spark blames
+// the whole SELECT for a fault in WHERE, while the filter comes from that clause alone.
+func ReportAt[N any](node N, origin treenode.Origin) N {
+	return treenode.WithTag(node, reportedAt, origin)
+}
+
 func originOf(place any) treenode.Origin {
 	switch place := place.(type) {
 	case nil:
 		return treenode.Origin{}
 	case treenode.Origin:
 		return place
+	}
+	if origin, ok := reportedAt.Get(place); ok {
+		return origin
 	}
 	return treenode.OriginOf(place)
 }
