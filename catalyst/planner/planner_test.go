@@ -69,6 +69,7 @@ func TestSettingsChangeThePlanButNotTheRows(t *testing.T) {
 		{"SET spark.sql.autoBroadcastJoinThreshold = 100; SET spark.sql.join.preferSortMergeJoin = false", join, "BroadcastHashJoin", "ShuffledHashJoin"},
 		{"SET spark.sql.shuffle.partitions = 3", "SELECT DISTINCT name FROM emp", ", 200)", ", 3)"},
 		{"SET spark.sql.codegen.wholeStage = false", join, "*(1)", "Batched: false"},
+		{"SET spark.sql.codegen.maxFields = 1", "SELECT id, name FROM emp", "*(1)", "Batched: false"},
 		{"SET spark.sql.exchange.reuse = false", "SELECT * FROM emp a JOIN emp b ON a.id = b.id", "ReusedExchange", "Exchange"},
 		{"SET spark.sql.execution.reuseSubquery = false", "SELECT * FROM emp WHERE id > (SELECT max(a) FROM pairs)", "ReusedSubquery", "Subquery"},
 		{"SET spark.sql.maxMetadataStringLength = 12", "SELECT id, name FROM emp", "name:string>", "ReadSchema: struct<id..."},

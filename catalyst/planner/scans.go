@@ -35,7 +35,8 @@ var FileSourceStrategy = Strategy{
 		pushable, conditions := op.splitFilters()
 		scan := &physical.FileScan{Name: op.relation.Name, Table: table}
 		scan.Columns, scan.Attributes = op.columns(op.filters)
-		scan.Batched = table.Format() == "parquet" && conf.Of(run).WholeStageCodegen && !hasTooManyFields(scan.Attributes)
+		settings := conf.Of(run)
+		scan.Batched = table.Format() == "parquet" && settings.WholeStageCodegen && fieldsOf(scan.Attributes) <= settings.CodegenMaxFields
 		for _, filter := range respell(pushable, scan.Attributes) {
 			if expressions.Deterministic(filter) {
 				scan.DataFilters = append(scan.DataFilters, filter)

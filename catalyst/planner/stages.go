@@ -40,67 +40,66 @@ var CollapseCodegenStages = Rule{
 	Name: "CollapseCodegenStages",
 	Doc:  "Groups the operators that Spark compiles into one loop, and numbers the groups.",
 	Apply: func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
-		if !conf.Of(run).WholeStageCodegen {
+		settings := conf.Of(run)
+		if !settings.WholeStageCodegen {
 			return plan, nil
 		}
-		return new(stageCounter).outside(plan), nil
+		return (&stages{maxFields: settings.CodegenMaxFields}).outside(plan), nil
 	},
 }
 
-type stageCounter int
+type stages struct{ count, maxFields int }
 
 // outside handles an operator whose parent is in no stage.
-func (n *stageCounter) outside(plan sparkPlan) sparkPlan {
+func (s *stages) outside(plan sparkPlan) sparkPlan {
 	// Constant rows join a stage, but are not worth one of their own.
-	if !fusible(plan) || match.Is[*physical.LocalTableScan](plan) {
-		return treenode.MapChildren(plan, n.outside)
+	if !s.fusible(plan) || match.Is[*physical.LocalTableScan](plan) {
+		return treenode.MapChildren(plan, s.outside)
 	}
-	body := n.fuse(plan)
-	*n++
-	return &physical.WholeStageCodegen{Child: body, Stage: int(*n)}
+	body := s.fuse(plan)
+	s.count++
+	return &physical.WholeStageCodegen{Child: body, Stage: s.count}
 }
 
 // inside handles an operator whose parent is in a stage.
-func (n *stageCounter) inside(plan sparkPlan) sparkPlan {
-	if !fusible(plan) {
-		return n.adapted(plan)
+func (s *stages) inside(plan sparkPlan) sparkPlan {
+	if !s.fusible(plan) {
+		return s.adapted(plan)
 	}
-	return n.fuse(plan)
+	return s.fuse(plan)
 }
 
 // fuse handles an operator that is in a stage.
-func (n *stageCounter) fuse(plan sparkPlan) sparkPlan {
+func (s *stages) fuse(plan sparkPlan) sparkPlan {
 	switch plan.(type) {
 	case *physical.SortMergeJoin, *physical.ShuffledHashJoin:
 		// One loop cannot be driven by two inputs.
-		return treenode.MapChildren(plan, n.adapted)
+		return treenode.MapChildren(plan, s.adapted)
 	}
-	return treenode.MapChildren(plan, n.inside)
+	return treenode.MapChildren(plan, s.inside)
 }
 
-func (n *stageCounter) adapted(plan sparkPlan) sparkPlan {
-	return &physical.InputAdapter{Child: n.outside(plan)}
+func (s *stages) adapted(plan sparkPlan) sparkPlan {
+	return &physical.InputAdapter{Child: s.outside(plan)}
 }
 
-func fusible(plan sparkPlan) bool {
-	return physical.SupportsCodegen(plan) && !isWide(plan) && !slices.ContainsFunc(treenode.Children(plan), isWide)
+func (s *stages) fusible(plan sparkPlan) bool {
+	return physical.SupportsCodegen(plan) && !s.isWide(plan) && !slices.ContainsFunc(treenode.Children(plan), s.isWide)
 }
 
-func isWide(plan sparkPlan) bool {
+func (s *stages) isWide(plan sparkPlan) bool {
 	if filter, ok := plan.(*physical.Filter); ok {
 		plan = filter.Child // as wide, and its columns need not be worked out
 	}
-	return hasTooManyFields(plan.Output())
+	return fieldsOf(plan.Output()) > s.maxFields
 }
 
-// hasTooManyFields applies the default of spark.sql.codegen.maxFields.
-func hasTooManyFields(columns []*attribute) bool {
-	const maxFields = 100
-	fields := 0
+// fieldsOf counts columns as spark.sql.codegen.maxFields does: a struct is as many as it has fields.
+func fieldsOf(columns []*attribute) (fields int) {
 	for _, column := range columns {
 		fields += countFields(column.DataType())
 	}
-	return fields > maxFields
+	return fields
 }
 
 func countFields(t types.DataType) int {
