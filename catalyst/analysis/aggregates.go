@@ -23,7 +23,7 @@ var GlobalAggregates = Rule{
 			return project, nil
 		}
 		return &plans.Aggregate{AggregateExpressions: project.ProjectList, Child: project.Child}, nil
-	}, containing[*expressions.AggregateExpression]()),
+	}, treenode.Containing[*expressions.AggregateExpression]()),
 }
 
 // aggregatesGroup reports whether e holds an aggregate other than the function of a window.
@@ -61,7 +61,7 @@ var ResolveAggregateFunctions = Rule{
 			resolved = replaceAggregate(resolved, at(plan, appendColumns(aggregate, results.extra.list)))
 		}
 		return keepingOutput(plan, havingAsFilter(resolved)), nil
-	}, containing[*plans.Aggregate](), treenode.WithRuleID(treenode.NewRuleID())),
+	}, treenode.Containing[*plans.Aggregate](), treenode.WithRuleID(treenode.NewRuleID())),
 }
 
 // aggregateBelow returns the aggregation whose aggregates the operator may read, or nil.

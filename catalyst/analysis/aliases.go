@@ -22,7 +22,7 @@ var ResolveAliases = Rule{
 			return plan, nil
 		}
 		return queryplan.TransformExpressionsUp(plan, assignAlias), nil
-	}, containing[*expressions.UnresolvedAlias]()),
+	}, treenode.Containing[*expressions.UnresolvedAlias]()),
 }
 
 func assignAlias(item *expressions.UnresolvedAlias) expression {
@@ -54,7 +54,7 @@ var CleanupAliases = Rule{
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return treenode.TryTransformUp(plan, func(plan logicalPlan) (logicalPlan, error) {
 			return cleanUpAliases(plan), nil
-		}, containing[*expressions.Alias](), treenode.WithRuleID(cleanupAliasesID), run.Option())
+		}, treenode.Containing[*expressions.Alias](), treenode.WithRuleID(cleanupAliasesID), run.Option())
 	},
 }
 

@@ -104,7 +104,7 @@ var ResolveOrdinalInOrderByAndGroupBy = Rule{
 			}
 		}
 		return plan, nil
-	}, containing[*expressions.UnresolvedOrdinal]()),
+	}, treenode.Containing[*expressions.UnresolvedOrdinal]()),
 }
 
 func sortKeyAt(position *expressions.UnresolvedOrdinal, sort *plans.Sort) (expression, error) {

@@ -112,7 +112,7 @@ var ResolveLateralColumnAliasReference = Rule{
 				}
 			}
 			return plan, nil
-		}, treenode.BottomUp(), containing[*lateralColumnAliasReference](), run.Option())
+		}, treenode.BottomUp(), treenode.Containing[*lateralColumnAliasReference](), run.Option())
 	},
 }
 

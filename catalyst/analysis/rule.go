@@ -57,9 +57,7 @@ func expressionsUp[N any](rewrite func(resolver, N) (expression, error)) applyFu
 	return expressionsDown(rewrite, treenode.BottomUp())
 }
 
-// containing prunes a traversal to the subtrees that hold an N.
-func containing[N any]() treenode.TransformOption { return containingAny(treenode.PatternOf[N]()) }
-
+// containingAny prunes a traversal to the subtrees that hold one of the patterns.
 func containingAny(patterns ...treenode.Pattern) treenode.TransformOption {
 	return treenode.WithPruning(treenode.ContainsAny(patterns...))
 }
@@ -71,6 +69,13 @@ func withExpressions(plan logicalPlan, list []expression) logicalPlan {
 		next++
 		return list[next-1]
 	})
+}
+
+// hasFinalOutput reports whether a rule may copy the columns of a plan. It must not while two columns
+// of a union still share an id, or it would read the first for both.
+func hasFinalOutput(plan logicalPlan) bool {
+	return plans.Resolved(plan) &&
+		!treenode.Exists(plan, func(union *plans.Union) bool { return plans.OutputSet(union).Len() < len(union.Output()) })
 }
 
 // keepingOutput returns changed under a projection that drops the columns that original lacks.

@@ -22,7 +22,7 @@ func (r resolver) expandStars(plan logicalPlan) (logicalPlan, error) {
 	input := r.inputOf(plan)
 	expanded, err := queryplan.TryTransformExpressionsUp(plan, func(call *expressions.UnresolvedFunction) (expression, error) {
 		return input.expandArguments(call)
-	}, containing[*expressions.UnresolvedStar]())
+	}, treenode.Containing[*expressions.UnresolvedStar]())
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ var ResolveSubquery = Rule{
 			return plan, nil
 		}
 		return r.resolveSubqueries(plan, plan)
-	}, containing[plans.SubqueryExpression]()),
+	}, treenode.Containing[plans.SubqueryExpression]()),
 }
 
 // resolveSubqueries resolves the subqueries of one operator, in which the input of outer is visible.
@@ -86,7 +86,7 @@ func outerExpressions(plan logicalPlan) (outer []expression, err error) {
 			}
 		}
 	}
-	for operator := range treenode.All[logicalPlan](plan, containing[*expressions.OuterReference]()) {
+	for operator := range treenode.All[logicalPlan](plan, treenode.Containing[*expressions.OuterReference]()) {
 		for _, e := range plans.Expressions(operator) {
 			collect(e)
 		}
@@ -118,7 +118,7 @@ var UpdateOuterReferences = Rule{
 		return queryplan.TransformExpressionsDown[logicalPlan](having, func(subquery plans.SubqueryExpression) expression {
 			return plans.WithPlan(subquery, readOuterResults(subquery.Parts().Plan, readResult))
 		}), nil
-	}, containing[*expressions.OuterReference]()),
+	}, treenode.Containing[*expressions.OuterReference]()),
 }
 
 func isOuterReferenceTo(e expression, column *attribute) bool {
@@ -127,5 +127,5 @@ func isOuterReferenceTo(e expression, column *attribute) bool {
 }
 
 func readOuterResults(plan logicalPlan, readResult func(expression) expression) logicalPlan {
-	return queryplan.TransformAllExpressions(plan, readResult, containing[*expressions.OuterReference]())
+	return queryplan.TransformAllExpressions(plan, readResult, treenode.Containing[*expressions.OuterReference]())
 }

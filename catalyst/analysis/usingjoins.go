@@ -169,7 +169,7 @@ var AddMetadataColumns = Rule{
 				return plan, nil
 			}
 			return keepingOutput(plan, exposeInChildren(plan, missing)), nil
-		}, containing[*plans.Join](), run.Option())
+		}, treenode.Containing[*plans.Join](), run.Option())
 	},
 }
 

@@ -46,7 +46,7 @@ var ExtractWindowExpressions = Rule{
 			}
 		}
 		return plan, nil
-	}, containing[*expressions.WindowExpression]()),
+	}, treenode.Containing[*expressions.WindowExpression]()),
 }
 
 func checkNoWindow(condition expression, clause string) error {

@@ -53,7 +53,7 @@ func (s Scope) Lookup(ctx context.Context, name []string) (entry Entry, found bo
 		return Entry{}, false, nil
 	}
 	if len(name) == 1 && (s.tempViews == nil || slices.Contains(s.tempViews, strings.ToLower(name[0]))) {
-		if entry, found = s.manager.session.LookupTempView(name[0]); found {
+		if entry, found = s.manager.session.lookupTempView(name[0]); found {
 			return entry, true, nil
 		}
 	}

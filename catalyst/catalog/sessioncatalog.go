@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -193,8 +194,7 @@ func (c *SessionCatalog) Lookup(database, name string) (Entry, bool) {
 	return entry, found
 }
 
-// LookupTempView finds a temporary view.
-func (c *SessionCatalog) LookupTempView(name string) (Entry, bool) {
+func (c *SessionCatalog) lookupTempView(name string) (Entry, bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	entry, found := c.temporary[strings.ToLower(name)]
@@ -249,10 +249,4 @@ func checkName(name string) error {
 }
 
 // QuoteName returns a name as messages show it: `spark_catalog`.`default`.`fruit`.
-func QuoteName(parts []string) string {
-	quoted := make([]string, len(parts))
-	for i, part := range parts {
-		quoted[i] = types.Quote(part)
-	}
-	return strings.Join(quoted, ".")
-}
+func QuoteName(parts []string) string { return strings.Join(lists.Map(parts, types.Quote), ".") }

@@ -1,10 +1,10 @@
 package parser
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 )
 
@@ -183,7 +183,7 @@ func (p *parser) inlineTable() plan {
 	}
 	unresolved := from(p, first, &plans.UnresolvedInlineTable{Names: names, Rows: rows})
 	var table plan = unresolved
-	if !slices.ContainsFunc(rows, func(row []expression) bool { return !expressions.AllResolved(row) }) {
+	if lists.Every(rows, expressions.AllResolved) {
 		relation, err := plans.EvaluateInlineTable(unresolved, expressions.Env{Zone: p.zone()})
 		p.check(first, err)
 		table = from(p, first, relation)

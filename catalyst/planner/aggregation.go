@@ -161,5 +161,5 @@ func readDistinctArguments(calls []physical.AggregateCall) ([]named, []physical.
 }
 
 func varyingArguments(call physical.AggregateCall) []expression {
-	return slices.DeleteFunc(slices.Clone(treenode.Children[expression](call.Expression.Function)), expressions.Foldable)
+	return slices.DeleteFunc(treenode.Children[expression](call.Expression.Function), expressions.Foldable)
 }

@@ -2,11 +2,13 @@ package planner
 
 import (
 	"math"
+	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/treenode"
 )
 
 // SpecialLimits plans the limits that need no exchange: one over a sort keeps only the best rows, and
@@ -120,4 +122,50 @@ func planLimit(plan logicalPlan) sparkPlan {
 		}
 	}
 	return nil
+}
+
+// InsertSortForLimitAndOffset sorts again the rows that an exchange has gathered for a limit or an
+// offset, since Spark's shuffle may deliver sorted partitions in any order.
+//
+//	GlobalLimit -1, 2                     GlobalLimit -1, 2
+//	+- Exchange SinglePartition       =>  +- Sort [a], false
+//	   +- Sort [a], true                     +- Exchange SinglePartition
+//	                                            +- Sort [a], true
+var InsertSortForLimitAndOffset = Rule{
+	Name: "InsertSortForLimitAndOffset",
+	Doc:  "Restores the order of sorted rows that an exchange has gathered for a limit or an offset.",
+	Apply: topDown(func(limit *physical.GlobalLimit) sparkPlan {
+		shuffle, ok := limit.Child.(*physical.ShuffleExchange)
+		if !ok {
+			return limit
+		}
+		order, input := globalOrder(shuffle.Child)
+		if order == nil {
+			return limit
+		}
+		var sorted sparkPlan = &physical.Sort{Order: order, Child: withChild(shuffle, input)}
+		if len(sorted.Output()) > len(shuffle.Output()) {
+			sorted = &physical.Project{ProjectList: expressions.Named(shuffle.Output()), Child: sorted}
+		}
+		return withChild(limit, sorted)
+	}),
+}
+
+// globalOrder returns the order of a global sort whose rows a plan passes on, and the plan changed to
+// pass on the sort's keys too.
+func globalOrder(plan sparkPlan) ([]*expressions.SortOrder, sparkPlan) {
+	switch p := plan.(type) {
+	case *physical.Sort:
+		if p.Global {
+			return p.Order, p
+		}
+	case *physical.LocalLimit, *physical.Filter:
+		order, child := globalOrder(treenode.Children(plan)[0])
+		return order, withChild(p, child)
+	case *physical.Project:
+		order, child := globalOrder(p.Child)
+		missing := expressions.References(order...).Minus(expressions.NewAttributeSet(p.Output()...))
+		return order, &physical.Project{ProjectList: slices.Concat(p.ProjectList, expressions.Named(missing.Slice())), Child: child}
+	}
+	return nil, plan
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/treenode"
 )
 
 // Prepare makes the result of Plan ready to run.
@@ -84,4 +85,15 @@ func planSubquery(run *rules.Run, plan logicalPlan) (sparkPlan, error) {
 		return nil, err
 	}
 	return prepare(run, chosen, batches(false))
+}
+
+// topDown makes a Rule's Apply from a rewrite of one type of operator, by which it is pruned.
+func topDown[N any](rewrite func(N) sparkPlan) func(*rules.Run, sparkPlan) (sparkPlan, error) {
+	return func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
+		return treenode.TransformDown(plan, rewrite, run.Option()), nil
+	}
+}
+
+func withChild(plan, child sparkPlan) sparkPlan {
+	return treenode.MapChildren(plan, func(sparkPlan) sparkPlan { return child })
 }

@@ -18,6 +18,11 @@ var pushdown = rules.RuleExecutor[logicalPlan]{
 	Batches: []rules.Batch[logicalPlan]{{Name: "Scan Push-Down", Rules: []rules.Rule[logicalPlan]{V2ScanRelationPushDown}}},
 }
 
+// PushDownBatches returns the rules that Plan runs on the logical plan, before it asks the strategies.
+func (Planner) PushDownBatches() []rules.Batch[plans.LogicalPlan] {
+	return slices.Clone(pushdown.Batches)
+}
+
 // V2ScanRelationPushDown offers the table of a user's catalog the work that stands on top of it: the
 // filters one by one, then an aggregation, then a limit. What the table declines stays in the plan.
 // It runs before the strategies.

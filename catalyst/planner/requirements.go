@@ -108,9 +108,7 @@ func coPartition(children []clusteredChild, partitions int) {
 // chooseModel prefers a side that needs no shuffle, and then the one with most partitions. If all must
 // be shuffled anyway, a side with fewer partitions than the default is no model.
 func chooseModel(children []clusteredChild, partitions int) (clusteredChild, bool) {
-	candidates := slices.DeleteFunc(slices.Clone(children), func(c clusteredChild) bool {
-		return slices.ContainsFunc(c.partitionings(), func(p physical.Partitioning) bool { return !c.hashesAllKeys(p) })
-	})
+	candidates := lists.Filter(children, func(c clusteredChild) bool { return lists.Every(c.partitionings(), c.hashesAllKeys) })
 	if inPlace := slices.DeleteFunc(slices.Clone(candidates), clusteredChild.isShuffle); len(inPlace) > 0 {
 		candidates, partitions = inPlace, 0
 	}
@@ -129,8 +127,8 @@ func (c clusteredChild) numPartitions() int {
 
 // partitionings returns the descriptions of the side's partitioning that meet its need.
 func (c clusteredChild) partitionings() []physical.Partitioning {
-	all := slices.Clone(physical.Alternatives(physical.OutputPartitioning(*c.plan)))
-	return slices.DeleteFunc(all, func(p physical.Partitioning) bool { return !p.Satisfies(c.need) })
+	all := physical.Alternatives(physical.OutputPartitioning(*c.plan))
+	return lists.Filter(all, func(p physical.Partitioning) bool { return p.Satisfies(c.need) })
 }
 
 // hashesAllKeys is false for a hash of only some keys, which might spread the rows badly.
@@ -200,61 +198,4 @@ func permutation(keys, wanted []expression) (positions []int, ok bool) {
 		positions, unused[i] = append(positions, i), nil
 	}
 	return positions, len(positions) == len(keys)
-}
-
-// InsertSortForLimitAndOffset sorts again the rows that an exchange has gathered for a limit or an
-// offset, since Spark's shuffle may deliver sorted partitions in any order.
-//
-//	GlobalLimit -1, 2                     GlobalLimit -1, 2
-//	+- Exchange SinglePartition       =>  +- Sort [a], false
-//	   +- Sort [a], true                     +- Exchange SinglePartition
-//	                                            +- Sort [a], true
-var InsertSortForLimitAndOffset = Rule{
-	Name: "InsertSortForLimitAndOffset",
-	Doc:  "Restores the order of sorted rows that an exchange has gathered for a limit or an offset.",
-	Apply: topDown(func(limit *physical.GlobalLimit) sparkPlan {
-		shuffle, ok := limit.Child.(*physical.ShuffleExchange)
-		if !ok {
-			return limit
-		}
-		order, input := globalOrder(shuffle.Child)
-		if order == nil {
-			return limit
-		}
-		var sorted sparkPlan = &physical.Sort{Order: order, Child: withChild(shuffle, input)}
-		if len(sorted.Output()) > len(shuffle.Output()) {
-			sorted = &physical.Project{ProjectList: expressions.Named(shuffle.Output()), Child: sorted}
-		}
-		return withChild(limit, sorted)
-	}),
-}
-
-// globalOrder returns the order of a global sort whose rows a plan passes on, and the plan changed to
-// pass on the sort's keys too.
-func globalOrder(plan sparkPlan) ([]*expressions.SortOrder, sparkPlan) {
-	switch p := plan.(type) {
-	case *physical.Sort:
-		if p.Global {
-			return p.Order, p
-		}
-	case *physical.LocalLimit, *physical.Filter:
-		order, child := globalOrder(treenode.Children(plan)[0])
-		return order, withChild(p, child)
-	case *physical.Project:
-		order, child := globalOrder(p.Child)
-		missing := expressions.References(order...).Minus(expressions.NewAttributeSet(p.Output()...))
-		return order, &physical.Project{ProjectList: slices.Concat(p.ProjectList, expressions.Named(missing.Slice())), Child: child}
-	}
-	return nil, plan
-}
-
-// topDown makes a Rule's Apply from a rewrite of one type of operator, by which it is pruned.
-func topDown[N any](rewrite func(N) sparkPlan) func(*rules.Run, sparkPlan) (sparkPlan, error) {
-	return func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
-		return treenode.TransformDown(plan, rewrite, run.Option()), nil
-	}
-}
-
-func withChild(plan, child sparkPlan) sparkPlan {
-	return treenode.MapChildren(plan, func(sparkPlan) sparkPlan { return child })
 }

@@ -76,7 +76,7 @@ func drawChanges(changes []Change) string {
 		b.WriteString(title + ":\n" + strings.Join(lines, ""))
 	}
 	for i, c := range changes[:min(len(changes), maxChanges)] {
-		before, after := c.TreeStrings()
+		before, after := c.treeStrings()
 		if i == 0 {
 			top("from", before)
 		}

@@ -28,8 +28,7 @@ type Change struct {
 	draw func(any) string
 }
 
-// TreeStrings draws Before and After.
-func (c Change) TreeStrings() (before, after string) { return c.safely(c.Before), c.safely(c.After) }
+func (c Change) treeStrings() (before, after string) { return c.safely(c.Before), c.safely(c.After) }
 
 // safely draws a tree, or says why it cannot be drawn: a rule may have made a cycle.
 func (c Change) safely(tree any) (text string) {
@@ -46,7 +45,7 @@ func (c Change) safely(tree any) (text string) {
 
 // String returns a heading and both trees.
 func (c Change) String() string {
-	before, after := c.TreeStrings()
+	before, after := c.treeStrings()
 	return fmt.Sprintf("=== %s (batch %s, iteration %d) ===\n%s--- becomes\n%s", c.Rule, c.Batch, c.Iteration, before, after)
 }
 

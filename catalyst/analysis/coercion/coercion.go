@@ -4,6 +4,7 @@ package coercion
 
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -120,10 +121,4 @@ func operandTypes(op expressions.BinaryOperator) (left, right types.DataType) {
 	return l.DataType(), r.DataType()
 }
 
-func typesOf(list []expression) []types.DataType {
-	result := make([]types.DataType, len(list))
-	for i, e := range list {
-		result[i] = e.DataType()
-	}
-	return result
-}
+func typesOf(list []expression) []types.DataType { return lists.Map(list, expression.DataType) }

@@ -101,8 +101,7 @@ func isNullTest(e expression) bool {
 
 // isStrict reports whether e is NULL whenever one of the columns in it is.
 func isStrict(e expression) bool {
-	return expressions.NullIntolerant(e) &&
-		!slices.ContainsFunc(treenode.Children(e), func(child expression) bool { return !isStrict(child) })
+	return expressions.NullIntolerant(e) && lists.Every(treenode.Children(e), isStrict)
 }
 
 // StringArgs is the condition.
@@ -213,9 +212,7 @@ func (u *Union) Partitioning() Partitioning {
 }
 
 // Columnar reports whether every child is.
-func (u *Union) Columnar() bool {
-	return !slices.ContainsFunc(u.Children, func(child SparkPlan) bool { return !SupportsColumnar(child) })
-}
+func (u *Union) Columnar() bool { return lists.Every(u.Children, SupportsColumnar) }
 
 // StringArgs is empty.
 func (*Union) StringArgs() []any { return nil }

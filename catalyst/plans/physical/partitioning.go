@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -67,11 +68,6 @@ type partitioner struct{ expressions.Node }
 // DataType is that of a partition's number.
 func (*partitioner) DataType() types.DataType { return types.Integer }
 
-func needsOnePartition(d Distribution) bool {
-	_, ok := d.(AllTuples)
-	return ok
-}
-
 // keepsTogether reports whether rows placed by keys alone meet d. Rows that agree on all that d asks
 // for agree on any part of it, so fewer keys will do.
 func keepsTogether(keys []expression, d Distribution) bool {
@@ -93,7 +89,7 @@ func (p *UnknownPartitioning) NumPartitions() int { return p.Partitions }
 
 // Satisfies only AllTuples, and only with one partition.
 func (p *UnknownPartitioning) Satisfies(d Distribution) bool {
-	return p.Partitions == 1 && needsOnePartition(d)
+	return p.Partitions == 1 && match.Is[AllTuples](d)
 }
 
 // Print writes UnknownPartitioning(0).
@@ -108,10 +104,7 @@ type SinglePartition struct{ partitioner }
 func (*SinglePartition) NumPartitions() int { return 1 }
 
 // Satisfies every need but a broadcast.
-func (*SinglePartition) Satisfies(d Distribution) bool {
-	_, broadcast := d.(BroadcastDistribution)
-	return !broadcast
-}
+func (*SinglePartition) Satisfies(d Distribution) bool { return !match.Is[BroadcastDistribution](d) }
 
 // Print writes SinglePartition.
 func (*SinglePartition) Print(out *expressions.Printer) { out.Text("SinglePartition") }
@@ -136,7 +129,7 @@ func (p *HashPartitioning) NumPartitions() int { return p.Partitions }
 
 // Satisfies a clustering that includes all of its keys.
 func (p *HashPartitioning) Satisfies(d Distribution) bool {
-	return p.Partitions == 1 && needsOnePartition(d) || keepsTogether(p.Keys, d)
+	return p.Partitions == 1 && match.Is[AllTuples](d) || keepsTogether(p.Keys, d)
 }
 
 // Print writes hashpartitioning(id#1, 200).
@@ -160,7 +153,7 @@ func (p *RangePartitioning) Satisfies(d Distribution) bool {
 		shared := min(len(ordered.Ordering), len(p.Ordering))
 		return expressions.OrderingSatisfies(p.Ordering, ordered.Ordering[:shared])
 	}
-	return p.Partitions == 1 && needsOnePartition(d) || keepsTogether(expressions.SortKeys(p.Ordering), d)
+	return p.Partitions == 1 && match.Is[AllTuples](d) || keepsTogether(expressions.SortKeys(p.Ordering), d)
 }
 
 // Print writes rangepartitioning(id#1 ASC NULLS FIRST, 200).

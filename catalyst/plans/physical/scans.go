@@ -37,9 +37,9 @@ func (s *FileScan) Output() []*attribute { return s.Attributes }
 // Columnar returns Batched.
 func (s *FileScan) Columnar() bool { return s.Batched }
 
-// PushedFilters returns those DataFilters that a source can understand. The value of a subquery is
+// pushedFilters returns those DataFilters that a source can understand. The value of a subquery is
 // not known yet, so its name stands in for it.
-func (s *FileScan) PushedFilters() []connector.Filter {
+func (s *FileScan) pushedFilters() []connector.Filter {
 	var pushed []connector.Filter
 	for _, condition := range s.DataFilters {
 		condition = treenode.TransformUp(condition, func(subquery *ScalarSubquery) expression {
@@ -74,7 +74,7 @@ func (s *FileScan) describe(c *conf.Conf) string {
 		detail{"Format", format},
 		detail{"Location", s.Table.Location()},
 		detail{"PartitionFilters", "[]"},
-		detail{"PushedFilters", wholeList(s.PushedFilters(), c)},
+		detail{"PushedFilters", wholeList(s.pushedFilters(), c)},
 		detail{"ReadSchema", expressions.SchemaOf(s.Attributes).String()})
 }
 
