@@ -217,3 +217,24 @@ func TestNotChildren(t *testing.T) {
 	assert.PanicsWithError(t, `treenode.NotChildren[treenode_test.foreign]: the type declares no field "kids"`,
 		func() { treenode.NotChildren[foreign]("kids") })
 }
+
+func TestEachChildYieldsTheChildrenAndStops(t *testing.T) {
+	tree := everyContainer()
+	assert.Equal(t, treenode.Children(tree), slices.Collect(treenode.EachChild(tree)))
+	for child := range treenode.EachChild(tree) {
+		assert.Same(t, tree.(zoo.Seq)[0], child)
+		break
+	}
+}
+
+func TestAMisfitAmongNeighbouringSlotsNamesItsOwnField(t *testing.T) {
+	type triple struct {
+		zoo.Leaf
+		First, Second, Third *zoo.Pair
+	}
+	var tree zoo.Node = &triple{First: &zoo.Pair{}, Second: &zoo.Pair{}, Third: &zoo.Pair{}}
+	children := treenode.Children(tree)
+	children[1] = leaf("a")
+	_, err := treenode.WithNewChildren(tree, children)
+	assert.Equal(t, "Second", errorAs[*treenode.ReplacementError](t, err).Field)
+}

@@ -25,7 +25,7 @@
 //	replace nodes until none changes       Normalize
 //	see parents, stop, delete or insert    Rewrite
 //	list every combination of choices      MultiTransformDown
-//	recurse by hand                        Children, MapChildren, WithNewChildren
+//	recurse by hand                        Children, EachChild, MapChildren, WithNewChildren
 //
 // # Base
 //

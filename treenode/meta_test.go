@@ -146,6 +146,10 @@ func TestSetOrigin(t *testing.T) {
 	assert.Equal(t, 2, value, "the node keeps its own tags")
 
 	assert.Zero(t, treenode.OriginOf(treenode.SetOriginFrom(treenode.Copy(lit), &Lit{})))
+
+	mark := treenode.NewMark()
+	mark.Set(neg)
+	assert.False(t, mark.IsSet(treenode.SetOrigin(neg, place)), "what was known of the node is forgotten")
 	assert.Zero(t, testing.AllocsPerRun(10, func() { treenode.SetOriginFrom(neg, lit) }))
 	assert.PanicsWithError(t, (&treenode.NoBaseError{Node: reflect.TypeFor[*int]()}).Error(), func() { treenode.SetOrigin(new(int), place) })
 }

@@ -176,11 +176,12 @@ func ContainsAny(patterns ...Pattern) func(PatternBits) bool {
 	}
 }
 
-// fixedBits returns the bits of the patterns, and whether that is all: an interface may gain members.
+// fixedBits returns those of the patterns' bits that are cheap to gather, and whether they are all.
+// An interface has none, as it may gain members.
 func fixedBits(patterns []Pattern) (bits layout.Bits, complete bool) {
 	complete = true
 	for _, p := range patterns {
-		if p.p != nil && p.p.members.Load() == nil {
+		if p.p != nil && p.p.members.Load() == nil && p.p.bit < layout.InlineBits {
 			bits.Add(p.p.bit)
 		} else {
 			complete = false

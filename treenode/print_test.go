@@ -141,3 +141,21 @@ func TestAFamilyMaySetItsPrinter(t *testing.T) {
 	last, _ := treenode.At(tree, 1)
 	assert.Equal(t, 3, last.N)
 }
+
+// spelt has a String method that would hide the child in it.
+type spelt struct {
+	Word  string
+	Child zoo.Node
+}
+
+func (spelt) String() string { return "hidden" }
+
+func TestArgumentsNeverHideOrRepeatChildren(t *testing.T) {
+	type holder struct {
+		zoo.Leaf
+		Spelt spelt
+	}
+	assert.Equal(t, "a, 0, spelt(word, _)", treenode.ArgString[zoo.Node](&holder{*leaf("a"), spelt{"word", leaf("b")}}))
+	assert.Empty(t, treenode.ArgString[zoo.Node](&zoo.Tagged{Dynamic: leaf("child")}))
+	assert.Equal(t, "7", treenode.ArgString[zoo.Node](&zoo.Tagged{Dynamic: 7}))
+}

@@ -27,6 +27,7 @@ func TestWithPruning(t *testing.T) {
 	lits, vars, negs := treenode.PatternOf[*Lit](), treenode.PatternOf[*Var](), treenode.PatternOf[*Neg]()
 	assert.Equal(t, treenode.Counts{Visited: 2, Pruned: 4}, counted[Expr, Expr](tree, treenode.WithPruning(treenode.ContainsAll(lits, vars))))
 	assert.Equal(t, treenode.Counts{Visited: 4, Pruned: 3}, counted[Expr, Expr](tree, treenode.WithPruning(treenode.ContainsAny(vars, negs))))
+	assert.Equal(t, treenode.Counts{Visited: 3, Pruned: 3}, counted[Expr, Expr](tree, treenode.Containing[*Var]()))
 	assert.Equal(t, []string{"Add", "Lit", "Neg", "Sum", "Var"}, treenode.PatternsOf(tree).Names())
 	assert.Equal(t, "Lit", lits.String())
 	assert.False(t, treenode.PatternsOf(tree).ContainsPattern(treenode.Pattern{}))
@@ -51,6 +52,7 @@ func TestPatternSetsAreExactPastAnyNumberOfWords(t *testing.T) {
 	}
 	for i, p := range patterns {
 		assert.Equal(t, i%3 == 0, treenode.PatternsOf(tree).ContainsPattern(p), i)
+		assert.Equal(t, i%3 == 0, treenode.ContainsAny(patterns[1], p)(treenode.PatternsOf(tree)), i)
 	}
 }
 
@@ -72,6 +74,12 @@ func TestTypesAndRulesMayBeMetInAnyOrder(t *testing.T) {
 		assert.True(t, treenode.Exists(tree, func(late) bool { return true }))
 	}
 	assert.Equal(t, treenode.Counts{Pruned: 1}, counted[zoo.Node, late](&zoo.Pair{Left: leaf("a")}))
+}
+
+func TestAConditionOnAnInterfaceSeesTypesThatAreMetLater(t *testing.T) {
+	hasLate := treenode.ContainsAny(treenode.PatternOf[*zoo.Pair](), treenode.PatternOf[late]())
+	assert.True(t, hasLate(treenode.PatternsOf[zoo.Node](&lateNode[[7]bool]{})))
+	assert.False(t, hasLate(treenode.PatternsOf[zoo.Node](leaf("a"))))
 }
 
 func TestNodesThatMayChangeAreNeverSkipped(t *testing.T) {
@@ -119,7 +127,7 @@ func TestIneffectiveMarks(t *testing.T) {
 }
 
 func TestMarksAreExactForAnyNumberOfRules(t *testing.T) {
-	node, ids := Num(1), make([]treenode.RuleID, 500)
+	node, ids := Num(1), make([]treenode.RuleID, 1100)
 	for i := range ids {
 		ids[i] = treenode.NewRuleID()
 	}

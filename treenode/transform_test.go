@@ -143,7 +143,14 @@ func TestATraversalThatChangesNothingAllocatesNothing(t *testing.T) {
 				treenode.WithPruning(func(b treenode.PatternBits) bool { return b.ContainsAnyPattern(lits) }))
 		},
 		"children": func() { treenode.MapChildren(tree, keep[Expr]) },
-		"foreach":  func() { treenode.Foreach(tree, func(Expr) { calls++ }) },
+		"each child": func() {
+			for range treenode.EachChild(tree) {
+				calls++
+			}
+		},
+		"containing": func() { treenode.TransformUp(tree, keep[Expr], treenode.Containing[*Lit]()) },
+		"conditions": func() { treenode.TransformUp(tree, keep[Expr], treenode.WithPruning(treenode.ContainsAny(lits))) },
+		"foreach":    func() { treenode.Foreach(tree, func(Expr) { calls++ }) },
 		"all": func() {
 			for range treenode.All[*Lit](tree) {
 				calls++

@@ -12,12 +12,15 @@ type Bits struct {
 	high *[]uint64 // never changed in place
 }
 
-// lowWords makes a Set one cache line long.
-const lowWords = 6
+const (
+	lowWords = 6 // makes a Set one cache line long
+	// InlineBits is the bound below which a member takes no allocation.
+	InlineBits = 64 * lowWords
+)
 
 // Has reports whether i is in b.
 func (b *Bits) Has(i uint) bool {
-	if i < 64*lowWords {
+	if i < InlineBits {
 		return b.low[i/64]&(1<<(i%64)) != 0
 	}
 	return b.high != nil && i/64-lowWords < uint(len(*b.high)) && (*b.high)[i/64-lowWords]&(1<<(i%64)) != 0
@@ -48,10 +51,10 @@ func (b *Bits) Intersects(other *Bits) bool {
 
 // Add puts i in b.
 func (b *Bits) Add(i uint) {
-	if i < 64*lowWords {
+	if i < InlineBits {
 		b.low[i/64] |= 1 << (i % 64)
 	} else {
-		b.addHigh(i - 64*lowWords)
+		b.addHigh(i - InlineBits)
 	}
 }
 

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"math/bits"
-	"unsafe"
 )
 
 // MaxDepth is the deepest level of nodes that a Walk enters.
@@ -29,7 +28,7 @@ type Walk struct {
 	nesting   int
 	err       error
 	runaway   *runaway
-	landmarks [14]unsafe.Pointer // Brent's: the node on the path at each doubling of depth
+	landmarks [14]uint64 // Brent's: a hash of the node on the path at each doubling of depth
 }
 
 // Step is one move into a place, and for a slice, array or map into one of its elements.
@@ -69,8 +68,8 @@ func (w *Walk) watch(id Identity) bool {
 	lap := w.Depth / watchEvery
 	switch landmark := &w.landmarks[bits.Len(lap)-1]; {
 	case lap&(lap-1) == 0:
-		*landmark = id.data
-	case *landmark == id.data || w.Depth > MaxDepth:
+		*landmark = id.Hash()
+	case *landmark == id.Hash() || w.Depth > MaxDepth:
 		w.Leave()
 		w.haltAt(id)
 		return false
