@@ -169,6 +169,7 @@ func (b PatternBits) Names() []string {
 }
 
 // ContainsAny returns a condition for [WithPruning] that holds where any of the patterns is.
+// Making one allocates, so keep it in a variable.
 func ContainsAny(patterns ...Pattern) func(PatternBits) bool {
 	fixed, complete := fixedBits(patterns)
 	return func(b PatternBits) bool {
@@ -176,12 +177,11 @@ func ContainsAny(patterns ...Pattern) func(PatternBits) bool {
 	}
 }
 
-// fixedBits returns those of the patterns' bits that are cheap to gather, and whether they are all.
-// An interface has none, as it may gain members.
+// fixedBits returns the bits of the patterns, and whether that is all: an interface may gain members.
 func fixedBits(patterns []Pattern) (bits layout.Bits, complete bool) {
 	complete = true
 	for _, p := range patterns {
-		if p.p != nil && p.p.members.Load() == nil && p.p.bit < layout.InlineBits {
+		if p.p != nil && p.p.members.Load() == nil {
 			bits.Add(p.p.bit)
 		} else {
 			complete = false

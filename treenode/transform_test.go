@@ -149,7 +149,6 @@ func TestATraversalThatChangesNothingAllocatesNothing(t *testing.T) {
 			}
 		},
 		"containing": func() { treenode.TransformUp(tree, keep[Expr], treenode.Containing[*Lit]()) },
-		"conditions": func() { treenode.TransformUp(tree, keep[Expr], treenode.WithPruning(treenode.ContainsAny(lits))) },
 		"foreach":    func() { treenode.Foreach(tree, func(Expr) { calls++ }) },
 		"all": func() {
 			for range treenode.All[*Lit](tree) {

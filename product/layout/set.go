@@ -14,13 +14,12 @@ type Bits struct {
 
 const (
 	lowWords = 6 // makes a Set one cache line long
-	// InlineBits is the bound below which a member takes no allocation.
-	InlineBits = 64 * lowWords
+	lowBits  = 64 * lowWords
 )
 
 // Has reports whether i is in b.
 func (b *Bits) Has(i uint) bool {
-	if i < InlineBits {
+	if i < lowBits {
 		return b.low[i/64]&(1<<(i%64)) != 0
 	}
 	return b.high != nil && i/64-lowWords < uint(len(*b.high)) && (*b.high)[i/64-lowWords]&(1<<(i%64)) != 0
@@ -51,10 +50,10 @@ func (b *Bits) Intersects(other *Bits) bool {
 
 // Add puts i in b.
 func (b *Bits) Add(i uint) {
-	if i < InlineBits {
+	if i < lowBits {
 		b.low[i/64] |= 1 << (i % 64)
 	} else {
-		b.addHigh(i - InlineBits)
+		b.addHigh(i - lowBits)
 	}
 }
 
