@@ -23,7 +23,7 @@ func Copy[N any](n *N) *N {
 	if n == nil {
 		return nil
 	}
-	return layout.TypeOf(n).Copy(n).(*N)
+	return layout.CopyOf(n)
 }
 
 // NotChildren has the effect of the tag tree:"-" on fields of a struct that you cannot edit.

@@ -51,13 +51,14 @@ func (b *Base) Caches() (*Set, *Notes) {
 }
 
 // Caches is [Base.Caches] for any value of t, and gives nothing that was kept for a node of another type.
-func (t *Type) Caches(node Identity) (*Set, *Notes) {
+func (t *Type) Caches(node Identity) (set *Set, notes *Notes) {
 	if t.Cacheable() {
-		if set, notes := t.Base.In(node).Caches(); set != nil && set.Root == t {
-			return set, notes
-		}
+		set, notes = t.Base.In(node).Caches()
 	}
-	return nil, nil
+	if set == nil || set.Root != t {
+		return nil, nil
+	}
+	return set, notes
 }
 
 // Keep caches the node's pattern set, and drops whatever an assignment copied from another node.

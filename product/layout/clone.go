@@ -46,9 +46,19 @@ func (c *copyPlan) addScalars(start, end uintptr) {
 }
 
 // clone returns a new variable with the value at from and, if it has a Base, empty caches.
-// It skips nil pointers, each of which would cost a write barrier.
-func (t *Type) clone(from unsafe.Pointer) unsafe.Pointer {
-	to := reflect.New(t.Reflect).UnsafePointer()
+func (t *Type) clone(from unsafe.Pointer) unsafe.Pointer { return t.copyInto(nil, from) }
+
+// CopyOf is [Type.Copy] for a type that the compiler knows, and so allocates without reflection.
+func CopyOf[N any](n *N) *N {
+	return (*N)(TypeOf(n).Elem.copyInto(unsafe.Pointer(new(N)), unsafe.Pointer(n)))
+}
+
+// copyInto is clone into to, a new variable, unless that is nil. It skips nil pointers, each of
+// which would cost a write barrier.
+func (t *Type) copyInto(to, from unsafe.Pointer) unsafe.Pointer {
+	if to == nil {
+		to = reflect.New(t.Reflect).UnsafePointer()
+	}
 	plan := t.copyPlan
 	if plan == nil {
 		t.valueAt(to).Set(t.valueAt(from))
