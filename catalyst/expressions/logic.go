@@ -1,6 +1,9 @@
 package expressions
 
-import "github.com/treekit/treekit/catalyst/types"
+import (
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
 
 // connective is the mixin of AND and OR, for which NULL means unknown.
 type connective struct{ Binary }
@@ -72,13 +75,14 @@ func AndAll(conditions []Expression) Expression { return reduceLeft(conditions, 
 // OrAll returns ((a OR b) OR c), or nil for no conditions.
 func OrAll(conditions []Expression) Expression { return reduceLeft(conditions, NewOr) }
 
-func reduceLeft[Op Expression](list []Expression, join func(left, right Expression) Op) Expression {
+// reduceLeft gives each new node the origin of the operand that it adds.
+func reduceLeft[Op any](list []Expression, join func(left, right Expression) *Op) Expression {
 	if len(list) == 0 {
 		return nil
 	}
 	result := list[0]
 	for _, e := range list[1:] {
-		result = join(result, e)
+		result = any(treenode.SetOriginFrom(join(result, e), e)).(Expression)
 	}
 	return result
 }

@@ -72,7 +72,7 @@ func (s *AttributeSet) addReferences(e Expression) {
 		s.addReferences(left)
 		s.addReferences(right)
 	default:
-		for _, child := range treenode.Children(e) {
+		for child := range treenode.EachChild(e) {
 			s.addReferences(child)
 		}
 	}

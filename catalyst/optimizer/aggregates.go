@@ -239,8 +239,12 @@ var DecimalAggregates = Rule{
 	}, containingEither[*expressions.Sum, *expressions.Average]()),
 }
 
-// unscaledAggregate rewrites a call, with its OVER clause if it has one. It reports false for any other node.
+// unscaledAggregate rewrites a call, with its OVER clause if it has one. It reports false for any other
+// node that holds one.
 func unscaledAggregate(e expression) (expression, bool) {
+	if !treenode.Contains[*expressions.AggregateExpression](e) {
+		return e, true
+	}
 	window, windowed := e.(*expressions.WindowExpression)
 	call, ok := e.(*expressions.AggregateExpression)
 	if windowed {

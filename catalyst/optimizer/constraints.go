@@ -156,7 +156,7 @@ func appendNotNull(columns []*attribute, e expression) []*attribute {
 		return append(columns, column)
 	}
 	if expressions.NullIntolerant(e) {
-		for _, child := range treenode.Children(e) {
+		for child := range treenode.EachChild(e) {
 			columns = appendNotNull(columns, child)
 		}
 	}
@@ -185,7 +185,7 @@ var notNullCache treenode.Lazy[expression]
 
 // notNull returns one node for each column, so that its hash and references are computed once.
 func notNull(column *attribute) expression {
-	return notNullCache.Get(column, func() expression { return expressions.NewIsNotNull(column) })
+	return notNullCache.Get(column, func() expression { return treenode.SetOriginFrom(expressions.NewIsNotNull(column), column) })
 }
 
 // throughAliases adds to what is known of a select list's input what that means for its new columns.

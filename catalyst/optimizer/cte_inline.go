@@ -62,6 +62,9 @@ func inlinedSize(plan logicalPlan, definitions map[plans.CTEID]float64) float64 
 }
 
 func childrenAndSubqueries(plan logicalPlan) []logicalPlan {
+	if !treenode.Contains[plans.SubqueryExpression](plan) {
+		return treenode.Children(plan)
+	}
 	return append(treenode.Children(plan), queryplan.Subqueries[expression](plan)...)
 }
 

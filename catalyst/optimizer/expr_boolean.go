@@ -22,17 +22,17 @@ var BooleanSimplification = Rule{
 	Doc:  "Removes constants, repeats and common factors from AND and OR, and moves NOT inwards.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		operands := operandSets{}
-		return queryplan.TryTransformAllExpressions(plan, func(e expression) (expression, error) {
+		return queryplan.TransformAllExpressions(plan, func(e expression) expression {
 			switch e := e.(type) {
 			case *expressions.And:
-				return conjunction.simplify(e, e.Left, e.Right, operands), nil
+				return conjunction.simplify(e, e.Left, e.Right, operands)
 			case *expressions.Or:
-				return disjunction.simplify(e, e.Left, e.Right, operands), nil
+				return disjunction.simplify(e, e.Left, e.Right, operands)
 			case *expressions.Not:
-				return simplifyNot(e), nil
+				return simplifyNot(e)
 			}
-			return e, nil
-		}, booleanSimplificationOptions, run.Option())
+			return e
+		}, booleanSimplificationOptions, run.Option()), nil
 	},
 }
 
@@ -209,7 +209,12 @@ func negates(a, b expression) bool {
 	if not, ok := b.(*expressions.Not); ok {
 		return expressions.SemanticEquals(a, not.Child)
 	}
-	return isInequality(a) && isInequality(b) && expressions.SemanticEquals(oppositeInequality(a.(expressions.BinaryComparison)), b)
+	if !isInequality(a) || !isInequality(b) {
+		return false
+	}
+	left, right := a.(expressions.BinaryComparison).Operands()
+	otherLeft, otherRight := b.(expressions.BinaryComparison).Operands()
+	return samePair(left, right, otherLeft, otherRight) && expressions.SemanticEquals(oppositeInequality(a.(expressions.BinaryComparison)), b)
 }
 
 func isTruthValue(e expression, value bool) bool {

@@ -2,7 +2,6 @@ package optimizer
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -34,7 +33,12 @@ var constantColumnCache treenode.Lazy[bool]
 // hasConstantColumn reports whether some select list in a plan defines one.
 func hasConstantColumn(plan logicalPlan) bool {
 	return treenode.Contains[*expressions.Alias](plan) && constantColumnCache.Get(plan, func() bool {
-		return len(constantsOf(selectList(plan))) > 0 || slices.ContainsFunc(treenode.Children(plan), hasConstantColumn)
+		for child := range treenode.EachChild(plan) {
+			if hasConstantColumn(child) {
+				return true
+			}
+		}
+		return len(constantsOf(selectList(plan))) > 0
 	})
 }
 

@@ -323,6 +323,9 @@ var NormalizeFloatingNumbers = Rule{
 }
 
 func normalizeJoinKeys(j *plans.Join) logicalPlan {
+	if !slices.ContainsFunc(conjuncts(j.Condition), comparesFloats) {
+		return j
+	}
 	keys, ok := plans.ExtractEquiJoinKeys(j)
 	if !ok || lists.Every(keys.LeftKeys, func(key expression) bool { return expressions.NormalizeFloats(key) == key }) {
 		return j
@@ -337,4 +340,13 @@ func normalizeJoinKeys(j *plans.Join) logicalPlan {
 	c := treenode.Copy(j)
 	c.Condition = expressions.AndAll(tests)
 	return c
+}
+
+func comparesFloats(e expression) bool {
+	comparison, ok := e.(expressions.BinaryComparison)
+	if !ok {
+		return false
+	}
+	left, _ := comparison.Operands()
+	return types.IsFloating(left.DataType())
 }

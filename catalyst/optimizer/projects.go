@@ -106,7 +106,7 @@ var RemoveNoopOperators = Rule{
 
 // removeNoopProject keeps the spelling of the names: SELECT A FROM t has a column A, not a.
 func removeNoopProject(p *plans.Project) logicalPlan {
-	if !plans.SameOutput(p, p.Child) {
+	if len(p.ProjectList) != len(p.Child.Output()) || !plans.SameOutput(p, p.Child) {
 		return p
 	}
 	if slices.EqualFunc(p.Output(), p.Child.Output(), func(a, b *attribute) bool { return a.Name == b.Name }) {

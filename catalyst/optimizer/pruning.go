@@ -40,7 +40,7 @@ func pruneColumns(plan logicalPlan) logicalPlan {
 		if isScan(p.Child) {
 			return p
 		}
-		if child := prunedFor(plans.References(plan), p.Child); child != p.Child {
+		if child := prunedFor(p.References(), p.Child); child != p.Child {
 			return plans.WithChild(p, child)
 		}
 	case *plans.Aggregate, *plans.Expand:
@@ -75,7 +75,9 @@ func prunedFor(needed attributeSet, plan logicalPlan) logicalPlan {
 		if lists.Every(p.ProjectList, isNeeded) {
 			return p
 		}
-		return &plans.Project{ProjectList: lists.Filter(p.ProjectList, isNeeded), Child: p.Child}
+		c := treenode.Copy(p)
+		c.ProjectList = lists.Filter(p.ProjectList, isNeeded)
+		return c
 	case *plans.Aggregate:
 		if !lists.Every(p.AggregateExpressions, isNeeded) {
 			c := treenode.Copy(p)
@@ -165,7 +167,13 @@ func narrowed(plan logicalPlan, needed func(*attribute) bool) logicalPlan {
 	if lists.Every(plan.Output(), needed) {
 		return plan
 	}
-	return plans.NewProject(lists.Filter(plan.Output(), needed), plan)
+	list := make([]namedExpression, 0, 32) // on the stack, since few of a table's columns tend to stay
+	for _, column := range plan.Output() {
+		if needed(column) {
+			list = append(list, column)
+		}
+	}
+	return treenode.SetOriginFrom(&plans.Project{ProjectList: append([]namedExpression{}, list...), Child: plan}, plan)
 }
 
 func prunedGenerate(needed attributeSet, g *plans.Generate) logicalPlan {
@@ -185,14 +193,9 @@ func prunedGenerate(needed attributeSet, g *plans.Generate) logicalPlan {
 // Predicate pushdown would swap the two, and pruning add another, for ever.
 func removeProjectBelowFilter(upper *plans.Project) logicalPlan {
 	if f, ok := upper.Child.(*plans.Filter); ok {
-		if lower, ok := f.Child.(*plans.Project); ok && onlySelects(lower) && !clashesWithSubquery(f.Condition, lower.Child) {
+		if lower, ok := f.Child.(*plans.Project); ok && lower.OnlySelects() && !clashesWithSubquery(f.Condition, lower.Child) {
 			return plans.WithChild(upper, plans.WithChild(f, lower.Child))
 		}
 	}
 	return upper
-}
-
-// onlySelects reports whether a Project passes columns on and computes none.
-func onlySelects(p *plans.Project) bool {
-	return lists.Every(p.ProjectList, func(e namedExpression) bool { return match.Is[*attribute](e) })
 }

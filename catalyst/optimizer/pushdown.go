@@ -64,7 +64,7 @@ func pushThroughNonJoin(f *plans.Filter) logicalPlan {
 	case *plans.Project:
 		if expressions.AllDeterministic(child.ProjectList) && !clashesWithSubquery(f.Condition, child.Child) {
 			if aliases := expressions.AliasesOf(child.ProjectList); !growsTooMuch(f.Condition, aliases) {
-				return plans.WithChild(child, &plans.Filter{Condition: aliases.Inline(f.Condition), Child: child.Child})
+				return plans.WithChild(child, plans.Where([]expression{aliases.Inline(f.Condition)}, child.Child))
 			}
 		}
 	case *plans.Aggregate:

@@ -74,7 +74,7 @@ func optimizeBelowAggregate(plan logicalPlan, optimize func(logicalPlan) (logica
 			return nil, err
 		}
 		input := underIDs(needed, optimized)
-		if lists.Every(input.ProjectList, func(e namedExpression) bool { return match.Is[*attribute](e) }) {
+		if input.OnlySelects() {
 			return withoutPruning(optimized), nil
 		}
 		return input, nil
@@ -93,7 +93,7 @@ func underIDs(wanted []*attribute, plan logicalPlan) *plans.Project {
 }
 
 func withoutPruning(plan logicalPlan) logicalPlan {
-	if p, ok := plan.(*plans.Project); ok && len(expressions.AliasesOf(p.ProjectList)) == 0 {
+	if p, ok := plan.(*plans.Project); ok && p.OnlySelects() {
 		return p.Child
 	}
 	return plan

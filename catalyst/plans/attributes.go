@@ -53,6 +53,12 @@ func InputSet[P QueryPlan](plan P) expressions.AttributeSet {
 
 // References returns the columns that an operator reads from its children.
 func References[P QueryPlan](plan P) expressions.AttributeSet {
+	switch p := any(plan).(type) { // Their conditions keep the set.
+	case *Filter:
+		return p.References()
+	case *Join:
+		return p.References()
+	}
 	return referencesCache.Get(plan, func() attributeSet {
 		switch own := any(plan).(type) {
 		case interface{ References() attributeSet }:

@@ -15,23 +15,30 @@ func UpdateNullability(plan LogicalPlan) LogicalPlan {
 	if len(inputs) == 0 {
 		return plan
 	}
-	var nullable expressions.AttributeMap[bool]
-	allNullable := !slices.ContainsFunc(inputs, func(input LogicalPlan) bool {
-		return slices.ContainsFunc(input.Output(), func(a *attribute) bool { return !a.IsNullable })
-	})
+	notNull := neverNull(inputs)
 	return queryplan.TransformExpressionsUp(plan, func(a *attribute) expression {
-		if allNullable && a.IsNullable {
+		if a.IsNullable != notNull.Contains(a) || !slices.ContainsFunc(inputs, func(input LogicalPlan) bool { return OutputSet(input).Contains(a) }) {
 			return a
 		}
-		if nullable == nil {
-			nullable = expressions.AttributeMap[bool]{}
-			for _, column := range Input(plan) {
-				nullable[column.ID] = nullable[column.ID] || column.IsNullable
+		return a.WithNullability(!a.IsNullable)
+	})
+}
+
+// neverNull returns the columns that some input gives, and none as nullable. Most plans have few.
+func neverNull(inputs []LogicalPlan) attributeSet {
+	having := func(nullable bool) attributeSet {
+		var columns []*attribute
+		for _, input := range inputs {
+			for _, column := range input.Output() {
+				if column.IsNullable == nullable {
+					columns = append(columns, column)
+				}
 			}
 		}
-		if now, ok := nullable[a.ID]; ok {
-			return a.WithNullability(now)
-		}
-		return a
-	})
+		return expressions.NewAttributeSet(columns...)
+	}
+	if notNull := having(false); !notNull.IsEmpty() {
+		return notNull.Minus(having(true))
+	}
+	return attributeSet{}
 }

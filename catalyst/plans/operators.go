@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
+	"github.com/treekit/treekit/treenode"
 )
 
 // Project computes a select list from each row.
@@ -21,6 +24,11 @@ func NewProject[E expressions.NamedExpression](list []E, child LogicalPlan) *Pro
 // Output has a column for each item of the list.
 func (p *Project) Output() []*expressions.AttributeReference {
 	return cachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
+}
+
+// OnlySelects reports whether the Project passes columns on and computes none.
+func (p *Project) OnlySelects() bool {
+	return lists.Every(p.ProjectList, func(e expressions.NamedExpression) bool { return match.Is[*attribute](e) })
 }
 
 // References are those of the list.
@@ -46,12 +54,13 @@ type Filter struct {
 	Child     LogicalPlan
 }
 
-// Where returns a Filter on all of the conditions, or the child itself if there are none.
+// Where returns a Filter on all of the conditions, or the child itself if there are none. The Filter has
+// the origin of the first.
 func Where(conditions []expressions.Expression, child LogicalPlan) LogicalPlan {
 	if len(conditions) == 0 {
 		return child
 	}
-	return &Filter{Condition: expressions.AndAll(conditions), Child: child}
+	return treenode.SetOriginFrom(&Filter{Condition: expressions.AndAll(conditions), Child: child}, conditions[0])
 }
 
 // Output is the child's.
