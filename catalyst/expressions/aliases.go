@@ -3,7 +3,6 @@ package expressions
 import (
 	"slices"
 
-	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 )
@@ -84,19 +83,4 @@ func IsCheap(e Expression) bool {
 		return IsCheap(e.Child)
 	}
 	return Foldable(e)
-}
-
-// NormalizeFloats returns a key under which all NaNs are one value, and so are 0.0 and -0.0. A key
-// that is not a floating-point number, or is normalized already, comes back as it is.
-func NormalizeFloats(key Expression) Expression {
-	switch key := key.(type) {
-	case *KnownFloatingPointNormalized:
-		return key
-	case *Alias:
-		return key.WithChild(NormalizeFloats(key.Child))
-	}
-	if t := key.DataType(); t != types.Float && t != types.Double {
-		return key
-	}
-	return NewKnownFloatingPointNormalized(NewNormalizeNaNAndZero(key))
 }

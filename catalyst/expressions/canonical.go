@@ -151,19 +151,30 @@ func continuesRun(op, child Expression) bool {
 
 // canonicalSorted returns the canonical forms of a list, in an order that does not depend on the list's.
 func canonicalSorted(list []Expression) []Expression {
-	type hashed struct {
-		hash uint64
-		e    Expression
-	}
-	sorted := lists.Map(list, func(e Expression) hashed { return hashed{SemanticHash(e), e} })
-	slices.SortFunc(sorted, func(a, b hashed) int { return cmp.Compare(a.hash, b.hash) })
-	return lists.Map(sorted, func(h hashed) Expression { return Canonicalize(h.e) })
+	sorted := lists.Map(list, rankOf)
+	slices.SortFunc(sorted, rank.compare)
+	return lists.Map(sorted, func(r rank) Expression { return r.canonical })
 }
 
 func canonicalComparison(c BinaryComparison) Expression {
-	left, right := c.Operands()
-	if SemanticHash(left) > SemanticHash(right) {
+	if left, right := c.Operands(); rankOf(left).compare(rankOf(right)) > 0 {
 		c = c.Mirrored()
 	}
 	return treenode.MapChildren[Expression](c, Canonicalize)
+}
+
+// A rank puts expressions in an order that has no meaning, but is the same however they are written.
+type rank struct {
+	hash      uint64
+	canonical Expression
+}
+
+func rankOf(e Expression) rank { return rank{SemanticHash(e), Canonicalize(e)} }
+
+// compare looks at all fields where SemanticHash is the same, as it is for a < b and a = b.
+func (r rank) compare(other rank) int {
+	if r.hash != other.hash || r.canonical == other.canonical {
+		return cmp.Compare(r.hash, other.hash)
+	}
+	return cmp.Compare(product.Hash(r.canonical), product.Hash(other.canonical))
 }

@@ -30,6 +30,7 @@ package expressions
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -175,10 +176,5 @@ func List[E Expression](list []E) []Expression {
 }
 
 func all[E Expression](list []E, holds func(Expression) bool) bool {
-	for _, e := range list {
-		if !holds(e) {
-			return false
-		}
-	}
-	return true
+	return lists.Every(list, func(e E) bool { return holds(e) })
 }

@@ -110,7 +110,7 @@ func TestSetsKeepInsertionOrderAndAreNotShared(t *testing.T) {
 		assert.Same(t, columns[size-1], union.Sorted()[0])
 
 		sums := expressions.NewExpressionSet(expressions.NewAdd(columns[0], columns[1]))
-		more := sums.Union(expressions.NewExpressionSet[expressions.Expression](columns[2], expressions.NewAdd(columns[1], columns[0])))
+		more := sums.With(columns[2], expressions.NewAdd(columns[1], columns[0]))
 		assert.Equal(t, 2, more.Len())
 		assert.False(t, sums.Contains(columns[2]))
 	}

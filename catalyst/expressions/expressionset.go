@@ -104,20 +104,8 @@ func (s *ExpressionSet) With(list ...Expression) *ExpressionSet {
 	return extended
 }
 
-// Union returns the members of s, followed by those of the others.
-func (s *ExpressionSet) Union(others ...*ExpressionSet) *ExpressionSet {
-	room := 0
-	for _, other := range others {
-		room += other.Len()
-	}
-	union := s.copyWithRoom(room)
-	for _, other := range others {
-		for _, e := range other.Slice() {
-			union.Add(e)
-		}
-	}
-	return union
-}
+// Clone returns a set of the same members, to which the caller may add.
+func (s *ExpressionSet) Clone() *ExpressionSet { return s.copyWithRoom(0) }
 
 func (s *ExpressionSet) copyWithRoom(n int) *ExpressionSet {
 	c := &ExpressionSet{}

@@ -69,20 +69,22 @@ func appendConjuncts(list []Expression, e Expression) []Expression {
 	return append(list, e)
 }
 
-// AndAll returns ((a AND b) AND c), or nil for no conditions.
-func AndAll(conditions []Expression) Expression { return reduceLeft(conditions, NewAnd) }
+// AndAll returns ((a AND b) AND c), or nil for no conditions. Each AND has the origin of its right operand.
+func AndAll(conditions []Expression) Expression {
+	return JoinLeft(conditions, func(left, right Expression) *And { return treenode.SetOriginFrom(NewAnd(left, right), right) })
+}
 
 // OrAll returns ((a OR b) OR c), or nil for no conditions.
-func OrAll(conditions []Expression) Expression { return reduceLeft(conditions, NewOr) }
+func OrAll(conditions []Expression) Expression { return JoinLeft(conditions, NewOr) }
 
-// reduceLeft gives each new node the origin of the operand that it adds.
-func reduceLeft[Op any](list []Expression, join func(left, right Expression) *Op) Expression {
+// JoinLeft returns the left-deep tree of an operator over a list, or nil for an empty list.
+func JoinLeft[Op Expression](list []Expression, join func(left, right Expression) Op) Expression {
 	if len(list) == 0 {
 		return nil
 	}
 	result := list[0]
 	for _, e := range list[1:] {
-		result = any(treenode.SetOriginFrom(join(result, e), e)).(Expression)
+		result = join(result, e)
 	}
 	return result
 }

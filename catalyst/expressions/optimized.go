@@ -63,11 +63,6 @@ func (e *passThrough) Compile(c *Compiler) Evaluator { return c.Compile(e.Child)
 // NormalizeNaNAndZero gives equal floating-point numbers equal bits, so that they can be hashed.
 type NormalizeNaNAndZero struct{ passThrough }
 
-// NewNormalizeNaNAndZero returns child with -0.0 made 0.0, and every NaN the same.
-func NewNormalizeNaNAndZero(child Expression) *NormalizeNaNAndZero {
-	return &NormalizeNaNAndZero{passThrough{Child: child}}
-}
-
 // Compile applies types.NormalizeFloat.
 func (e *NormalizeNaNAndZero) Compile(c *Compiler) Evaluator {
 	if e.DataType() == types.Float {
@@ -79,16 +74,17 @@ func (e *NormalizeNaNAndZero) Compile(c *Compiler) Evaluator {
 // KnownFloatingPointNormalized marks an expression that needs no further NormalizeNaNAndZero.
 type KnownFloatingPointNormalized struct{ passThrough }
 
-// NewKnownFloatingPointNormalized returns child with the mark.
-func NewKnownFloatingPointNormalized(child Expression) *KnownFloatingPointNormalized {
-	return &KnownFloatingPointNormalized{passThrough{Child: child}}
+// NormalizeFloats returns a key under which all NaNs are one value, and so are 0.0 and -0.0. A key
+// that is not a floating-point number, or is normalized already, comes back as it is.
+func NormalizeFloats(key Expression) Expression {
+	switch key := key.(type) {
+	case *KnownFloatingPointNormalized:
+		return key
+	case *Alias:
+		return key.WithChild(NormalizeFloats(key.Child))
+	}
+	if t := key.DataType(); t != types.Float && t != types.Double {
+		return key
+	}
+	return &KnownFloatingPointNormalized{passThrough{Child: &NormalizeNaNAndZero{passThrough{Child: key}}}}
 }
-
-// KnownNotNull marks an expression that is never NULL where it stands.
-type KnownNotNull struct{ passThrough }
-
-// NewKnownNotNull returns child with the mark.
-func NewKnownNotNull(child Expression) *KnownNotNull { return &KnownNotNull{passThrough{Child: child}} }
-
-// Nullable is false.
-func (*KnownNotNull) Nullable() bool { return false }

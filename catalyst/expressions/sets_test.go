@@ -18,11 +18,11 @@ func TestSetsAgreeWithAScanAtEverySize(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var columns AttributeSet
 		tests, members := &ExpressionSet{}, []int{}
-		for _, id := range rapid.SliceOfN(rapid.IntRange(-40, 40), 30, 90).Draw(t, "ids") {
+		for _, id := range rapid.SliceOfN(rapid.IntRange(-70, 70), 30, 90).Draw(t, "ids") {
 			known := slices.Contains(members, id)
 			earlierColumns, earlierTests := columns, tests
 			columns = columns.Union(NewAttributeSet(column(id)))
-			tests = tests.Union(NewExpressionSet(NewIsNotNull(column(id))))
+			tests = tests.With(NewIsNotNull(column(id)))
 			require.Equal(t, known, earlierColumns.Contains(column(id)), "a union leaves its operand as it was")
 			require.Equal(t, known, earlierTests.Contains(NewIsNotNull(column(id))))
 			if !known {
@@ -52,13 +52,16 @@ func TestSemanticEqualityIsThatOfCanonicalForms(t *testing.T) {
 		}).Draw(t, "node")
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		list := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Expression { return draw(t, 2) }), 30, 30).Draw(t, "list")
+		list := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Expression { return draw(t, 2) }), 20, 20).Draw(t, "list")
 		for _, a := range list {
 			require.Equal(t, SemanticHash(a), SemanticHash(Canonicalize(a)), String(a))
 			for _, b := range list {
 				same := product.Equal(Canonicalize(a), Canonicalize(b))
 				if same != SemanticEquals(a, b) || same && SemanticHash(a) != SemanticHash(b) {
 					t.Fatalf("%s and %s: equal forms %v", String(a), String(b), same)
+				}
+				if !SemanticEquals(NewOr(a, b), NewOr(b, a)) || !SemanticEquals(NewNot(NewEqualTo(a, b)), NewNot(NewEqualTo(b, a))) {
+					t.Fatalf("the order of %s and %s counts", String(a), String(b))
 				}
 			}
 		}

@@ -193,7 +193,7 @@ func throughAliases(input *expressionSet, list []namedExpression) *expressionSet
 	if !slices.ContainsFunc(list, func(e namedExpression) bool { return match.Is[*expressions.Alias](e) }) {
 		return input
 	}
-	known, index := input.Union(), indexPredicates(input.Slice())
+	known, index := input.Clone(), indexPredicates(input.Slice())
 	budget := maxSubstitutions + substitutionsPerItem*len(list)
 	learn := func(e expression) {
 		if known.Add(e) {

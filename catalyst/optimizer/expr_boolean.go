@@ -10,8 +10,7 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-var booleanSimplificationOptions = treenode.Combine(
-	treenode.BottomUp(), treenode.WithRuleID(treenode.NewRuleID()),
+var booleanSimplificationOptions = withNewRuleID(treenode.BottomUp(),
 	withAny(treenode.PatternOf[*expressions.And](), treenode.PatternOf[*expressions.Or](), treenode.PatternOf[*expressions.Not]()))
 
 // BooleanSimplification applies the laws of logic that hold with NULL too.
@@ -122,9 +121,9 @@ func (c connective) factor(left, right expression) expression {
 	}
 	common, onlyLeft := lists.Partition(lefts, among(rights))
 	if _, onlyRight := lists.Partition(rights, among(common)); len(onlyLeft) > 0 && len(onlyRight) > 0 {
-		common = append(common, c.join(joinLeft(onlyLeft, dual.join), joinLeft(onlyRight, dual.join)))
+		common = append(common, c.join(expressions.JoinLeft(onlyLeft, dual.join), expressions.JoinLeft(onlyRight, dual.join)))
 	}
-	return joinLeft(common, dual.join)
+	return expressions.JoinLeft(common, dual.join)
 }
 
 func among(list []expression) func(expression) bool {
@@ -168,7 +167,7 @@ func (c connective) balanced(list []expression) expression {
 	for len(list) > 1 {
 		var pairs []expression
 		for pair := range slices.Chunk(list, 2) {
-			pairs = append(pairs, joinLeft(pair, c.join))
+			pairs = append(pairs, expressions.JoinLeft(pair, c.join))
 		}
 		list = pairs
 	}

@@ -1,14 +1,10 @@
 package optimizer
 
 import (
-	"slices"
-
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
-	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 )
@@ -157,104 +153,4 @@ func equatedColumn(e expression) (*attribute, *expressions.Literal) {
 		return nil, nil
 	}
 	return column, constant
-}
-
-var reorderAssociativeID = treenode.NewRuleID()
-
-// ReorderAssociativeOperator brings literals together, for ConstantFolding to combine.
-//
-//	Project [((1 + a) + (b + 2))]  =>  Project [((a + b) + (1 + 2))]
-var ReorderAssociativeOperator = Rule{
-	Name: "ReorderAssociativeOperator",
-	Doc:  "Moves the literals of an integer sum or product to its end, and drops a lone + 0 or * 1.",
-	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		pruning := withAll(treenode.PatternOf[expressions.BinaryArithmetic](), literalPattern)
-		return treenode.TryTransformDown(plan, func(operator logicalPlan) (logicalPlan, error) {
-			// A grouping expression must stay whole, or the select list could not be computed from it.
-			var keys *expressionSet
-			if aggregate, ok := operator.(*plans.Aggregate); ok {
-				keys = expressions.NewExpressionSet(aggregate.GroupingExpressions...)
-			}
-			return queryplan.TransformExpressionsDown(operator, func(e expressions.BinaryArithmetic) expression {
-				switch e := e.(type) {
-				case *expressions.Add:
-					return gatherLiterals(e, expressions.NewAdd, 0, keys)
-				case *expressions.Multiply:
-					return gatherLiterals(e, expressions.NewMultiply, 1, keys)
-				}
-				return e
-			}, pruning, run.Option()), nil
-		}, pruning, treenode.WithRuleID(reorderAssociativeID), run.Option())
-	},
-}
-
-// gatherLiterals rebuilds a run of one operator, whose neutral element is identity.
-func gatherLiterals[Op expressions.BinaryArithmetic](root Op, join func(l, r expression) Op, identity int64, keys *expressionSet) expression {
-	if !types.IsIntegral(root.DataType()) || !expressions.Deterministic(root) || termsOf[Op](root) != mixedTerms {
-		return root
-	}
-	literals, others := lists.Partition(appendTerms[Op](nil, root, keys), isLiteral)
-	if len(literals) == 0 {
-		return root
-	}
-	constant := joinLeft(literals, join)
-	switch {
-	case len(others) == 0, identity == 1 && isInteger(constant, 0) && !expressions.Nullable(root):
-		return constant
-	case isInteger(constant, identity):
-		return joinLeft(others, join)
-	}
-	return joinLeft(append(slices.Clip(others), constant), join)
-}
-
-// terms says what a run of one operator consists of. The traversal asks at each of its nodes, and would
-// take quadratic time if each answer took the run apart.
-type terms uint8
-
-const (
-	noLiterals   terms = iota
-	onlyLiterals       // as joinLeft joins them
-	mixedTerms
-)
-
-var termsCache treenode.Lazy[terms]
-
-func termsOf[Op expressions.BinaryArithmetic](e expression) terms {
-	op, ok := e.(Op)
-	if !ok && isLiteral(e) {
-		return onlyLiterals
-	} else if !ok {
-		return noLiterals
-	}
-	return termsCache.Get(e, func() terms {
-		left, right := op.Operands()
-		if kind := termsOf[Op](left); kind == termsOf[Op](right) && (kind == noLiterals || isLiteral(right)) {
-			return kind
-		}
-		return mixedTerms
-	})
-}
-
-func appendTerms[Op expressions.BinaryArithmetic](terms []expression, e expression, keys *expressionSet) []expression {
-	op, ok := e.(Op)
-	if !ok || keys.Contains(e) {
-		return append(terms, e)
-	}
-	left, right := op.Operands()
-	return appendTerms[Op](appendTerms[Op](terms, left, keys), right, keys)
-}
-
-// joinLeft makes a left-deep tree of a list that is not empty.
-func joinLeft[Op expression](list []expression, join func(l, r expression) Op) expression {
-	joined := list[0]
-	for _, e := range list[1:] {
-		joined = join(joined, e)
-	}
-	return joined
-}
-
-// isInteger reports whether e is a literal of any integral type with the value n, which is small.
-func isInteger(e expression, n int64) bool {
-	literal, ok := e.(*expressions.Literal)
-	return ok && slices.Contains([]any{int8(n), int16(n), int32(n), n}, literal.Value)
 }

@@ -46,12 +46,7 @@ func rewriteWithInAggregate(aggregate *plans.Aggregate) logicalPlan {
 		columns, renames[alias.ID] = append(columns, alias), alias.ToAttribute()
 	}
 	results := lists.Map(parts.Results, func(result namedExpression) namedExpression {
-		return treenode.TransformUp[expression](result, func(column *attribute) expression {
-			if renamed, ok := renames[column.ID]; ok {
-				return renamed
-			}
-			return column
-		}).(namedExpression)
+		return withColumns(result, renames).(namedExpression)
 	})
 	return rewriteWith(plans.NewProject(results, rewriteWith(&plans.Aggregate{
 		GroupingExpressions: expressions.List(parts.Grouping), AggregateExpressions: columns, Child: aggregate.Child,

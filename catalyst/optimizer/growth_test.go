@@ -24,8 +24,9 @@ func repeated(n int, text, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// nested puts a text inside itself, at its $, and the core at the bottom.
-func nested(depth int, text, core string) string {
+// nested puts a text inside itself sixty times, at its $, and the core at the bottom.
+func nested(text, core string) string {
+	const depth = 60
 	before, after, _ := strings.Cut(text, "$")
 	return strings.Repeat(before, depth) + core + strings.Repeat(after, depth)
 }
@@ -97,12 +98,12 @@ func TestTenTimesTheQueryTakesAboutTenTimesTheWork(t *testing.T) {
 func TestNestedDefinitionsStaySmall(t *testing.T) {
 	session := sessionWithTable(t)
 	for sql, want := range map[string]types.Row{
-		nested(60, "right($, b)", "s"):                         {"aïve"},
-		"right(" + nested(60, "right($, 9)", "s") + ", a - b)": {""},
-		nested(60, "length(right(s, $))", "a"):                 {int32(3)},
-		nested(60, "right($, b)", "nullif(s, s)"):              {nil},
-		nested(60, "if($ BETWEEN 1 AND 3, b, a)", "a"):         {int32(3)},
-		nested(60, "if(a = 0, 0, nullif($ + 1, 0))", "a"):      {int32(63)},
+		nested("right($, b)", "s"):                         {"aïve"},
+		"right(" + nested("right($, 9)", "s") + ", a - b)": {""},
+		nested("length(right(s, $))", "a"):                 {int32(3)},
+		nested("right($, b)", "nullif(s, s)"):              {nil},
+		nested("if($ BETWEEN 1 AND 3, b, a)", "a"):         {int32(3)},
+		nested("if(a = 0, 0, nullif($ + 1, 0))", "a"):      {int32(63)},
 	} {
 		rows, err := analyzedExecution(t, session, "SELECT "+sql+" AS r FROM t").Collect()
 		require.NoError(t, err, sql)

@@ -1,8 +1,9 @@
 package optimizer
 
 import (
+	"cmp"
+
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
@@ -10,6 +11,18 @@ import (
 
 // conjuncts returns the operands of a chain of ANDs. An absent condition has none.
 func conjuncts(condition expression) []expression { return expressions.SplitConjuncts(condition) }
+
+// isConjunctionOf reports whether AndAll would build the condition from these very predicates.
+func isConjunctionOf(condition expression, list []expression) bool {
+	for i := len(list) - 1; i > 0; i-- {
+		and, ok := condition.(*expressions.And)
+		if !ok || and.Right != list[i] {
+			return false
+		}
+		condition = and.Left
+	}
+	return len(list) == 0 && condition == nil || len(list) > 0 && condition == list[0]
+}
 
 // canEvaluate reports whether a plan gives every column that e reads.
 func canEvaluate(e expression, plan logicalPlan) bool {
@@ -42,23 +55,6 @@ func clashesWithSubquery(e expression, plan logicalPlan) bool {
 	})
 }
 
-// groupingAliases indexes the aliases of an Aggregate that can be computed below it.
-func groupingAliases(a *plans.Aggregate) expressions.Aliases {
-	return expressions.AliasesOf(withoutAggregates(a.AggregateExpressions))
-}
-
-func withoutAggregates(list []namedExpression) []namedExpression {
-	return lists.Filter(list, func(e namedExpression) bool { return !expressions.Holds[*expressions.AggregateExpression](e) })
-}
-
-// unaliased returns what an item of a select list computes.
-func unaliased(e namedExpression) expression {
-	if alias, ok := e.(*expressions.Alias); ok {
-		return alias.Child
-	}
-	return e
-}
-
 // byPosition returns a function that rewrites an expression over the columns from as one over the
 // columns at the same positions of to, as from a union to one of its branches.
 func byPosition(from, to []*attribute) func(expression) expression {
@@ -71,6 +67,11 @@ func byPosition(from, to []*attribute) func(expression) expression {
 			return a
 		})
 	}
+}
+
+// withColumns returns e with the new columns in place of the old.
+func withColumns(e expression, renames plans.Renames) expression {
+	return treenode.TransformUp(e, func(a *attribute) expression { return cmp.Or(renames[a.ID], a) })
 }
 
 // substitute returns e with to in place of each part that is semantically equal to from.
@@ -96,3 +97,5 @@ func replaceOutermost(e expression, lookup func(expression) (expression, bool)) 
 	}
 	return treenode.MapChildren(e, func(child expression) expression { return replaceOutermost(child, lookup) })
 }
+
+func isLiteral(e expression) bool { return match.Is[*expressions.Literal](e) }

@@ -1,7 +1,6 @@
 package optimizer
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -130,7 +129,7 @@ func (m *subqueryMerger) restore(member *groupMember) expression {
 	if !group.merged {
 		return subquery
 	}
-	return &expressions.GetStructField{Child: subquery, Ordinal: plans.NewPositions(group.values)[member.column]}
+	return expressions.NewGetStructField(subquery, slices.IndexFunc(group.values, func(a *attribute) bool { return a.ID == member.column }))
 }
 
 // mergePlans extends the known plan to give the columns of the added one too, and says where they are.
@@ -195,13 +194,6 @@ func rowsHash(plan logicalPlan) (hash uint64) {
 	return plans.SemanticHash(plan)
 }
 
-func asProjection(plan logicalPlan) (list []namedExpression, input logicalPlan) {
-	if p, ok := plan.(*plans.Project); ok {
-		return p.ProjectList, p.Child
-	}
-	return expressions.Named(plan.Output()), plan
-}
-
 func areMergeable(added, known logicalPlan) bool {
 	switch a := added.(type) {
 	case *plans.Filter:
@@ -230,7 +222,7 @@ func rowCriteria(operator logicalPlan) []expression {
 func mergeSelectLists(added, known []namedExpression, input plans.Renames) ([]namedExpression, plans.Renames) {
 	merged, columns := slices.Clone(known), plans.Renames{}
 	for _, item := range added {
-		moved := treenode.TransformUp[expression](item, func(a *attribute) expression { return cmp.Or(input[a.ID], a) }).(namedExpression)
+		moved := withColumns(item, input).(namedExpression)
 		i := slices.IndexFunc(merged, func(e namedExpression) bool { return expressions.SemanticEquals(unaliased(e), unaliased(moved)) })
 		if i < 0 {
 			i, merged = len(merged), append(merged, moved)

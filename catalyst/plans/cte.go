@@ -29,8 +29,8 @@ type CTEID int64
 
 var lastCTEID atomic.Int64
 
-// NewCTEID returns an id that no other call in this process returns.
-func NewCTEID() CTEID { return CTEID(lastCTEID.Add(1)) }
+// newCTEID returns an id that no other call in this process returns.
+func newCTEID() CTEID { return CTEID(lastCTEID.Add(1)) }
 
 // WithCTE holds the definitions that Plan refers to. A definition may refer to those before it.
 type WithCTE struct {
@@ -70,7 +70,7 @@ type PushedPredicates struct {
 
 // NewCTERelationDef returns a definition with a new id.
 func NewCTERelationDef(child LogicalPlan) *CTERelationDef {
-	return &CTERelationDef{Child: child, ID: NewCTEID()}
+	return &CTERelationDef{Child: child, ID: newCTEID()}
 }
 
 // Output is the child's.

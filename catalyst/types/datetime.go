@@ -44,8 +44,8 @@ func InZone(wall time.Time, zone *time.Location) time.Time {
 	return wall.Add(-before).In(zone)
 }
 
-// StartOfDate returns the timestamp at which a date begins in a zone.
-func StartOfDate(days int32, zone *time.Location) int64 {
+// startOfDate returns the timestamp at which a date begins in a zone.
+func startOfDate(days int32, zone *time.Location) int64 {
 	return TimestampOf(InZone(TimeOfDate(days), zone))
 }
 

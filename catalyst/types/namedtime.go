@@ -24,6 +24,6 @@ func TimeNamed(word string, t DataType, zone *time.Location) (value any, ok bool
 	case word == "now":
 		return TimestampOf(now), true
 	default:
-		return StartOfDate(day, zone), true
+		return startOfDate(day, zone), true
 	}
 }

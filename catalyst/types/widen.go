@@ -71,15 +71,15 @@ func WiderType(a, b DataType) (DataType, bool) {
 	}
 	switch {
 	case a == String:
-		return PromoteString(b)
+		return promoteString(b)
 	case b == String:
-		return PromoteString(a)
+		return promoteString(a)
 	}
 	return commonNested(a, b, WiderType)
 }
 
-// PromoteString returns the type as which a string is read when it meets a value of the other type.
-func PromoteString(other DataType) (DataType, bool) {
+// promoteString returns the type as which a string is read when it meets a value of the other type.
+func promoteString(other DataType) (DataType, bool) {
 	switch {
 	case IsIntegral(other):
 		return Long, true

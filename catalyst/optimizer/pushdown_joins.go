@@ -1,0 +1,178 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
+)
+
+// PushPredicateThroughJoin moves the conditions on one side of a join to that side, from a Filter
+// above the join or from its own condition. Which side may take which depends on the join's type.
+//
+//	Filter ((b > 1) AND (y = 'k'))                 Filter (y = 'k')
+//	+- Join LeftOuter, ((a = x) AND (x < 9))       +- Join LeftOuter, (a = x)
+//	   :- t                                    =>     :- Filter (b > 1)
+//	   +- u                                           :  +- t
+//	                                                  +- Filter (x < 9)
+//	                                                     +- u
+var PushPredicateThroughJoin = Rule{
+	Name:  "PushPredicateThroughJoin",
+	Doc:   "Moves a condition that reads one side of a join to that side.",
+	Apply: topDown(pushThroughJoin, treenode.Containing[*plans.Join]()),
+}
+
+func pushThroughJoin(plan logicalPlan) logicalPlan {
+	switch p := plan.(type) {
+	case *plans.Filter:
+		if j, ok := p.Child.(*plans.Join); ok && j.JoinType != plans.FullOuter {
+			return pushFilterIntoJoin(p, j)
+		}
+	case *plans.Join:
+		if p.Condition != nil && p.JoinType != plans.FullOuter && p.JoinType != plans.LeftSingle {
+			return pushJoinCondition(p)
+		}
+	}
+	return plan
+}
+
+// pushFilterIntoJoin filters the sides that are never padded with NULLs.
+func pushFilterIntoJoin(f *plans.Filter, j *plans.Join) logicalPlan {
+	left, right, both := splitBySide(f.Condition, j)
+	pushed := &plans.Join{Left: j.Left, Right: j.Right, JoinType: j.JoinType, Condition: j.Condition, Hint: j.Hint}
+	switch {
+	case plans.IsInnerLike(j.JoinType):
+		pushed.Left, pushed.Right = plans.Where(left, j.Left), plans.Where(right, j.Right)
+		within, above := lists.Partition(both, canEvaluateWithinJoin)
+		if j.Condition != nil {
+			within = append(within, j.Condition)
+		}
+		pushed.Condition = expressions.AndAll(within)
+		return plans.Where(above, pushed)
+	case j.JoinType == plans.RightOuter:
+		pushed.Right = plans.Where(right, j.Right)
+		return plans.Where(append(left, both...), pushed)
+	}
+	pushed.Left = plans.Where(left, j.Left)
+	return plans.Where(append(right, both...), pushed)
+}
+
+// pushJoinCondition filters the sides whose rows without a match are of no use.
+func pushJoinCondition(j *plans.Join) logicalPlan {
+	left, right, both := splitBySide(j.Condition, j)
+	if isConjunctionOf(j.Condition, both) {
+		return j
+	}
+	c := treenode.Copy(j)
+	if dropsUnmatchedLeft(j.JoinType) {
+		c.Left, left = plans.Where(left, j.Left), nil
+	}
+	if dropsUnmatchedRight(j.JoinType) {
+		c.Right, right = plans.Where(right, j.Right), nil
+	}
+	c.Condition = expressions.AndAll(slices.Concat(left, right, both))
+	return c
+}
+
+// splitBySide sorts the conjuncts of a condition by the side of a join that can evaluate them alone.
+// Nondeterministic ones can move to neither, and come last.
+func splitBySide(condition expression, j *plans.Join) (left, right, neither []expression) {
+	var fixed []expression
+	leftColumns, rightColumns := plans.OutputSet(j.Left), plans.OutputSet(j.Right)
+	for _, e := range conjuncts(condition) {
+		switch {
+		case !expressions.Deterministic(e):
+			fixed = append(fixed, e)
+		case expressions.EveryReference(e, leftColumns.Contains):
+			left = append(left, e)
+		case expressions.EveryReference(e, rightColumns.Contains):
+			right = append(right, e)
+		default:
+			neither = append(neither, e)
+		}
+	}
+	return left, right, append(neither, fixed...)
+}
+
+// dropsUnmatchedLeft reports whether a left row without a match has no effect on a join's result.
+func dropsUnmatchedLeft(t plans.JoinType) bool {
+	return plans.IsInnerLike(t) || t == plans.LeftSemi || t == plans.RightOuter
+}
+
+// dropsUnmatchedRight reports whether a right row without a match has no effect on a join's result.
+func dropsUnmatchedRight(t plans.JoinType) bool { return t != plans.RightOuter && t != plans.FullOuter }
+
+// PushExtraPredicateThroughJoin filters each side of a join by its share of a disjunction over both.
+// The condition itself stays.
+//
+//	Join Inner, ((a = 1 AND x = 2) OR (a = 3 AND x = 4))      Join Inner, (the same)
+//	:- t                                                  =>  :- Filter (a = 1 OR a = 3)
+//	+- u                                                      :  +- t
+//	                                                          +- Filter (x = 2 OR x = 4)
+//	                                                             +- u
+var PushExtraPredicateThroughJoin = Rule{
+	Name:  "PushExtraPredicateThroughJoin",
+	Doc:   "Filters a side of a join by what a condition over both sides demands of it.",
+	Apply: topDown(pushExtraPredicates, treenode.Containing[*expressions.Or]()),
+}
+
+// pushedCondition is the condition from which a join's sides have had their extra filters already.
+var pushedCondition = treenode.NewTag[expression]("pushed join condition")
+
+func pushExtraPredicates(j *plans.Join) logicalPlan {
+	if j.Condition == nil || j.JoinType == plans.FullOuter || j.JoinType == plans.LeftSingle {
+		return j
+	}
+	if done, ok := pushedCondition.Get(j); ok && (done == j.Condition || expressions.SemanticEquals(done, j.Condition)) {
+		return j
+	}
+	_, _, both := splitBySide(j.Condition, j)
+	filtered := func(side logicalPlan) logicalPlan {
+		var extra []expression
+		for _, e := range both {
+			if demand := demandOn(side, e); demand != nil && expressions.Deterministic(e) {
+				extra = append(extra, demand)
+			}
+		}
+		return plans.Where(extra, side)
+	}
+	c := treenode.Copy(j)
+	if dropsUnmatchedLeft(j.JoinType) {
+		c.Left = filtered(j.Left)
+	}
+	if dropsUnmatchedRight(j.JoinType) {
+		c.Right = filtered(j.Right)
+	}
+	if c.Left == j.Left && c.Right == j.Right {
+		return j
+	}
+	return treenode.WithTag(c, pushedCondition, j.Condition)
+}
+
+// demandOn returns a predicate over one plan's columns that is true whenever e is, or nil.
+func demandOn(side logicalPlan, e expression) expression {
+	switch e := e.(type) {
+	case *expressions.And:
+		left, right := demandOn(side, e.Left), demandOn(side, e.Right)
+		switch {
+		case left == nil:
+			return right
+		case right == nil:
+			return left
+		}
+		return expressions.NewAnd(left, right)
+	case *expressions.Or:
+		if left := demandOn(side, e.Left); left != nil {
+			if right := demandOn(side, e.Right); right != nil {
+				return expressions.NewOr(left, right)
+			}
+		}
+		return nil
+	}
+	if canEvaluate(e, side) {
+		return e
+	}
+	return nil
+}
