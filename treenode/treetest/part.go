@@ -76,9 +76,9 @@ type dissector struct {
 
 // part takes v apart, which must be addressable.
 func (d *dissector) part(s *shape, v reflect.Value) *part {
-	p := &part{shape: s, value: v}
+	p := part{shape: s, value: v}
 	if d.endless = d.endless || d.nesting == maxNesting; d.endless {
-		return p
+		return &part{shape: s, value: v}
 	}
 	d.nesting++
 	switch s.form {
@@ -129,8 +129,9 @@ func (d *dissector) node(node any) *part {
 func itemsOf(f form, v reflect.Value) (keys, items []reflect.Value) {
 	switch {
 	case f == sliceForm || f == arrayForm:
-		for i := range v.Len() {
-			items = append(items, v.Index(i))
+		items = make([]reflect.Value, v.Len())
+		for i := range items {
+			items[i] = v.Index(i)
 		}
 	case f == mapForm:
 		for _, e := range layout.SortedEntries(v) {
@@ -171,11 +172,21 @@ type builder map[*part]reflect.Value
 
 func (b builder) node(p *part) reflect.Value {
 	v, built := b[p]
-	if !built {
-		v = reflect.New(p.shape.typ.Reflect).Elem()
-		if b.set(v, p); p.shared {
-			b[p] = v
+	switch t := p.shape.typ.Reflect; {
+	case built:
+		return v
+	case p.shape.form == pointerForm && len(p.parts) == 1: // most nodes, which need no variable to hold them
+		v = reflect.New(t.Elem())
+		b.set(v.Elem(), p.parts[0])
+		if v.Type() != t {
+			v = v.Convert(t)
 		}
+	default:
+		v = reflect.New(t).Elem()
+		b.set(v, p)
+	}
+	if p.shared {
+		b[p] = v
 	}
 	return v
 }

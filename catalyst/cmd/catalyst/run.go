@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 	"github.com/spf13/cobra"
@@ -45,6 +47,8 @@ func questions(statement plans.LogicalPlan) plans.LogicalPlan {
 // A cellFormat returns the text of a column's value, given the text that spark-sql prints for it.
 type cellFormat func(field types.StructField, value any, text string) string
 
+func asText(_ types.StructField, _ any, text string) string { return text }
+
 // printLines streams one line a row.
 func printLines(w io.Writer, q *catalyst.QueryExecution, opening, separator, closing string, format cellFormat) error {
 	schema, err := q.Schema()
@@ -71,33 +75,33 @@ func formatRow(q *catalyst.QueryExecution, schema *types.StructType, row types.R
 }
 
 func printTSV(w io.Writer, q *catalyst.QueryExecution) error {
-	return printLines(w, q, "", "\t", "", func(_ types.StructField, _ any, text string) string { return text })
+	return printLines(w, q, "", "\t", "", asText)
 }
 
 // printJSON writes an object a line. Numbers keep all their digits, and what JSON
 // has no form for, such as a date or NaN, is a string.
 func printJSON(w io.Writer, q *catalyst.QueryExecution) error {
+	var cell bytes.Buffer
+	encoder := json.NewEncoder(&cell)
+	encoder.SetEscapeHTML(false)
+	quote := func(text string) {
+		_ = encoder.Encode(text) // Any string can be encoded.
+		cell.Truncate(cell.Len() - len("\n"))
+	}
 	return printLines(w, q, "{", ",", "}", func(field types.StructField, value any, text string) string {
+		cell.Reset()
+		quote(field.Name)
+		cell.WriteByte(':')
 		switch {
 		case value == nil:
-			text = "null"
-		case field.Type != types.Boolean && !types.IsNumeric(field.Type), !json.Valid([]byte(text)):
-			text = jsonString(text)
+			cell.WriteString("null")
+		case (field.Type == types.Boolean || types.IsNumeric(field.Type)) && json.Valid([]byte(text)):
+			cell.WriteString(text)
+		default:
+			quote(text)
 		}
-		return jsonString(field.Name) + ":" + text
+		return cell.String()
 	})
-}
-
-func jsonString(text string) string {
-	var b strings.Builder
-	_ = newJSONEncoder(&b).Encode(text) // Any string can be encoded.
-	return strings.TrimSuffix(b.String(), "\n")
-}
-
-func newJSONEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder
 }
 
 func printTable(w io.Writer, q *catalyst.QueryExecution) error {
@@ -119,13 +123,13 @@ func printGrid(w io.Writer, q *catalyst.QueryExecution, rows []types.Row) error 
 	}
 	lines := [][]string{schema.Names()}
 	for _, row := range rows {
-		lines = append(lines, formatRow(q, schema, row, func(_ types.StructField, _ any, text string) string { return text }))
+		lines = append(lines, formatRow(q, schema, row, asText))
 	}
 	widths := make([]int, len(schema.Fields))
 	for _, line := range lines {
 		for i := range line {
 			line[i] = escapeControls(line[i], "")
-			widths[i] = max(widths[i], uniseg.StringWidth(line[i]))
+			widths[i] = max(widths[i], displayWidth(line[i]))
 		}
 	}
 
@@ -133,7 +137,7 @@ func printGrid(w io.Writer, q *catalyst.QueryExecution, rows []types.Row) error 
 	drawRule(&grid, widths)
 	for n, line := range lines {
 		for i, cell := range line {
-			left, right := "", strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
+			left, right := "", strings.Repeat(" ", widths[i]-displayWidth(cell))
 			if types.IsNumeric(schema.Fields[i].Type) {
 				left, right = right, left
 			}
@@ -146,6 +150,14 @@ func printGrid(w io.Writer, q *catalyst.QueryExecution, rows []types.Row) error 
 	}
 	_, err = io.WriteString(w, grid.String())
 	return err
+}
+
+// displayWidth returns how many columns of a terminal a text without control characters takes.
+func displayWidth(text string) int {
+	if utf8.RuneCountInString(text) == len(text) {
+		return len(text)
+	}
+	return uniseg.StringWidth(text)
 }
 
 func drawRule(grid *strings.Builder, widths []int) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/treekit/treekit/product/layout"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -73,12 +74,22 @@ func (all families) ofType(t reflect.Type) Family {
 
 func (all families) of(node any) Family { return all.ofType(reflect.TypeOf(node)) }
 
+// A drawer draws the trees of steps in turn. Most steps start from the last one's result, so it keeps that.
+type drawer struct {
+	families
+	last     layout.Identity
+	lastText string
+}
+
 // draw returns the text of a tree, which is empty for nil.
-func (all families) draw(tree any) string {
+func (d *drawer) draw(tree any) string {
 	if tree == nil {
 		return ""
 	}
-	return all.of(tree).tree(tree)
+	if id := layout.IdentityOf(tree); id != d.last {
+		d.last, d.lastText = id, d.of(tree).tree(tree)
+	}
+	return d.lastText
 }
 
 // check fails if a tree of the trace is in none of its families.

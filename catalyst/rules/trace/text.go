@@ -43,8 +43,9 @@ func (t *Trace) WriteText(w io.Writer, p Palette) error {
 	if err := t.check(); err != nil {
 		return err
 	}
+	d := drawer{families: t.families}
 	for _, s := range t.Steps {
-		before, after := t.families.draw(s.Before), t.families.draw(s.After)
+		before, after := d.draw(s.Before), d.draw(s.After)
 		var body string
 		switch {
 		case !s.Landmark:
@@ -93,12 +94,12 @@ func (t *Trace) WriteJSON(w io.Writer) error {
 		Before string `json:"before"`
 		After  string `json:"after"`
 	}
-	encoder := newEncoder(w)
+	encoder, d := newEncoder(w), drawer{families: t.families}
 	for _, s := range t.Steps {
 		if s.Landmark {
 			continue
 		}
-		if err := encoder.Encode(line{s.heading(), t.families.draw(s.Before), t.families.draw(s.After)}); err != nil {
+		if err := encoder.Encode(line{s.heading(), d.draw(s.Before), d.draw(s.After)}); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,95 @@
+// Shows the selected node.
+
+import { byId, element } from "./dom.js";
+import { drawLine, drawTrees } from "./draw.js";
+import { below, nodes, parentsIn, sources, state, steps, texts } from "./trace.js";
+
+/** Draws a source, and marks the bytes from start to end. @param {number} index */
+function drawSource(index, start = 0, end = 0) {
+  const { bytes, offset } = sources[index];
+  const all = Uint8Array.from(atob(bytes ?? ""), (c) => c.charCodeAt(0));
+  /** @param {number} from @param {number} to */
+  const text = (from, to) =>
+    new TextDecoder().decode(all.subarray(Math.max(from - offset, 0), Math.max(to - offset, 0)));
+  return element("pre", "source", text(0, start), element("mark", "", text(start, end)), text(end, Infinity));
+}
+
+/** @param {TreeNode} node */
+function drawOrigin(node) {
+  if (!node.origin) return [element("p", "note", "This node has no origin.")];
+  const [source, start, end, line, column] = node.origin;
+  const place = [sources[source].file, `line ${line}`, `column ${column}`].filter(Boolean).join(", ");
+  return [element("p", "note", place), drawSource(source, start, end)];
+}
+
+/** @param {number} id */
+function drawArguments(id) {
+  const list = element("dl", "");
+  const parts = new Set(below(id));
+  const plain = () => /** @type {Mark} */ ({ kind: "plain" });
+  for (const { name, text, nodes: held } of nodes[id].args ?? []) {
+    const value = held ? drawTrees(held, plain, (part) => parts.has(part)) : element("code", "", texts[text]);
+    list.append(element("dt", "", texts[name]), element("dd", held ? "trees" : "", value));
+  }
+  return list.childElementCount ? list : element("p", "note", "None.");
+}
+
+/** Shows the other side of a change. @param {number} id @param {Mark} mark */
+function drawTwin(id, { kind, twin = id }) {
+  if (kind !== "changed") return [];
+  const line = element("div", "node changed", drawLine(twin, { kind, twin: id }, false));
+  return [element("h3", "", state.before ? "Becomes" : "Was"), line];
+}
+
+/**
+ * Shows a node of the tree, or one among the arguments of that.
+ * @param {HTMLElement} row @param {number} id @param {Mark} mark
+ */
+export function select(row, id, mark) {
+  if (byId("canvas").contains(row)) {
+    deselect();
+    row.classList.add("selected");
+  }
+  const node = nodes[id];
+  const patterns = texts[node.patterns].split("\n").map((name) => element("li", "", name));
+  document.body.classList.add("inspecting");
+  byId("details").replaceChildren(
+    element("h2", "", texts[node.name]),
+    ...drawTwin(id, mark),
+    element("h3", "", "Origin"),
+    ...drawOrigin(node),
+    element("h3", "", "Product arguments"),
+    drawArguments(id),
+    element("h3", "", "Pattern bits"),
+    element("p", "note", "All that this subtree holds. A rule that needs something else skips it."),
+    element("ul", "patterns", ...patterns),
+  );
+  byId("inspector").scrollTop = 0;
+  const marked = document.querySelector(".source mark");
+  if (marked instanceof HTMLElement) marked.parentElement?.scrollTo(0, marked.offsetTop - 40);
+  if (row.isConnected) row.scrollIntoView({ block: "nearest" });
+}
+
+export function deselect() {
+  document.querySelector(".selected")?.classList.remove("selected");
+  document.body.classList.remove("inspecting");
+  const origin = [...parentsIn(steps()[0]?.after ?? -1).keys()].map((id) => nodes[id].origin).find(Boolean);
+  byId("details").replaceChildren(
+    ...(origin ? [element("h3", "", "Source"), drawSource(origin[0])] : []),
+    element("p", "note", "Select a node to see where it came from, its Product arguments and its pattern bits."),
+  );
+}
+
+export const changes = ".new, .changed, .moved, .removed";
+export const firstChange = () => byId("tree").querySelector(changes);
+
+/** Selects the nearest node that matches, or at first the first change. @param {1 | -1} by */
+export function moveSelection(by, selector = "*") {
+  const rows = [...byId("canvas").querySelectorAll("button.node")].filter((row) => !row.closest("[hidden]"));
+  const at = rows.findIndex((row) => row.classList.contains("selected"));
+  const ahead = by > 0 ? rows.slice(at + 1) : rows.slice(0, at).reverse();
+  const row = at < 0 ? (firstChange() ?? rows[0]) : ahead.find((next) => next.matches(selector));
+  if (!(row instanceof HTMLElement)) return;
+  row.focus({ preventScroll: true });
+  row.click();
+}

@@ -1,0 +1,37 @@
+// Holds the traces, and the place in them that the page shows.
+
+import { byId } from "./dom.js";
+
+/** @type {PageData} */
+const data = JSON.parse(byId("data").textContent);
+export const { traces = [], nodes = [], texts = [], sources = [] } = data;
+export const state = { trace: 0, step: 0, before: false, pruning: false };
+export const steps = () => traces[state.trace]?.steps ?? [];
+
+/** A drawing folds what is past this many rows or levels. More pairs of nodes than this are not compared. */
+export const limits = { rows: 1500, levels: 150, pairs: 10000 };
+
+/** @param {number} id */
+export const below = (id) => [...(nodes[id].inner ?? []), ...(nodes[id].children ?? [])];
+/** @param {number} id */
+export const lineOf = (id) => texts[nodes[id].line];
+/** @param {number} id */
+export const wordsOf = (id) => lineOf(id).match(/[\p{L}\p{N}_#]+|./gsu) ?? [];
+
+/** How many rows each node's subtree has. @type {number[]} */
+export const sizes = [];
+for (const id of nodes.keys()) sizes.push(below(id).reduce((sum, part) => sum + sizes[part], 1));
+
+/** Maps the distinct nodes of a tree, in pre-order, to their parents. The root has -1. @param {number} root */
+export function parentsIn(root) {
+  /** @type {Map<number, number>} */
+  const found = new Map();
+  const stack = root < 0 ? [] : [[root, -1]];
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const [id, parent] = next;
+    if (found.has(id)) continue;
+    found.set(id, parent);
+    for (const part of below(id).reverse()) stack.push([part, id]);
+  }
+  return found;
+}
