@@ -51,7 +51,7 @@ type aggregation struct {
 	calls   []compiledCall
 	results []evaluator
 	width   int
-	account *Account
+	account *account
 	// groups are in the order of their first rows.
 	groups []Row
 	byKey  map[string]Row
@@ -61,7 +61,7 @@ func (x *Execution) aggregate(step *physical.Aggregate, input Dataset) (Dataset,
 	return x.Compile(step, input.NumPartitions, func(c *compiler) Task {
 		a := &aggregation{
 			key: newKey(c.CompileAll(expressions.List(step.Grouping))), results: compileOver(c, step.GroupRow(), step.Results),
-			width: len(step.Grouping), account: x.NewAccount("an aggregate"),
+			width: len(step.Grouping), account: x.newAccount("an aggregate"),
 		}
 		positions := plans.NewPositions(step.Child.Output())
 		for _, call := range step.Calls {
@@ -149,5 +149,5 @@ func (a *aggregation) flush(emit Emit) error {
 func (a *aggregation) reset() {
 	a.groups = nil
 	clear(a.byKey)
-	a.account.Release()
+	a.account.release()
 }

@@ -24,7 +24,7 @@ func (x *Execution) exchange(e physical.Exchange) (Dataset, error) {
 	}
 	target := physical.OutputPartitioning(e)
 	partitions := sync.OnceValues(func() ([][]Row, error) {
-		s := &shuffle{x: x, exchange: e, input: input, account: x.NewAccount("an exchange")}
+		s := &shuffle{x: x, exchange: e, input: input, account: x.newAccount("an exchange")}
 		return s.run(target)
 	})
 	x.exchanges[e.PlanID()] = Dataset{NumPartitions: target.NumPartitions(), Read: func(partition int, emit Emit) error {
@@ -41,7 +41,7 @@ type shuffle struct {
 	x          *Execution
 	exchange   physical.Exchange
 	input      Dataset
-	account    *Account
+	account    *account
 	partitions [][]Row
 }
 
@@ -65,7 +65,7 @@ func (s *shuffle) run(target physical.Partitioning) (_ [][]Row, err error) {
 
 func (s *shuffle) put(partition int, row Row) error {
 	s.partitions[partition] = append(s.partitions[partition], row)
-	return s.account.Hold(row)
+	return s.account.hold(row)
 }
 
 // eachRow runs the function that build returns on every row of the input.
@@ -112,8 +112,8 @@ func (s *shuffle) byHash(keys []expressions.Expression) error {
 // byRange cuts the ordering at keys that it takes from an even sample of the rows.
 func (s *shuffle) byRange(order []*expressions.SortOrder) error {
 	const samplesPerPartition = 8
-	keys := s.x.NewAccount("an exchange")
-	defer keys.Release()
+	keys := s.x.newAccount("an exchange")
+	defer keys.release()
 	var rows []keyedRow
 	err := s.eachRow(func(c *compiler) Emit {
 		evals := c.CompileAll(expressions.SortKeys(order))
@@ -139,7 +139,7 @@ func (s *shuffle) byRange(order []*expressions.SortOrder) error {
 	for i := range bounds {
 		bounds[i] = sample[(i+1)*len(sample)/(len(bounds)+1)]
 	}
-	keys.Release()
+	keys.release()
 	for _, r := range rows {
 		partition, _ := slices.BinarySearchFunc(bounds, r.key, compare)
 		if err := s.x.send(r.row, func(row Row) error { return s.put(partition, row) }); err != nil {

@@ -92,7 +92,7 @@ type Execution struct {
 	ctx   context.Context
 	env   expressions.Env
 	limit int64
-	// held is the bytes of all open Accounts.
+	// held is the bytes of all open accounts.
 	held  int64
 	ticks uint
 

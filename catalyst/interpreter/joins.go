@@ -3,6 +3,7 @@ package interpreter
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -99,7 +100,7 @@ func methodOf(operator physical.JoinOperator) (joinMethod, error) {
 
 func checkBroadcast(operator physical.JoinOperator, side physical.BuildSide) error {
 	build, _ := physical.BuildAndStreamed(side, operator.Parts().Left, operator.Parts().Right)
-	if _, ok := physical.OutputPartitioning(build).(*physical.BroadcastPartitioning); !ok {
+	if !match.Is[*physical.BroadcastPartitioning](physical.OutputPartitioning(build)) {
 		return sqlerr.Internal("the build side of a broadcast join is not broadcast; has the plan been prepared?")
 	}
 	return nil
@@ -155,7 +156,7 @@ type buildTable struct {
 func (j *join) read(partition int, buildKey, streamedKey *key, m *matcher, emit Emit) error {
 	table := j.table
 	if table == nil {
-		account := j.x.NewAccount("a join")
+		account := j.x.newAccount("a join")
 		var err error
 		if table, err = j.load(partition, buildKey, account); err != nil {
 			return err
@@ -163,7 +164,7 @@ func (j *join) read(partition int, buildKey, streamedKey *key, m *matcher, emit 
 		if j.whole {
 			j.table = table
 		} else {
-			defer account.Release()
+			defer account.release()
 		}
 	}
 	err := j.streamed.Read(partition, func(row Row) error {
@@ -184,7 +185,7 @@ func (j *join) read(partition int, buildKey, streamedKey *key, m *matcher, emit 
 	return m.finish(table.rows, emit)
 }
 
-func (j *join) load(partition int, k *key, account *Account) (*buildTable, error) {
+func (j *join) load(partition int, k *key, account *account) (*buildTable, error) {
 	table := &buildTable{index: hashIndex{}}
 	if j.merge {
 		table.index = &mergeIndex{}

@@ -5,27 +5,27 @@ import (
 	"github.com/treekit/treekit/catalyst/types"
 )
 
-// Account counts the rows that an operator holds against the query's memory limit. A row that two
+// An account counts the rows that an operator holds against the query's memory limit. A row that two
 // operators hold counts twice, so the figure errs on the high side.
-type Account struct {
+type account struct {
 	x       *Execution
 	purpose string
 	bytes   int64
 }
 
-// NewAccount returns an empty account. The purpose, such as "a sort", goes into the error.
-func (x *Execution) NewAccount(purpose string) *Account { return &Account{x: x, purpose: purpose} }
+// newAccount returns an empty account. The purpose, such as "a sort", goes into the error.
+func (x *Execution) newAccount(purpose string) *account { return &account{x: x, purpose: purpose} }
 
-// Hold counts a row, and fails if the query then holds too much.
-func (a *Account) Hold(row Row) error { return a.reserve(RowSize(row)) }
+// hold counts a row, and fails if the query then holds too much.
+func (a *account) hold(row Row) error { return a.reserve(RowSize(row)) }
 
-// Release gives back all that the account holds. It can be used again.
-func (a *Account) Release() {
+// release gives back all that the account holds. It can be used again.
+func (a *account) release() {
 	a.x.held -= a.bytes
 	a.bytes = 0
 }
 
-func (a *Account) reserve(bytes int64) error {
+func (a *account) reserve(bytes int64) error {
 	a.bytes += bytes
 	if a.x.held += bytes; a.x.held <= a.x.limit {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 )
@@ -128,7 +129,7 @@ func (x *Execution) union(u *physical.Union) (Dataset, error) {
 		starts[i] = total
 		total += inputs[i].NumPartitions
 	}
-	if _, unknown := physical.OutputPartitioning(u).(*physical.UnknownPartitioning); !unknown {
+	if !match.Is[*physical.UnknownPartitioning](physical.OutputPartitioning(u)) {
 		return Dataset{NumPartitions: inputs[0].NumPartitions, Read: func(partition int, emit Emit) error {
 			for _, input := range inputs {
 				if err := input.Read(partition, emit); err != nil {

@@ -12,7 +12,7 @@ import (
 type sorter struct {
 	order   []*expressions.SortOrder
 	keys    []evaluator
-	account *Account
+	account *account
 	rows    []keyedRow
 	added   int
 }
@@ -25,7 +25,7 @@ type keyedRow struct {
 func (r keyedRow) size() int64 { return RowSize(r.key) + RowSize(r.row) }
 
 func (x *Execution) newSorter(c *compiler, order []*expressions.SortOrder) *sorter {
-	return &sorter{order: order, keys: c.CompileAll(expressions.SortKeys(order)), account: x.NewAccount("a sort")}
+	return &sorter{order: order, keys: c.CompileAll(expressions.SortKeys(order)), account: x.newAccount("a sort")}
 }
 
 func (s *sorter) add(row Row) error {
@@ -61,7 +61,7 @@ func (s *sorter) keepFirst(n int) error {
 		return err
 	}
 	s.rows = slices.Delete(s.rows, min(n, len(s.rows)), len(s.rows))
-	s.account.Release()
+	s.account.release()
 	for _, r := range s.rows {
 		if err := s.account.reserve(r.size()); err != nil {
 			return err
@@ -82,7 +82,7 @@ func (s *sorter) emitFrom(offset int, emit Emit) error {
 // reset keeps the list's room for the next partition.
 func (s *sorter) reset() {
 	s.rows = slices.Delete(s.rows, 0, len(s.rows))
-	s.account.Release()
+	s.account.release()
 }
 
 func (x *Execution) sort(sort *physical.Sort, input Dataset) (Dataset, error) {

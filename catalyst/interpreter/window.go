@@ -37,21 +37,21 @@ func (x *Execution) window(w *physical.Window, input Dataset) (Dataset, error) {
 	return x.Compile(w, input.NumPartitions, func(c *compiler) Task {
 		groupKey, list := newKey(c.CompileAll(w.PartitionSpec)), compileWindowList(c, w)
 		return func(partition int, emit Emit) error {
-			startsGroup, account := groupKey.changes(), x.NewAccount("a window")
-			defer account.Release()
+			startsGroup, account := groupKey.changes(), x.newAccount("a window")
+			defer account.release()
 			var group []Row
 			err := input.Read(partition, func(row Row) error {
 				starts, err := startsGroup(row)
 				if starts {
 					err = x.emitWindowed(group, list, emit)
 					group = group[:0]
-					account.Release()
+					account.release()
 				}
 				if err != nil {
 					return err
 				}
 				group = append(group, row)
-				return account.Hold(row)
+				return account.hold(row)
 			})
 			if err != nil {
 				return err

@@ -161,30 +161,6 @@ func TestShrinkTakesFewStepsOnLargeTrees(t *testing.T) {
 	}
 }
 
-func BenchmarkShrink(b *testing.B) {
-	for _, name := range []string{"generated", "chain", "list"} {
-		for _, nodes := range []int{1000, 10_000} {
-			b.Run(fmt.Sprintf("%s/%d", name, nodes), func(b *testing.B) {
-				tree := needles[name](nodes)
-				for b.Loop() {
-					treetest.Shrink(tree, nil, treenode.Contains[*arith.Neg, arith.Expr])
-				}
-			})
-		}
-	}
-}
-
-func BenchmarkTrees(b *testing.B) {
-	for _, nodes := range []int{30, 300, 1000, 10_000} {
-		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
-			trees := exprs(treetest.MinNodes(nodes*9/10), treetest.MaxNodes(nodes))
-			for seed := 0; b.Loop(); seed++ {
-				trees.Example(seed)
-			}
-		})
-	}
-}
-
 func BenchmarkCheckMeaning(b *testing.B) {
 	for _, nodes := range []int{30, 300} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/product/layout"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -36,6 +35,6 @@ func pointAt(at treenode.Origin) string {
 	if runes := []rune(after); len(runes) > contextRunes {
 		after = string(runes[:contextRunes]) + "..."
 	}
-	shown := func(text string) string { return escapeControls(strings.ReplaceAll(text, "\t", "    "), "") }
-	return shown(before+after) + "\n" + strings.Repeat(" ", uniseg.StringWidth(shown(before))) + "^\n"
+	shown := func(text string) string { return layout.Printable(strings.ReplaceAll(text, "\t", "    ")) }
+	return shown(before+after) + "\n" + strings.Repeat(" ", displayWidth(shown(before))) + "^\n"
 }

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/rivo/uniseg"
 	"github.com/spf13/cobra"
 
 	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/product/layout"
 )
 
 func newRunCommand() *cobra.Command {
@@ -114,7 +114,7 @@ func printTable(w io.Writer, q *catalyst.QueryExecution) error {
 
 // printGrid draws rows of a statement in a grid, with numbers to the right. The text of EXPLAIN needs none.
 func printGrid(w io.Writer, q *catalyst.QueryExecution, rows []types.Row) error {
-	if _, ok := q.Logical().(*plans.Explain); ok {
+	if match.Is[*plans.Explain](q.Logical()) {
 		return printTSV(w, q)
 	}
 	schema, err := q.Schema()
@@ -128,7 +128,7 @@ func printGrid(w io.Writer, q *catalyst.QueryExecution, rows []types.Row) error 
 	widths := make([]int, len(schema.Fields))
 	for _, line := range lines {
 		for i := range line {
-			line[i] = escapeControls(line[i], "")
+			line[i] = layout.Printable(line[i])
 			widths[i] = max(widths[i], displayWidth(line[i]))
 		}
 	}
@@ -150,14 +150,6 @@ func printGrid(w io.Writer, q *catalyst.QueryExecution, rows []types.Row) error 
 	}
 	_, err = io.WriteString(w, grid.String())
 	return err
-}
-
-// displayWidth returns how many columns of a terminal a text without control characters takes.
-func displayWidth(text string) int {
-	if utf8.RuneCountInString(text) == len(text) {
-		return len(text)
-	}
-	return uniseg.StringWidth(text)
 }
 
 func drawRule(grid *strings.Builder, widths []int) {

@@ -22,7 +22,7 @@ func (s *shell) edit(ctx context.Context) error {
 	editor := readline.NewShell()
 	editor.Prompt.Primary(func() string { return "catalyst> " })
 	editor.AcceptMultiline = func(entry []rune) bool { return isWholeEntry(string(entry)) }
-	editor.PasteTransformer = func(text string) string { return escapeControls(strings.ReplaceAll(text, "\r", "\n"), "\n\t") }
+	editor.PasteTransformer = func(text string) string { return escapeControls(strings.ReplaceAll(text, "\r", "\n")) }
 	editor.Completer = func(entry []rune, cursor int) readline.Completions {
 		word, candidates := s.complete(ctx, string(entry[:cursor]))
 		completions := readline.CompleteValues(candidates...)

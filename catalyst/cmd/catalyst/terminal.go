@@ -3,13 +3,14 @@ package main
 import (
 	"io"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"github.com/treekit/treekit/catalyst/rules/trace"
+	"github.com/treekit/treekit/product/layout"
 )
 
 func isTerminal(stream any) bool {
@@ -37,25 +38,30 @@ func printTrace(w io.Writer, t *trace.Trace, color string) error {
 type inertWriter struct{ to io.Writer }
 
 func (w inertWriter) Write(p []byte) (int, error) {
-	if _, err := io.WriteString(w.to, escapeControls(string(p), "\n\t")); err != nil {
+	if _, err := io.WriteString(w.to, escapeControls(string(p))); err != nil {
 		return 0, err
 	}
 	return len(p), nil
 }
 
-// escapeControls writes control characters, other than those to keep, as Go does: \n, \x1b.
-func escapeControls(text, keep string) string {
-	escaped := func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune(keep, r) }
-	if !strings.ContainsFunc(text, escaped) {
-		return text
-	}
+// escapeControls is layout.Printable for a text whose line breaks and tabs are to stay.
+func escapeControls(text string) string {
 	var b strings.Builder
-	for _, r := range text {
-		if escaped(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		} else {
-			b.WriteRune(r)
+	for {
+		end := strings.IndexAny(text, "\n\t")
+		if end < 0 {
+			return b.String() + layout.Printable(text)
 		}
+		b.WriteString(layout.Printable(text[:end]))
+		b.WriteByte(text[end])
+		text = text[end+1:]
 	}
-	return b.String()
+}
+
+// displayWidth returns how many columns of a terminal a text without control characters takes.
+func displayWidth(text string) int {
+	if utf8.RuneCountInString(text) == len(text) {
+		return len(text)
+	}
+	return uniseg.StringWidth(text)
 }

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -137,9 +138,6 @@ func (f *csvFormat) clean(r csvRecord) error {
 // checkFirst refuses a file whose first record shows that it would be misread whole.
 func (f *csvFormat) checkFirst(r csvRecord) error {
 	rest := r.fields[1:]
-	allRest := func(holds func(string) bool) bool {
-		return !slices.ContainsFunc(rest, func(field string) bool { return !holds(field) })
-	}
 	switch other := strings.IndexAny(r.fields[0], ";\t|"); {
 	case slices.ContainsFunc(r.fields, func(field string) bool { return strings.Contains(field, "\r") }):
 		return r.malformed("lines end in CR alone; save the file with LF or CRLF")
@@ -148,9 +146,9 @@ func (f *csvFormat) checkFirst(r csvRecord) error {
 	case other >= 0 && f.separator == 0 && len(rest) == 0:
 		return r.malformed("fields seem to be separated by %q, not by commas; set the option sep", r.fields[0][other])
 	case !r.isHeader || len(rest) == 0:
-	case !f.trimLeftGiven && allRest(func(name string) bool { return strings.HasPrefix(name, " ") }):
+	case !f.trimLeftGiven && lists.Every(rest, func(name string) bool { return strings.HasPrefix(name, " ") }):
 		return r.malformed("a space follows each separator; set the option ignoreLeadingWhiteSpace to true or false")
-	case len(rest) > 1 && allRest(func(name string) bool { return name == "" }):
+	case len(rest) > 1 && lists.Every(rest, func(name string) bool { return name == "" }):
 		return r.malformed("%.80q seems to be a title, not the header; remove the lines above the header", r.fields[0])
 	}
 	return nil

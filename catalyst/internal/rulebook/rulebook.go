@@ -13,6 +13,7 @@ import (
 	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/internal/fruit"
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/optimizer"
 	"github.com/treekit/treekit/catalyst/planner"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -143,8 +144,7 @@ func (r Rule) Demonstrate(ctx context.Context) (*trace.Trace, error) {
 	}
 	at := slices.IndexFunc(t.Steps, func(s trace.Step) bool {
 		if r.IsStrategy {
-			_, planned := s.After.(physical.SparkPlan)
-			return planned && used[r.Name]
+			return match.Is[physical.SparkPlan](s.After) && used[r.Name]
 		}
 		return s.Phase == r.Phase && s.Rule == r.Name
 	})

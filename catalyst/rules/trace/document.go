@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/product/layout"
@@ -133,7 +134,9 @@ func (d *document) nodes(list []any) (ids []int) {
 
 // arguments returns a node's elements, with those of its embedded structs in their places.
 func (d *document) arguments(n any, family Family) []pageArgument {
-	printed := slices.Collect(layout.TypeOf(n).Arguments(n, layout.Of(family.nodeType())))
+	printed := sync.OnceValue(func() []layout.Argument { // Many nodes hold only nodes, and never need it.
+		return slices.Collect(layout.TypeOf(n).Arguments(n, layout.Of(family.nodeType())))
+	})
 	var (
 		all []pageArgument
 		add func(owner any)
@@ -151,7 +154,7 @@ func (d *document) arguments(n any, family Family) []pageArgument {
 			}
 			text := ""
 			if held == nil {
-				text = argumentText(field, value, printed)
+				text = argumentText(field, value, printed())
 			}
 			all = append(all, pageArgument{d.text(field.Name), d.text(text), d.nodes(held)})
 		}
