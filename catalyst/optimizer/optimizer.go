@@ -10,6 +10,9 @@
 //	... RewriteSubquery    tidies sorts and aggregates, and turns IN and EXISTS into joins
 //	User Provided          runs the rules given to New
 //
+// A rule visits only the subtrees that have the node types or declared patterns that it rewrites, and
+// most pass over a subtree in which they once changed nothing. So the last iteration of a batch is nearly free.
+//
 // Every rule is an exported value whose comment shows a plan before and after, and can be applied alone.
 package optimizer
 

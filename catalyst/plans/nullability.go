@@ -12,7 +12,7 @@ import (
 // input gives it so. A join that starts or stops padding with NULLs leaves the marks above it stale.
 func UpdateNullability(plan LogicalPlan) LogicalPlan {
 	inputs := treenode.Children(plan)
-	if len(inputs) == 0 {
+	if join, ok := plan.(*Join); len(inputs) == 0 || ok && join.Condition == nil {
 		return plan
 	}
 	notNull := neverNull(inputs)
