@@ -10,6 +10,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst"
 	"github.com/treekit/treekit/catalyst/internal/corpus"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/planner"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
@@ -115,4 +116,31 @@ func TestAStrategyThatPutsItsOwnOperatorOffIsAnError(t *testing.T) {
 func TestAnOperatorWithoutAStrategyIsNamed(t *testing.T) {
 	_, err := planner.Planner{}.Plan(nil, &plans.Distinct{Child: &plans.OneRowRelation{}})
 	assert.ErrorContains(t, err, "no strategy can plan the operator Distinct")
+}
+
+func TestMergedSubqueriesArePreparedOnce(t *testing.T) {
+	query, plan := explain(t, corpus.Basics(t),
+		"SELECT (SELECT max(a) FROM pairs), (SELECT min(a) FROM pairs), (SELECT sum(a) FROM pairs)")
+	assert.Equal(t, 2, strings.Count(plan, "- ReusedSubquery"))
+	assert.Len(t, lists.Filter(query.Tracker().Changes(), func(c rules.Change) bool { return c.Rule == "EnsureRequirements" }), 1)
+}
+
+// Each level stands twice in the one above, in a filter and in its scan.
+func TestNestedSubqueriesTakeLinearWork(t *testing.T) {
+	session := catalyst.NewSession()
+	require.NoError(t, session.Exec(t.Context(), "CREATE TABLE t (a INT)"))
+	allocations := func(depth int) float64 {
+		sql := strings.Repeat("SELECT max(a) FROM t WHERE a > (", depth) + "SELECT max(a) FROM t" + strings.Repeat(")", depth)
+		query, err := session.SQL(t.Context(), sql)
+		require.NoError(t, err)
+		optimized, err := query.OptimizedPlan()
+		require.NoError(t, err)
+		return testing.AllocsPerRun(1, func() {
+			chosen, err := planner.Planner{}.Plan(nil, optimized)
+			require.NoError(t, err)
+			_, err = planner.Planner{}.Prepare(nil, chosen)
+			require.NoError(t, err)
+		})
+	}
+	assert.Less(t, allocations(50), 15*allocations(5))
 }

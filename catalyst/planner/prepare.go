@@ -3,12 +3,14 @@ package planner
 import (
 	"fmt"
 
+	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 )
@@ -57,34 +59,57 @@ func planSubqueries() Rule {
 		Name: "PlanSubqueries",
 		Doc:  "Plans each scalar subquery as a query of its own.",
 		Apply: func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
-			// A scan repeats the subqueries of the filter above it. They are planned once.
-			planned := map[logicalPlan]sparkPlan{}
+			planned := plannedSubqueries{}
 			return queryplan.TryTransformAllExpressions(plan, func(s plans.SubqueryExpression) (expressions.Expression, error) {
 				parts := s.Parts()
 				if !match.Is[*plans.ScalarSubquery](s) || parts.IsCorrelated() {
 					return nil, sqlerr.Unsupported(s, "a subquery of this kind in this place")
 				}
-				if planned[parts.Plan] == nil {
-					child, err := planSubquery(run, parts.Plan)
-					if err != nil {
-						return nil, err
-					}
-					planned[parts.Plan] = child
+				child, err := planned.get(run, s)
+				if err != nil {
+					return nil, err
 				}
 				name := fmt.Sprintf("scalar-subquery#%d", parts.ID)
-				root := &physical.Subquery{Name: name, Child: planned[parts.Plan], ID: physical.NewPlanID()}
+				root := &physical.Subquery{Name: name, Child: child, ID: physical.NewPlanID()}
 				return &physical.ScalarSubquery{Plan: root, ID: parts.ID}, nil
 			}, run.Option())
 		},
 	}
 }
 
-func planSubquery(run *rules.Run, plan logicalPlan) (sparkPlan, error) {
-	chosen, err := plannerKey.Of(run).Plan(run, plan)
-	if err != nil {
-		return nil, err
+// plannedSubqueries lists subqueries under the id of their column, so that each is planned once. A scan
+// repeats those of the filter above it, and all that the optimizer has merged have equal plans.
+type plannedSubqueries map[expressions.ExprID][]plannedSubquery
+
+type plannedSubquery struct {
+	logical  logicalPlan
+	prepared sparkPlan
+}
+
+func (planned plannedSubqueries) get(run *rules.Run, subquery plans.SubqueryExpression) (sparkPlan, error) {
+	plan := subquery.Parts().Plan
+	id := plan.Output()[0].ID
+	for _, known := range planned[id] {
+		if known.logical == plan || conf.Of(run).SubqueryReuse && product.Equal(known.logical, plan) {
+			return known.prepared, nil
+		}
 	}
-	return prepare(run, chosen, batches(false))
+	prepared, err := planSubquery(run, subquery)
+	planned[id] = append(planned[id], plannedSubquery{plan, prepared})
+	return prepared, err
+}
+
+// planSubquery replaces a placeholder, so that all nodes of the result inherit an origin at once.
+// Otherwise each use would give them its own, in a copy of the whole plan.
+func planSubquery(run *rules.Run, subquery plans.SubqueryExpression) (sparkPlan, error) {
+	placeholder := treenode.SetOriginFrom(&planLater{plan: subquery.Parts().Plan}, subquery)
+	return treenode.TryTransformUp[sparkPlan](placeholder, func(later *planLater) (sparkPlan, error) {
+		chosen, err := plannerKey.Of(run).Plan(run, later.plan)
+		if err != nil {
+			return nil, err
+		}
+		return prepare(run, chosen, batches(false))
+	})
 }
 
 // topDown makes a Rule's Apply from a rewrite of one type of operator, by which it is pruned.
