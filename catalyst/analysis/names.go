@@ -42,6 +42,9 @@ func (find lookup) resolve(root expression) (expression, error) {
 		if alias, ok := found.(*expressions.Alias); ok && e != root {
 			found = alias.Child
 		}
+		if column, ok := found.(*attribute); ok {
+			return treenode.SetOriginFrom(treenode.Copy(column), e), nil
+		}
 		return at(e, found), nil
 	}, treenode.WithPruning(namePatterns))
 }

@@ -4,9 +4,11 @@ import (
 	"github.com/treekit/treekit/catalyst/catalog"
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 // maxViewDepth is how many views may stand inside each other, as in Spark.
@@ -119,9 +121,18 @@ var FindDataSourceTable = Rule{
 	Doc:  "Replaces each table that was looked up by a relation with its columns.",
 	Apply: operatorsUp(func(r resolver, table *unresolvedCatalogRelation) (logicalPlan, error) {
 		key := table.identifier()
-		if r.relations[key] == nil {
-			r.relations[key] = plans.NewRelation(table.Name, table.Table)
+		relation := r.relations[key]
+		if relation == nil {
+			relation = plans.NewRelation(table.Name, table.Table)
+			r.relations[key] = relation
+		} else {
+			relation = treenode.Copy(relation)
+			relation.Attributes = lists.Map(relation.Attributes, treenode.Copy)
 		}
-		return r.relations[key], nil
+		// Left to inherit their origin, all columns would be copied once more.
+		for _, column := range relation.Attributes {
+			treenode.SetOriginFrom(column, table)
+		}
+		return treenode.SetOriginFrom(relation, table), nil
 	}),
 }

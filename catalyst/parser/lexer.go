@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -76,6 +77,9 @@ func (l *lexer) statement(tokens []token, limit int) (_ []token, truncated bool)
 			break
 		}
 		inHint = t.key == "/*+" || inHint && t.key != "*/"
+		if len(tokens) == cap(tokens) {
+			tokens = slices.Grow(tokens, len(tokens)) // append would grow a long list by only a quarter
+		}
 		tokens, last = append(tokens, t), l.place
 	}
 	return append(tokens, token{kind: endToken, place: last, end: last.start}), truncated

@@ -45,7 +45,7 @@ func (p *parser) logical(word string, operand func(*parser) expression, combine 
 			return list[0]
 		}
 		middle := (len(list) + 1) / 2
-		return from(p, first, combine(balance(list[:middle]), balance(list[middle:])))
+		return copyFrom(p, first, combine(balance(list[:middle]), balance(list[middle:])))
 	}
 	return balance(operands)
 }
@@ -97,7 +97,7 @@ func (p *parser) predicate(value expression) expression {
 }
 
 func (p *parser) negatedIf(negated bool, first *token, test expression) expression {
-	if test = from(p, first, test); negated {
+	if test = copyFrom(p, first, test); negated {
 		return from(p, first, expressions.NewNot(test))
 	}
 	return test

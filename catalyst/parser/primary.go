@@ -42,7 +42,7 @@ func (p *parser) primary() expression {
 		return from(p, first, p.typedLiteral())
 	case after.is("("):
 		if special := p.specialCall(); special != nil {
-			return from(p, first, special)
+			return copyFrom(p, first, special)
 		}
 	}
 	return p.columnOrCall()

@@ -43,7 +43,7 @@ func (p *parser) selectBlock(first *token, source plan) plan {
 
 	block := source
 	if where != nil {
-		block = sqlerr.ReportAt(treenode.WithOrigin(&plans.Filter{Condition: where, Child: block}, whereClause), p.span(first))
+		block = sqlerr.ReportAt(treenode.SetOrigin(&plans.Filter{Condition: where, Child: block}, whereClause), p.span(first))
 	}
 	if grouping == nil && having == nil {
 		block = from(p, first, &plans.Project{ProjectList: items, Child: block})
@@ -127,7 +127,7 @@ func asPredicate(e expression) expression {
 	if isPredicate(e) {
 		return e
 	}
-	return treenode.WithOrigin(expressions.NewCast(e, types.Boolean), treenode.OriginOf(e))
+	return treenode.SetOriginFrom(expressions.NewCast(e, types.Boolean), e)
 }
 
 func isPredicate(e expression) bool {
@@ -142,8 +142,7 @@ func isPredicate(e expression) bool {
 // asOrdinal reads an integer as a position in the select list.
 func asOrdinal(e expression) expression {
 	if literal, ok := e.(*expressions.Literal); ok && literal.Type == types.Integer {
-		ordinal := &expressions.UnresolvedOrdinal{Ordinal: int(literal.Value.(int32))}
-		return treenode.WithOrigin(ordinal, treenode.OriginOf(e))
+		return treenode.SetOriginFrom(&expressions.UnresolvedOrdinal{Ordinal: int(literal.Value.(int32))}, e)
 	}
 	return e
 }

@@ -35,7 +35,7 @@ func (p *parser) statement() plan {
 	default:
 		return p.queryOrInsert()
 	}
-	return from(p, first, command)
+	return copyFrom(p, first, command)
 }
 
 func (p *parser) queryOrInsert() plan {

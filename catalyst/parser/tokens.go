@@ -167,8 +167,13 @@ func (p *parser) span(first *token) treenode.Origin {
 
 func (p *parser) textFrom(first *token) string { return p.lexer.text[first.start:p.span(first).End] }
 
-// from gives a node the origin that starts at a token and ends with the last one consumed.
-func from[N any](p *parser, first *token, node N) N { return treenode.WithOrigin(node, p.span(first)) }
+// from gives a new node the origin that starts at a token and ends with the last one consumed.
+func from[N any](p *parser, first *token, node *N) *N { return treenode.SetOrigin(node, p.span(first)) }
+
+// copyFrom is from for a node that is known only by its family.
+func copyFrom[T any](p *parser, first *token, node T) T {
+	return treenode.WithOrigin(node, p.span(first))
+}
 
 // enter and leave bracket a construct that can hold itself.
 func (p *parser) enter() {

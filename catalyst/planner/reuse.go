@@ -127,7 +127,7 @@ func shapeOf(plan sparkPlan) uint64 {
 const shapePrime = 1099511628211
 
 func withChildShapes(shape uint64, plan sparkPlan) uint64 {
-	for _, child := range treenode.Children(plan) {
+	for child := range treenode.EachChild(plan) {
 		shape = shape*shapePrime + shapeOf(child) + 1
 	}
 	return shape

@@ -24,7 +24,7 @@ var ApplyColumnarRulesAndInsertTransitions = Rule{
 
 func asRows(plan sparkPlan) sparkPlan {
 	if physical.SupportsColumnar(plan) {
-		return &physical.ColumnarToRow{Child: plan}
+		return treenode.SetOriginFrom(&physical.ColumnarToRow{Child: plan}, plan)
 	}
 	return treenode.MapChildren(plan, asRows)
 }
@@ -58,7 +58,7 @@ func (s *stages) outside(plan sparkPlan) sparkPlan {
 	}
 	body := s.fuse(plan)
 	s.count++
-	return &physical.WholeStageCodegen{Child: body, Stage: s.count}
+	return treenode.SetOriginFrom(&physical.WholeStageCodegen{Child: body, Stage: s.count}, plan)
 }
 
 // inside handles an operator whose parent is in a stage.
@@ -80,7 +80,7 @@ func (s *stages) fuse(plan sparkPlan) sparkPlan {
 }
 
 func (s *stages) adapted(plan sparkPlan) sparkPlan {
-	return &physical.InputAdapter{Child: s.outside(plan)}
+	return treenode.SetOriginFrom(&physical.InputAdapter{Child: s.outside(plan)}, plan)
 }
 
 func (s *stages) fusible(plan sparkPlan) bool {

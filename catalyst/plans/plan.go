@@ -89,8 +89,13 @@ func Resolved(plan LogicalPlan) bool {
 		return false
 	}
 	return resolvedCache.Get(plan, func() bool {
-		if !ChildrenResolved(plan) || !expressions.AllResolved(Expressions(plan)) {
+		if !ChildrenResolved(plan) {
 			return false
+		}
+		for e := range queryplan.EachExpression[expression](plan) {
+			if !expressions.Resolved(e) {
+				return false
+			}
 		}
 		own, ok := plan.(interface{ WellFormed() bool })
 		return !ok || own.WellFormed()
@@ -113,7 +118,12 @@ var (
 
 // ChildrenResolved reports whether the inputs of an operator are resolved, so that its own names can be.
 func ChildrenResolved(plan LogicalPlan) bool {
-	return !slices.ContainsFunc(treenode.Children(plan), func(child LogicalPlan) bool { return !Resolved(child) })
+	for child := range treenode.EachChild(plan) {
+		if !Resolved(child) {
+			return false
+		}
+	}
+	return true
 }
 
 type rowBound struct {
