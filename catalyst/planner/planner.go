@@ -61,7 +61,8 @@ func (p Planner) Plan(run *rules.Run, plan plans.LogicalPlan) (physical.SparkPla
 	if err != nil {
 		return nil, err
 	}
-	return planning{run, slices.Concat(p.Strategies, Strategies())}.plan(&ReturnAnswer{Child: plan})
+	root := PlanLater(treenode.SetOriginFrom(&ReturnAnswer{Child: plan}, plan))
+	return treenode.TryTransformDown(root, planning{run, slices.Concat(p.Strategies, Strategies())}.fill, run.Option())
 }
 
 // ReturnAnswer stands on top of the plan that strategies are first offered, so that they can tell the
@@ -75,7 +76,9 @@ type ReturnAnswer struct {
 func (r *ReturnAnswer) Output() []*expressions.AttributeReference { return r.Child.Output() }
 
 // PlanLater returns a placeholder, which the planner replaces with the physical form of plan.
-func PlanLater(plan plans.LogicalPlan) physical.SparkPlan { return &planLater{plan: plan} }
+func PlanLater(plan plans.LogicalPlan) physical.SparkPlan {
+	return treenode.SetOriginFrom(&planLater{plan: plan}, plan)
+}
 
 type planLater struct {
 	physical.Node
@@ -89,34 +92,24 @@ type planning struct {
 	strategies []Strategy
 }
 
-func (p planning) plan(plan logicalPlan) (sparkPlan, error) {
-	if err := p.run.Context().Err(); err != nil {
-		return nil, err
-	}
+// fill returns what the first strategy that answers makes of a placeholder's operator. The nodes of
+// that take the operator's origin from the placeholder.
+func (p planning) fill(later *planLater) (sparkPlan, error) {
 	for _, strategy := range p.strategies {
-		candidate, err := strategy.Apply(p.run, plan)
-		if err != nil {
+		candidate, err := strategy.Apply(p.run, later.plan)
+		switch next, deferred := candidate.(*planLater); {
+		case err != nil:
 			return nil, err
-		}
-		if candidate != nil {
-			return p.complete(candidate, plan, strategy)
-		}
-	}
-	return nil, sqlerr.Locate(sqlerr.Internal("no strategy can plan the operator %s", treenode.NodeName(plan)), plan)
-}
-
-// complete plans the placeholders in what a strategy made for source, whose origin it takes.
-func (p planning) complete(candidate sparkPlan, source logicalPlan, strategy Strategy) (sparkPlan, error) {
-	if later, ok := candidate.(*planLater); ok {
-		if later.plan == source {
+		case candidate == nil:
+			continue
+		case treenode.Exists(candidate, func(part *planLater) bool { return part.plan == later.plan }):
 			return nil, sqlerr.Internal("the strategy %s leaves for later the very operator that it was given", strategy.Name)
+		case deferred:
+			return p.fill(next)
 		}
-		return p.plan(later.plan)
+		return candidate, nil
 	}
-	if treenode.OriginOf(candidate).IsZero() {
-		candidate = treenode.WithOrigin(candidate, treenode.OriginOf(source))
-	}
-	return treenode.TryMapChildren(candidate, func(child sparkPlan) (sparkPlan, error) { return p.complete(child, source, strategy) })
+	return nil, sqlerr.Locate(sqlerr.Internal("no strategy can plan the operator %s", treenode.NodeName(later.plan)), later.plan)
 }
 
 // infallible makes a Strategy's Apply from a function that cannot fail.
