@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -143,4 +144,12 @@ func TestNestedSubqueriesTakeLinearWork(t *testing.T) {
 		})
 	}
 	assert.Less(t, allocations(50), 15*allocations(5))
+}
+
+// The three exchanges have one shape, and only the last two have one result.
+func TestReuseLooksPastTheFirstOfAShape(t *testing.T) {
+	const branch = "SELECT id FROM emp WHERE id %s 3 GROUP BY id"
+	_, plan := explain(t, corpus.Basics(t), fmt.Sprintf(branch+" UNION ALL "+branch+" UNION ALL "+branch, "<", ">", ">"))
+	assert.Equal(t, 1, strings.Count(plan, "ReusedExchange"), plan)
+	assert.Contains(t, plan[strings.LastIndex(plan, "HashAggregate"):], "ReusedExchange")
 }

@@ -65,7 +65,7 @@ func planSubqueries() Rule {
 				if !match.Is[*plans.ScalarSubquery](s) || parts.IsCorrelated() {
 					return nil, sqlerr.Unsupported(s, "a subquery of this kind in this place")
 				}
-				child, err := planned.get(run, s)
+				child, err := planned.get(run, parts.Plan)
 				if err != nil {
 					return nil, err
 				}
@@ -86,30 +86,20 @@ type plannedSubquery struct {
 	prepared sparkPlan
 }
 
-func (planned plannedSubqueries) get(run *rules.Run, subquery plans.SubqueryExpression) (sparkPlan, error) {
-	plan := subquery.Parts().Plan
+func (planned plannedSubqueries) get(run *rules.Run, plan logicalPlan) (sparkPlan, error) {
 	id := plan.Output()[0].ID
 	for _, known := range planned[id] {
 		if known.logical == plan || conf.Of(run).SubqueryReuse && product.Equal(known.logical, plan) {
 			return known.prepared, nil
 		}
 	}
-	prepared, err := planSubquery(run, subquery)
+	chosen, err := plannerKey.Of(run).Plan(run, plan)
+	if err != nil {
+		return nil, err
+	}
+	prepared, err := prepare(run, chosen, batches(false))
 	planned[id] = append(planned[id], plannedSubquery{plan, prepared})
 	return prepared, err
-}
-
-// planSubquery replaces a placeholder, so that all nodes of the result inherit an origin at once.
-// Otherwise each use would give them its own, in a copy of the whole plan.
-func planSubquery(run *rules.Run, subquery plans.SubqueryExpression) (sparkPlan, error) {
-	placeholder := treenode.SetOriginFrom(&planLater{plan: subquery.Parts().Plan}, subquery)
-	return treenode.TryTransformUp[sparkPlan](placeholder, func(later *planLater) (sparkPlan, error) {
-		chosen, err := plannerKey.Of(run).Plan(run, later.plan)
-		if err != nil {
-			return nil, err
-		}
-		return prepare(run, chosen, batches(false))
-	})
 }
 
 // topDown makes a Rule's Apply from a rewrite of one type of operator, by which it is pruned.
