@@ -115,7 +115,7 @@ func TestNestedDefinitionsStaySmall(t *testing.T) {
 func BenchmarkLargeQueries(b *testing.B) {
 	session := sessionWithTable(b)
 	for _, query := range largeQueries {
-		for _, size := range []int{query.size, 10 * query.size} {
+		for _, size := range []int{query.size / 2, 5 * query.size} {
 			b.Run(fmt.Sprintf("%s/%d", query.name, size), func(b *testing.B) {
 				for b.Loop() {
 					b.StopTimer()
