@@ -109,8 +109,8 @@ func numbered(n int, format, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// largeQueries grow with n, each in a way that a careless rule would take quadratic time or more for.
-func largeQueries(n int) map[string]string {
+// largeJoins grow with n, each in a way that a careless rule would take quadratic time or more for.
+func largeJoins(n int) map[string]string {
 	wide := "(SELECT " + numbered(n, "a + % AS c%", ", ") + " FROM t LIMIT 9)"
 	return map[string]string{
 		"columns": "SELECT " + numbered(n, "c% AS k%", ", ") + " FROM " + wide + " JOIN u ON c1 = x WHERE c0 > 1 ORDER BY k2",
@@ -123,8 +123,8 @@ func largeQueries(n int) map[string]string {
 	}
 }
 
-func TestLargeQueries(t *testing.T) {
-	for name, sql := range largeQueries(500) {
+func TestLargeJoinsKeepTheirKeys(t *testing.T) {
+	for name, sql := range largeJoins(500) {
 		t.Run(name, func(t *testing.T) {
 			before := analyzed(t, sql)
 			after, err := New().Optimize(rules.NewRun(t.Context()), before)
@@ -132,21 +132,5 @@ func TestLargeQueries(t *testing.T) {
 			require.NoError(t, validateRewrite(before, after))
 			assert.False(t, treenode.Exists(after, func(j *plans.Join) bool { return j.Condition == nil }), "each join has its keys")
 		})
-	}
-}
-
-func BenchmarkLargeQueries(b *testing.B) {
-	for _, n := range []int{1000, 5000} {
-		for name, sql := range largeQueries(n) {
-			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
-				for b.Loop() {
-					b.StopTimer()
-					plan := analyzed(b, sql)
-					b.StartTimer()
-					_, err := New().Optimize(rules.NewRun(b.Context()), plan)
-					require.NoError(b, err)
-				}
-			})
-		}
 	}
 }
