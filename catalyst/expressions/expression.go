@@ -100,14 +100,18 @@ func Resolved(e Expression) bool {
 	if own, ok := e.(interface{ Resolved() bool }); ok {
 		return own.Resolved()
 	}
-	return resolvedCache.Get(e, func() bool {
-		children := treenode.Children(e)
-		return all(children, Resolved) && inputMismatch(e, children) == nil
-	})
+	return resolvedCache.Get(e, func() bool { return ChildrenResolved(e) && inputMismatch(e, treenode.Children(e)) == nil })
 }
 
 // ChildrenResolved reports whether all children of e are resolved, so that their types can be read.
-func ChildrenResolved(e Expression) bool { return all(treenode.Children(e), Resolved) }
+func ChildrenResolved(e Expression) bool {
+	for child := range treenode.EachChild(e) {
+		if !Resolved(child) {
+			return false
+		}
+	}
+	return true
+}
 
 // AllResolved reports whether every expression of the list is resolved.
 func AllResolved[E Expression](list []E) bool { return all(list, Resolved) }
