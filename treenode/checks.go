@@ -51,9 +51,9 @@ type snapshot struct {
 }
 
 type fingerprinted struct {
-	node any
-	rows *layout.Row
-	sum  uint64
+	node  any
+	links *layout.Link
+	sum   uint64
 }
 
 // firstFingerprint is what a node with a Base was like when the check mode first saw it.
@@ -63,32 +63,32 @@ func (w *walker) snapshot(root any, k *kind) snapshot {
 	var s snapshot
 	whole := !w.route.reach.staysInRoot()
 	seen := map[layout.Identity]bool{}
-	var record func(n any, family *layout.Type, rows *layout.Row) any
-	record = func(n any, family *layout.Type, rows *layout.Row) any {
+	var record func(n any, family *layout.Type, links *layout.Link) any
+	record = func(n any, family *layout.Type, links *layout.Link) any {
 		id, t := layout.IdentityOf(n), nodeTypeOf(n)
 		if seen[id] {
 			return n
 		}
-		w.Map(n, rows, func(part any, slot *layout.Place) any {
-			return record(part, slot.Family, nodeTypeOf(part).rowsIn(slot.Family))
+		w.Map(n, links, func(part any, slot *layout.Place) any {
+			return record(part, slot.Family, nodeTypeOf(part).linksIn(slot.Family))
 		})
 		if seen[id] = true; !w.Halted {
 			s.nodes = append(s.nodes, w.fingerprint(n, t, family))
 		}
 		return n
 	}
-	rows := k.rows
+	links := k.links
 	if whole && k.node.Family != nil {
-		rows = k.node.rows
+		links = k.node.links
 	}
-	if record(root, w.route.family, rows); whole && w.mode != reading {
+	if record(root, w.route.family, links); whole && w.mode != reading {
 		s.root, s.hash = root, layout.Checksum(root)
 	}
 	return s
 }
 
 func (w *walker) fingerprint(n any, t *nodeType, family *layout.Type) fingerprinted {
-	f := fingerprinted{node: n, rows: t.rowsIn(family)}
+	f := fingerprinted{node: n, links: t.linksIn(family)}
 	f.sum = f.current()
 	if _, err := t.summary(layout.IdentityOf(n)); err != nil {
 		w.Fail(err)
@@ -101,7 +101,7 @@ func (w *walker) fingerprint(n any, t *nodeType, family *layout.Type) fingerprin
 // current covers the node's own memory, and the slots that it holds behind pointers.
 func (f fingerprinted) current() uint64 {
 	sum := layout.TypeOf(f.node).Fingerprint(f.node)
-	_ = layout.Each(f.node, f.rows, func(part any, _ *layout.Place) { // a runaway was reported before
+	_ = layout.Each(f.node, f.links, func(part any, _ *layout.Place) { // a runaway was reported before
 		if layout.TypeOf(part).Kind == reflect.Pointer {
 			sum = bits.RotateLeft64(sum, 7) ^ layout.IdentityOf(part).Hash()
 		}

@@ -74,8 +74,8 @@ func InnerChildren[I, T any](n T) []I {
 		return nil
 	}
 	var trees []I
-	rows := layout.TypeOf(n).Rows(layout.Queries{{Role: layout.Inner, Family: layout.TypeFor[T](), Target: layout.TypeFor[I]()}})
-	check(layout.Each(n, rows, func(tree any, _ *layout.Place) { trees = append(trees, tree.(I)) }))
+	links := layout.TypeOf(n).Links(layout.Queries{{Role: layout.Inner, Family: layout.TypeFor[T](), Target: layout.TypeFor[I]()}})
+	check(layout.Each(n, links, func(tree any, _ *layout.Place) { trees = append(trees, tree.(I)) }))
 	return trees
 }
 

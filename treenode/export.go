@@ -102,7 +102,7 @@ func quoteDOT(s string) string { return `"` + dotEscaper.Replace(layout.Printabl
 func (m member) childSteps() []Step {
 	var steps []Step
 	w := layout.Walk{Trail: new([]layout.Step)}
-	w.Map(m.node, m.rows(layout.Child).AllGeneral(), func(child any, _ *layout.Place) any {
+	w.Map(m.node, m.links(layout.Child).AllGeneral(), func(child any, _ *layout.Place) any {
 		steps = append(steps, stepOf(*w.Trail))
 		return child
 	})

@@ -67,7 +67,7 @@ func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
 		return unwanted, set
 	case h.prune != nil && !h.prune(PatternBits{set}):
 		return pruned, set
-	case k.rows != nil:
+	case k.links != nil:
 		w.admitted = set
 	}
 	if notes != nil && notes.Marked(w.ruleID.ineffective.id) {

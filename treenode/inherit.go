@@ -72,13 +72,13 @@ const (
 func (h *heir) pass(n any, family *layout.Type) any {
 	t, id := nodeTypeOf(n), layout.IdentityOf(n)
 	needsOrigin := t.Family != nil && !t.MetaIn(id).HasOrigin()
-	if !needsOrigin && (t.Family != nil && (h.shallow || t.rows == nil) || !h.lacksOrigins(n, t)) || h.reaches(n, t) {
+	if !needsOrigin && (t.Family != nil && (h.shallow || t.links == nil) || !h.lacksOrigins(n, t)) || h.reaches(n, t) {
 		return n
 	}
 	if h.done != nil && h.done[id] != nil {
 		return h.done[id]
 	}
-	result := h.Map(n, t.rowsIn(family), func(part any, slot *layout.Place) any { return h.pass(part, slot.Family) })
+	result := h.Map(n, t.linksIn(family), func(part any, slot *layout.Place) any { return h.pass(part, slot.Family) })
 	if needsOrigin {
 		meta := h.origin
 		if own := t.MetaIn(layout.IdentityOf(n)); own != nil {
@@ -110,11 +110,11 @@ func (h *heir) lacksOrigins(n any, t *nodeType) bool {
 
 // reaches reports whether n, whose subtree lacks origins, is reachable from the matched node.
 func (h *heir) reaches(n any, t *nodeType) bool {
-	if h.matchedType.rows == nil || !h.lacksOrigins(h.matched, h.matchedType) {
+	if h.matchedType.links == nil || !h.lacksOrigins(h.matched, h.matchedType) {
 		return layout.Same(n, h.matched)
 	}
 	// Summarizing the matched node has cached every node below it that can hold others.
-	if set := h.matchedType.known(layout.IdentityOf(h.matched)); set != nil && !isOpen(set) && t.rows != nil && t.known(layout.IdentityOf(n)) == nil {
+	if set := h.matchedType.known(layout.IdentityOf(h.matched)); set != nil && !isOpen(set) && t.links != nil && t.known(layout.IdentityOf(n)) == nil {
 		return false
 	}
 	if h.found == nil {
@@ -152,7 +152,7 @@ func (h *heir) index(n any, family *layout.Type) {
 }
 
 func (h *heir) eachPart(m member, f func(member)) {
-	h.Map(m.node, nodeTypeOf(m.node).rowsIn(m.family), func(part any, slot *layout.Place) any {
+	h.Map(m.node, nodeTypeOf(m.node).linksIn(m.family), func(part any, slot *layout.Place) any {
 		f(member{part, slot.Family})
 		return part
 	})

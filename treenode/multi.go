@@ -153,7 +153,7 @@ func (m *multi[T, N]) rebuild(c *choice, update func(i int, part any)) {
 		return
 	}
 	k, i := m.route.kindOf(layout.IdentityOf(c.parent), asChild), -1
-	c.value = m.Map(c.parent, k.rows, func(part any, _ *layout.Place) any {
+	c.value = m.Map(c.parent, k.links, func(part any, _ *layout.Place) any {
 		i++
 		if update(i, part); c.below == nil {
 			return part

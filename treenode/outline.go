@@ -57,15 +57,15 @@ func defaultParts(m member) (inner, children []member, shown bool) {
 	return m.innerTrees(), m.slots(layout.Child), true
 }
 
-func (m member) rows(role layout.Role) *layout.Row {
-	return layout.TypeOf(m.node).Rows(layout.Queries{{Role: role, Family: m.family}})
+func (m member) links(role layout.Role) *layout.Link {
+	return layout.TypeOf(m.node).Links(layout.Queries{{Role: role, Family: m.family}})
 }
 
 // slots returns the node's children or its own inner trees.
 func (m member) slots(role layout.Role) []member {
 	var few [4]member
 	found := few[:0]
-	check(layout.Each(m.node, m.rows(role), func(n any, slot *layout.Place) {
+	check(layout.Each(m.node, m.links(role), func(n any, slot *layout.Place) {
 		family := slot.Family
 		if role == layout.Inner {
 			family = cmp.Or(layout.TypeOf(n).Family, family)

@@ -58,7 +58,7 @@ type kind struct {
 	typ        layout.Key
 	word       layout.Word // converts a node to the rule's parameter
 	base       layout.BaseAt
-	rows       *layout.Row // the slots to follow
+	links      *layout.Link // the slots to follow
 	node       *nodeType
 }
 
@@ -90,10 +90,19 @@ func (r *route) kindOf(n ref, standing standing) *kind {
 	return r.kinds.Put(key, r.compile(n.Value(), standing))
 }
 
-// addSlotKind enters the kind of the node at which s is under the key of its cell.
+// absent is the kind of a nil pointer in an interface.
+var absent = kind{move: pass}
+
+// slotKind returns the kind of the node at which s is, which it keeps under the key of the cell.
 //
 //go:noinline
-func (r *route) addSlotKind(s *layout.Scan) *kind {
+func (r *route) slotKind(s *layout.Scan) *kind {
+	if layout.IsNil(s.Node().Value()) {
+		return &absent
+	}
+	if k := r.kinds.Find(s.Cell().Key()); k != nil {
+		return k
+	}
 	return r.kinds.Put(s.Cell().Key(), r.compile(s.Node().Value(), asChild))
 }
 
@@ -110,12 +119,12 @@ func (r *route) compile(n any, standing standing) kind {
 	isHeld := r.held != nil && !isRoot && !t.Joins(r.family) && t.AssignableTo(r.held)
 	k := kind{typ: layout.IdentityOf(n).Key(), node: t, base: t.Base}
 	if isHeld {
-		k.rows, k.prunable = t.Rows(r.heldQueries()), t.Family == r.held
+		k.links, k.prunable = t.Links(r.heldQueries()), t.Family == r.held
 	} else {
-		k.rows, k.prunable = t.Rows(r.ownQueries(t.Type, isRoot)), t.Family == r.family && (r.held == nil || t.Held == r.held)
+		k.links, k.prunable = t.Links(r.ownQueries(t.Type, isRoot)), t.Family == r.family && (r.held == nil || t.Held == r.held)
 	}
 	if r.pace == tracked {
-		k.rows = k.rows.AllGeneral()
+		k.links = k.links.AllGeneral()
 	}
 	k.prunable = k.prunable && t.cacheable
 	var matches bool
@@ -124,7 +133,7 @@ func (r *route) compile(n any, standing standing) kind {
 		k.twin = !matches && r.param.Kind != reflect.Interface && t.Body() == r.param.Body()
 	}
 	k.ruleBefore, k.ruleAfter = matches && !r.bottomUp && standing != asReplacement, matches && r.bottomUp
-	switch leaf := k.rows == nil; {
+	switch leaf := k.links == nil; {
 	case isRoot && r.reach.staysInRoot():
 		k.move = enter
 	case r.pace >= observed || k.twin:

@@ -105,4 +105,3 @@ func (r *route) matchesAny(root ref, k *kind) bool {
 	}}, root, k)
 	return w.Halted
 }
-

@@ -9,8 +9,8 @@ type nodeType struct {
 	cacheable bool
 	declares  bool // it is a PatternDeclarer
 	declarer  layout.Word
-	rows      *layout.Row // of children, held trees and inner trees, if it has a Base
-	// leaf holds the only two sets that a node can have if it has no rows and declares nothing.
+	links     *layout.Link // of children, held trees and inner trees, if it has a Base
+	// leaf holds the only two sets that a node can have if it has no links and declares nothing.
 	leaf struct{ withOrigin, without *layout.Set }
 }
 
@@ -28,9 +28,9 @@ func addNodeType(n any) *nodeType {
 	t.bit, t.cacheable = patternOfType(t.Type).p.bit, t.Cacheable()
 	t.declarer, t.declares = layout.TypeFor[PatternDeclarer]().Accepts(n)
 	if t.Family != nil {
-		t.rows = allRows(t.Type, t.Family)
+		t.links = allLinks(t.Type, t.Family)
 	}
-	if t.cacheable && t.rows == nil && !t.declares {
+	if t.cacheable && t.links == nil && !t.declares {
 		t.leaf.withOrigin, t.leaf.without = setOf(t.Type, t.bit), setOf(t.Type, t.bit, bitNoOrigin)
 	}
 	return nodeTypes.Add(n, t)
@@ -44,20 +44,20 @@ func setOf(root *layout.Type, bits ...uint) *layout.Set {
 	return set
 }
 
-func allRows(t, family *layout.Type) *layout.Row {
-	return t.Rows(layout.Queries{
+func allLinks(t, family *layout.Type) *layout.Link {
+	return t.Links(layout.Queries{
 		{Role: layout.Child, Family: family},
 		{Role: layout.Held, Family: family, Target: t.Held},
 		{Role: layout.Inner, Family: family},
 	})
 }
 
-// rowsIn returns all rows of a node that was found in a slot of the given family.
-func (t *nodeType) rowsIn(family *layout.Type) *layout.Row {
+// linksIn returns all links of a node that was found in a slot of the given family.
+func (t *nodeType) linksIn(family *layout.Type) *layout.Link {
 	if t.Family != nil {
-		return t.rows
+		return t.links
 	}
-	return allRows(t.Type, family)
+	return allLinks(t.Type, family)
 }
 
 // summary returns the patterns in n's subtree, and caches them on the way.
@@ -121,23 +121,23 @@ type summarizer struct {
 // of returns the set of n, of which t.known gave no final answer.
 func (s *summarizer) of(n ref, t *nodeType, family *layout.Type) *layout.Set {
 	if s.exact == nil {
-		set := s.compute(n, t, t.rows)
+		set := s.compute(n, t, t.links)
 		if !s.Halted {
 			t.Base.In(n).Keep(set)
 		}
 		return set
 	}
 	if s.exact[n] == nil {
-		s.exact[n] = s.compute(n, t, t.rowsIn(family))
+		s.exact[n] = s.compute(n, t, t.linksIn(family))
 	}
 	return s.exact[n]
 }
 
-func (s *summarizer) compute(n ref, t *nodeType, rows *layout.Row) *layout.Set {
+func (s *summarizer) compute(n ref, t *nodeType, links *layout.Link) *layout.Set {
 	set := layout.Set{Root: t.Type}
 	t.addOwn(&set, n)
 	var last *layout.Set
-	s.Map(n.Value(), rows, func(part any, slot *layout.Place) any {
+	s.Map(n.Value(), links, func(part any, slot *layout.Place) any {
 		partType := nodeTypes.Get(part)
 		if partType == nil {
 			partType = addNodeType(part)

@@ -1,6 +1,7 @@
 package treenode
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/treekit/treekit/product/layout"
@@ -78,11 +79,10 @@ func runOn[T any](w *walker, h *hooks, n T, s *scope, opts []TransformOption) (T
 // transformUpWithBeforeAndAfterRuleOnChildren.
 func TransformUpWithBeforeAndAfter[T, N any](n T, rule func(before, after N) T, opts ...TransformOption) T {
 	w := walker{mode: rewriting, order: bottomUp}
+	w.ruled.wanted = true
 	h := hooks{prune: pruningIn(opts), rule: func(after ref, word layout.Word) (ref, bool) {
-		before := after
-		if w.rebuilt.to == after {
-			before = w.rebuilt.from
-		}
+		before := cmp.Or(w.ruled.before, after) // a leaf is given to the rule without a visit
+		w.ruled.before = ref{}
 		return newsOf(after, rule(layout.As[N](before, word), layout.As[N](after, word)))
 	}}
 	return must(runOn(&w, &h, n, scopeOf[T, N](), opts))

@@ -36,7 +36,7 @@ func (v *validator) node(n any, family *layout.Type) any {
 	}
 	family = cmp.Or(t.Family, family)
 	scanner := v.scanner(family, t.Held)
-	v.Map(n, t.Rows(layout.Queries{{Role: layout.Payload, Family: family, Target: t.Held}}), func(payload any, slot *layout.Place) any {
+	v.Map(n, t.Links(layout.Queries{{Role: layout.Payload, Family: family, Target: t.Held}}), func(payload any, slot *layout.Place) any {
 		if hidden, err := scanner.Find(payload); err != nil {
 			v.Fail(err)
 		} else if hidden != nil {
@@ -44,7 +44,7 @@ func (v *validator) node(n any, family *layout.Type) any {
 		}
 		return payload
 	})
-	v.Map(n, t.rowsIn(family), func(part any, slot *layout.Place) any { return v.node(part, slot.Family) })
+	v.Map(n, t.linksIn(family), func(part any, slot *layout.Place) any { return v.node(part, slot.Family) })
 	v.seen[layout.IdentityOf(n)] = true
 	return n
 }

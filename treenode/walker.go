@@ -45,8 +45,11 @@ type walker struct {
 	ctx    context.Context
 	counts *Counts
 
-	// rebuilt is the last node that was copied for its children's sake before the rule got it.
-	rebuilt struct{ from, to ref }
+	// ruled is the node that the rule is given going up, as it was before its children changed.
+	ruled struct {
+		wanted bool
+		before ref
+	}
 	twin    *layout.Type // a type met that is the rule's but for a star
 	cursor  *cursor
 	audit   *PruningError // set within a subtree that is visited only to check its pruning
@@ -82,7 +85,7 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 		layout.Scan
 		kind *kind
 	}
-	s.Begin(n, k.rows)
+	s.Begin(n, k.links)
 	if s.kind = k; k.ruleBefore {
 		if result, news := h.rule(n, k.word); news {
 			return w.replace(h, s.Original, result, s.kind)
@@ -91,50 +94,63 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 	if !w.Enter(&s.Original) {
 		return s.Original, true
 	}
-	for ; s.Row() != nil; s.NextRow() {
-		if s.Open(); s.Row().Form == layout.General {
+	for link := s.Next(); link != nil; link = s.Next() {
+		var cell layout.Cell
+		switch {
+		case link.Form == layout.Direct:
+			cell = s.TakeDirect(link)
+		case link.Form == layout.General:
 			if w.visitGeneral(h, &s.Scan); w.Halted {
 				return w.Abandon(&s.Scan), true
 			}
+			continue
+		case s.EndsList(link):
+			continue
+		default:
+			cell = s.TakeElement(link)
 		}
-		for ; s.More(); s.Next() {
-			cell := s.Cell()
-			if cell.Blank() {
-				if s.Absent() {
-					continue
-				}
-				cell = s.Cell() // loading it again here spares each other slot a spill
-			}
-			k := w.route.kinds.Find(cell.Key())
-			if k == nil {
-				k, cell = w.route.addSlotKind(&s.Scan), s.Cell()
-			}
-			var result ref
-			switch child := cell.Node(k.typ); {
-			case k.move == apply:
-				if result, news = h.rule(child, k.word); !news {
-					continue
-				}
-				result, _ = w.replace(h, s.Node(), result, k)
-			case k.move == pass:
+		if cell.Blank() && link.Empty(cell) {
+			continue
+		}
+		var k *kind
+		if e := w.route.kinds.First(cell.Key()); e != nil && e.Has(cell.Key()) && !cell.Blank() {
+			k = &e.Value
+		} else {
+			k, cell = w.route.slotKind(&s.Scan), s.Cell()
+		}
+		var result ref // each case has its own test for news, as a shared one would cost a jump
+		child := cell.Node(k.typ)
+		switch {
+		case k.move == apply:
+			if result, news = h.rule(child, k.word); !news {
 				continue
-			case k.move == enter, k.move == tryEnter && k.base.In(child).Hints(w.admitted):
-				if result, news = w.visit(h, child, k); !news {
-					continue
-				}
-			default:
-				if result, news = w.gate(h, child, k); !news {
-					continue
-				}
 			}
-			if w.Store(&s.Scan, result); w.Halted {
-				return w.Abandon(&s.Scan), true
+			result, _ = w.replace(h, child, result, k)
+		case k.move == enter:
+			if result, news = w.visit(h, child, k); !news {
+				continue
 			}
+		case k.move == pass:
+			continue
+		case k.move == tryEnter && k.base.In(child).Hints(w.admitted):
+			if result, news = w.visit(h, child, k); !news {
+				continue
+			}
+		default:
+			if result, news = w.gate(h, child, k); !news {
+				continue
+			}
+		}
+		if result != child {
+			w.Store(&s.Scan, child, result)
+		}
+		if w.Halted {
+			return w.Abandon(&s.Scan), true
 		}
 	}
 	if w.Leave(); s.kind.ruleAfter {
-		if s.Changed() {
-			w.rebuilt.from, w.rebuilt.to = s.Original, s.Result()
+		if w.ruled.wanted {
+			w.ruled.before = s.Original
 		}
 		if result, news := h.rule(s.Result(), s.kind.word); news {
 			result, _ = w.replace(h, s.Result(), result, s.kind)

@@ -10,7 +10,12 @@ const smallStruct = 32 * wordSize
 
 // copyPlan lists the offsets of a struct's words, but for those of a Base's caches, which other
 // goroutines may be writing.
-type copyPlan struct{ pointers, scalars []uintptr }
+type copyPlan struct {
+	pointers, scalars []uintptr
+	// allPointers says that the other words are zero or type words, which the collector may
+	// take for pointers. Such a struct is allocated as a slice of pointers, without reflection.
+	allPointers bool
+}
 
 // add adds the words of a value of type r at the given offset.
 func (c *copyPlan) add(r reflect.Type, offset uintptr) {
@@ -39,6 +44,7 @@ func (c *copyPlan) add(r reflect.Type, offset uintptr) {
 
 func (c *copyPlan) addScalars(start, end uintptr) {
 	for at := start &^ (wordSize - 1); at < end; at += wordSize {
+		c.allPointers = false
 		if n := len(c.scalars); n == 0 || c.scalars[n-1] != at {
 			c.scalars = append(c.scalars, at)
 		}
@@ -56,10 +62,14 @@ func CopyOf[N any](n *N) *N {
 // copyInto is clone into to, a new variable, unless that is nil. It skips nil pointers, each of
 // which would cost a write barrier.
 func (t *Type) copyInto(to, from unsafe.Pointer) unsafe.Pointer {
-	if to == nil {
+	plan := t.copyPlan
+	switch {
+	case to != nil:
+	case plan != nil && plan.allPointers:
+		to = unsafe.Pointer(unsafe.SliceData(make([]unsafe.Pointer, t.size/wordSize)))
+	default:
 		to = reflect.New(t.Reflect).UnsafePointer()
 	}
-	plan := t.copyPlan
 	if plan == nil {
 		t.valueAt(to).Set(t.valueAt(from))
 		return to

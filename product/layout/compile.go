@@ -75,7 +75,7 @@ func (t *Type) fill() {
 		t.findBase(body, 0)
 	}
 	if t.Kind == reflect.Struct && (t.Family != nil || t.size <= smallStruct && r.Align() == int(wordSize)) {
-		t.copyPlan = new(copyPlan)
+		t.copyPlan = &copyPlan{allPointers: t.size > 0}
 		t.copyPlan.add(r, 0)
 	}
 	t.fillEquality()

@@ -149,3 +149,17 @@ func (w *Walk) mapMap(d *Draft, offset uintptr, p *Place, visit Visitor) {
 		p.Type.valueAt(unsafe.Add(d.writable(), offset)).Set(rebuilt)
 	}
 }
+
+// load returns the node in the slot at the given address, or nil.
+func (p *Place) load(at unsafe.Pointer) any {
+	node := p.Type.load(at)
+	if IsNil(node) {
+		return nil
+	}
+	if p.filtered {
+		if _, ok := p.Family.Accepts(node); !ok {
+			return nil
+		}
+	}
+	return node
+}

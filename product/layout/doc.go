@@ -3,7 +3,8 @@
 //
 // Reflection runs once for each Go type and leaves two descriptions. A [Type] lists a value's
 // elements, and drives [Equal], [Hash] and copying. A list of [Place]s says where the nodes of
-// one family sit inside such a value, and drives every traversal through a [Walk].
+// one family sit inside such a value, and drives every traversal: a [Walk] goes down the tree,
+// and a [Scan] along the places of each node.
 //
 // Nodes travel as any. The package relies on one fact about the runtime: an interface value is
 // a type word followed by a data word. It writes pointers only through typed stores, so the

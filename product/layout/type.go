@@ -41,7 +41,7 @@ type Type struct {
 	searched  bool // some list of places depends on this struct's tags
 	accepted  *Table[acceptance]
 	places    cache[Query, []Place]
-	rows      cache[Queries, *Row]
+	links     cache[Queries, *Link]
 	arguments cache[*Type, []argumentField] // by family
 }
 
