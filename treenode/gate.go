@@ -45,7 +45,13 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 
 // judge returns the verdict on n's subtree, and its summary if that was needed and is complete.
 func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
-	set, notes := k.node.Caches(n)
+	var (
+		set   *layout.Set
+		notes *layout.Notes
+	)
+	if k.cacheable {
+		set, notes = k.base.In(n).Caches(k.typ)
+	}
 	if w.ctx != nil && w.cancelled() || notes != nil && w.skip.first != (Mark{}) && w.skip.anyIn(notes) {
 		return excluded, nil
 	}

@@ -18,23 +18,33 @@ type Lazy[V any] struct {
 // n's subtree. Goroutines that race may each call it, and all get the first result. Nothing is
 // kept for a node that pruning cannot skip.
 func (l *Lazy[V]) Get(n any, compute func() V) V {
-	if kept := l.memo.Load(notesOf(n)); kept != nil {
+	base, notes := notesOf(n)
+	if kept := l.memo.Load(notes); kept != nil {
 		return *kept
 	}
 	value := compute()
-	if set := summaryOf(n); set != nil && !isOpen(set) {
-		return l.memo.Store(set.Root.Base.In(layout.IdentityOf(n)), set, value)
+	if base != nil {
+		if set := summaryOf(n); !isOpen(set) {
+			return l.memo.Store(base, set, value)
+		}
 	}
 	return value
 }
 
-// notesOf returns n's marks and lazy values, or nil.
-func notesOf(n any) *layout.Notes {
+// notesOf returns n's Base if that can be written to, and its marks and lazy values if it has any.
+func notesOf(n any) (*layout.Base, *layout.Notes) {
 	if layout.IsNil(n) {
-		return nil
+		return nil, nil
 	}
-	_, notes := layout.TypeOf(n).Caches(layout.IdentityOf(n))
-	return notes
+	t, id := nodeTypes.Get(n), layout.IdentityOf(n)
+	if t == nil {
+		t = addNodeType(n)
+	}
+	if !t.cacheable {
+		return nil, nil
+	}
+	_, notes := t.base.In(id).Caches(id.Key())
+	return t.base.In(id), notes
 }
 
 // Mark is a flag that can be raised on a node in place, and that no copy of the node inherits.
@@ -49,13 +59,18 @@ func NewMark() Mark { return Mark{lastMark.Add(1)} }
 
 // Set raises the mark on n. It does nothing to a node without a [Base] or held by value.
 func (m Mark) Set(n any) {
-	if set := summaryOf(n); m.id != 0 && set != nil && set != openSet {
-		set.Root.Base.In(layout.IdentityOf(n)).MakeNotes(set).Mark(m.id)
+	if base, _ := notesOf(n); base != nil && m.id != 0 {
+		if set := summaryOf(n); set != openSet {
+			base.MakeNotes(set).Mark(m.id)
+		}
 	}
 }
 
 // IsSet reports whether the mark was raised on n.
-func (m Mark) IsSet(n any) bool { return notesOf(n).Marked(m.id) }
+func (m Mark) IsSet(n any) bool {
+	_, notes := notesOf(n)
+	return notes.Marked(m.id)
+}
 
 // RuleID identifies one traversal whose rule depends on nothing but the subtree it is given.
 // See [WithRuleID].

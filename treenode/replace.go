@@ -41,7 +41,7 @@ func (w *walker) settle(old, replacement ref, t *nodeType) ref {
 }
 
 func (w *walker) ruleOutCycle(n ref, t *nodeType) {
-	if set, _ := t.Caches(n); set == nil {
+	if set := t.known(n); set == nil || set == openSet {
 		w.isAcyclic = true
 		s := scopeFor(signature{family: w.route.ruleFamily(), param: layout.TypeFor[any]()})
 		if _, err := height(n.Value(), s); err != nil {

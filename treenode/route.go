@@ -9,13 +9,13 @@ import (
 
 // route is a table of what one kind of traversal does at each type of node.
 type route struct {
-	kinds layout.Table[kind]
 	signature
 	reach    Reach
 	bottomUp bool
 	pace     pace
 	wanted   Pattern // what a subtree must contain for the rule to apply; zero if any node will do
 	err      error   // why the rule can never apply
+	kinds    layout.Table[kind]
 }
 
 // pace says how much a traversal's options have to say at each node.
@@ -53,6 +53,7 @@ type kind struct {
 	move       move
 	ruleBefore bool // the rule applies, before the slots are followed
 	ruleAfter  bool
+	cacheable  bool
 	prunable   bool // the node's summary covers the slots to follow
 	twin       bool // the node is a *N where the rule takes N, or the reverse
 	typ        layout.Key
@@ -117,7 +118,7 @@ func (r *route) addRootKind(root ref) (*kind, error) {
 func (r *route) compile(n any, standing standing) kind {
 	t, isRoot := nodeTypeOf(n), standing == asRoot
 	isHeld := r.held != nil && !isRoot && !t.Joins(r.family) && t.AssignableTo(r.held)
-	k := kind{typ: layout.IdentityOf(n).Key(), node: t, base: t.Base}
+	k := kind{typ: layout.IdentityOf(n).Key(), node: t, base: t.Base, cacheable: t.cacheable}
 	if isHeld {
 		k.links, k.prunable = t.Links(r.heldQueries()), t.Family == r.held
 	} else {

@@ -5,6 +5,7 @@ import "github.com/treekit/treekit/product/layout"
 // nodeType is what summaries need to know of a node's type, whatever the traversal.
 type nodeType struct {
 	*layout.Type
+	base      layout.BaseAt
 	bit       uint
 	cacheable bool
 	declares  bool // it is a PatternDeclarer
@@ -25,18 +26,20 @@ func nodeTypeOf(n any) *nodeType {
 
 func addNodeType(n any) *nodeType {
 	t := nodeType{Type: layout.TypeOf(n)}
+	t.base = t.Base
 	t.bit, t.cacheable = patternOfType(t.Type).p.bit, t.Cacheable()
 	t.declarer, t.declares = layout.TypeFor[PatternDeclarer]().Accepts(n)
 	if t.Family != nil {
 		t.links = allLinks(t.Type, t.Family)
 	}
 	if t.cacheable && t.links == nil && !t.declares {
-		t.leaf.withOrigin, t.leaf.without = setOf(t.Type, t.bit), setOf(t.Type, t.bit, bitNoOrigin)
+		key := layout.IdentityOf(n).Key()
+		t.leaf.withOrigin, t.leaf.without = setOf(key, t.bit), setOf(key, t.bit, bitNoOrigin)
 	}
 	return nodeTypes.Add(n, t)
 }
 
-func setOf(root *layout.Type, bits ...uint) *layout.Set {
+func setOf(root layout.Key, bits ...uint) *layout.Set {
 	set := &layout.Set{Root: root}
 	for _, bit := range bits {
 		set.Add(bit)
@@ -94,21 +97,25 @@ func (t *nodeType) known(n ref) *layout.Set {
 	if !t.cacheable {
 		return openSet
 	}
-	base := t.Base.In(n)
-	switch set, _ := base.Caches(); {
-	case set != nil && set.Root != t.Type:
+	switch set := t.base.In(n).Set(); {
+	case set == nil && t.leaf.without != nil:
+		return t.leafSet(n)
+	case set != nil && set.Root != n.Key():
 		return openSet
-	case set != nil || t.leaf.without == nil:
-		return set
-	case base.Meta().HasOrigin():
-		return t.leaf.withOrigin
 	default:
-		return t.leaf.without
+		return set
 	}
 }
 
+func (t *nodeType) leafSet(n ref) *layout.Set {
+	if t.base.In(n).Meta().HasOrigin() {
+		return t.leaf.withOrigin
+	}
+	return t.leaf.without
+}
+
 // openSet is the summary of a node that nothing can be cached for.
-var openSet = setOf(nil, bitOpen)
+var openSet = setOf(layout.Key{}, bitOpen)
 
 func isOpen(set *layout.Set) bool { return set.HasFlag(bitOpen) }
 
@@ -123,7 +130,7 @@ func (s *summarizer) of(n ref, t *nodeType, family *layout.Type) *layout.Set {
 	if s.exact == nil {
 		set := s.compute(n, t, t.links)
 		if !s.Halted {
-			t.Base.In(n).Keep(set)
+			t.base.In(n).Keep(set)
 		}
 		return set
 	}
@@ -134,7 +141,7 @@ func (s *summarizer) of(n ref, t *nodeType, family *layout.Type) *layout.Set {
 }
 
 func (s *summarizer) compute(n ref, t *nodeType, links *layout.Link) *layout.Set {
-	set := layout.Set{Root: t.Type}
+	set := layout.Set{Root: n.Key()}
 	t.addOwn(&set, n)
 	var last *layout.Set
 	s.Map(n.Value(), links, func(part any, slot *layout.Place) any {
@@ -149,9 +156,11 @@ func (s *summarizer) compute(n ref, t *nodeType, links *layout.Link) *layout.Set
 			// Its Base summarizes other slots than those that a traversal from here would follow.
 			set.AddFlag(bitOpen)
 		}
-		below := partType.known(layout.IdentityOf(part))
-		if below == nil || s.exact != nil && isOpen(below) {
-			below = s.of(layout.IdentityOf(part), partType, slot.Family)
+		var below *layout.Set
+		if id := layout.IdentityOf(part); partType.leaf.without != nil {
+			below = partType.leafSet(id)
+		} else if below = partType.known(id); below == nil || s.exact != nil && isOpen(below) {
+			below = s.of(id, partType, slot.Family)
 		}
 		if below != last {
 			last = below
@@ -164,7 +173,7 @@ func (s *summarizer) compute(n ref, t *nodeType, links *layout.Link) *layout.Set
 
 func (t *nodeType) addOwn(set *layout.Set, n ref) {
 	set.Add(t.bit)
-	if t.Family != nil && !t.Base.In(n).Meta().HasOrigin() {
+	if t.Family != nil && !t.base.In(n).Meta().HasOrigin() {
 		set.AddFlag(bitNoOrigin)
 	}
 	if t.declares {

@@ -38,33 +38,35 @@ func (b *Base) Meta() *Meta { return b.meta }
 // Hints reports whether s is the cached set, without asking if an assignment copied it from another node.
 func (b *Base) Hints(s *Set) bool { return atomic.LoadPointer(hidden(&b.set)) == unsafe.Pointer(s) }
 
-// Caches returns the node's pattern set and its notes. Both may be nil, but not the set alone.
-func (b *Base) Caches() (*Set, *Notes) {
-	owner := atomic.LoadPointer(hidden(&b.owner))
-	if owner == unsafe.Pointer(b) {
-		return (*Set)(atomic.LoadPointer(hidden(&b.set))), nil
-	}
-	if owner != nil && atomic.LoadPointer((*unsafe.Pointer)(owner)) == unsafe.Pointer(b) {
-		return (*Set)(atomic.LoadPointer(hidden(&b.set))), (*Notes)(owner)
+// Caches returns the pattern set and the notes of a node whose type has the given key. Both may
+// be nil, but not the set alone.
+func (b *Base) Caches(root Key) (*Set, *Notes) {
+	if set, notes := b.anyCaches(); set != nil && set.Root == root {
+		return set, notes
 	}
 	return nil, nil
 }
 
-// Caches is [Base.Caches] for any value of t, and gives nothing that was kept for a node of another type.
-func (t *Type) Caches(node Identity) (set *Set, notes *Notes) {
-	if t.Cacheable() {
-		set, notes = t.Base.In(node).Caches()
-	}
-	if set == nil || set.Root != t {
+// Set returns the pattern set, which may be that of a node that embeds this one or that it embeds.
+func (b *Base) Set() *Set {
+	set, _ := b.anyCaches()
+	return set
+}
+
+func (b *Base) anyCaches() (*Set, *Notes) {
+	owner := atomic.LoadPointer(hidden(&b.owner))
+	if owner == unsafe.Pointer(b) {
+		owner = nil
+	} else if owner == nil || atomic.LoadPointer((*unsafe.Pointer)(owner)) != unsafe.Pointer(b) {
 		return nil, nil
 	}
-	return set, notes
+	return (*Set)(atomic.LoadPointer(hidden(&b.set))), (*Notes)(owner)
 }
 
 // Keep caches the node's pattern set, and drops whatever an assignment copied from another node.
 func (b *Base) Keep(s *Set) {
 	stale := atomic.LoadPointer(hidden(&b.owner))
-	if kept, _ := b.Caches(); kept == nil {
+	if b.Set() == nil {
 		atomic.StorePointer(hidden(&b.set), unsafe.Pointer(s))
 		atomic.CompareAndSwapPointer(hidden(&b.owner), stale, unsafe.Pointer(b))
 	}
@@ -72,7 +74,7 @@ func (b *Base) Keep(s *Set) {
 
 // MakeNotes returns the notes of a node whose set is s, and creates them if need be.
 func (b *Base) MakeNotes(s *Set) *Notes {
-	if _, notes := b.Caches(); notes != nil {
+	if _, notes := b.anyCaches(); notes != nil {
 		return notes
 	}
 	return b.adopt(s, new(Notes))
@@ -82,7 +84,7 @@ func (b *Base) MakeNotes(s *Set) *Notes {
 func (b *Base) adopt(s *Set, fresh *Notes) *Notes {
 	fresh.owner = unsafe.Pointer(b)
 	for !atomic.CompareAndSwapPointer(hidden(&b.owner), unsafe.Pointer(b), unsafe.Pointer(fresh)) {
-		if _, notes := b.Caches(); notes != nil {
+		if _, notes := b.anyCaches(); notes != nil {
 			return notes
 		}
 		b.Keep(s)

@@ -102,7 +102,7 @@ func (m *Memo[V]) Load(n *Notes) *V {
 // Store keeps value in the notes of a node whose set is s, unless another goroutine was first,
 // and returns the value that they keep.
 func (m *Memo[V]) Store(b *Base, s *Set, value V) V {
-	_, notes := b.Caches()
+	_, notes := b.anyCaches()
 	if notes == nil {
 		first := &struct { // one allocation for both
 			Notes

@@ -94,7 +94,7 @@ func (b *Bits) uniteHigh(other *[]uint64) {
 type Set struct {
 	// Root is the type of the subtree's root. A node and a node that it embeds have one Base
 	// between them, and this says whose caches it holds.
-	Root *Type
+	Root Key
 	Bits
 }
 
@@ -104,7 +104,7 @@ var recentSets [1 << 12]atomic.Pointer[Set]
 // Shared returns a Set on the heap that equals s.
 func (s *Set) Shared() *Set {
 	x, rotate := &s.low, bits.RotateLeft64
-	hash := mix(s.Root.seed+x[0]+rotate(x[2], 21)+rotate(x[4], 42), x[1]+rotate(x[3], 21)+rotate(x[5], 42))
+	hash := mix(uint64(uintptr(s.Root.word))+x[0]+rotate(x[2], 21)+rotate(x[4], 42), x[1]+rotate(x[3], 21)+rotate(x[5], 42))
 	for _, word := range s.highWords() {
 		hash = mix(hash, word)
 	}
