@@ -32,7 +32,7 @@ func (w *walker) begin(h *hooks, root ref, s *scope, opts []TransformOption) (k 
 		slot.CompareAndSwap(nil, newRoute(s.signature, w.reach, w.order == bottomUp, w.pace))
 		r = slot.Load()
 	}
-	if w.route, w.admitted = r, openSet; layout.IsNil(root.Value()) {
+	if w.route, w.kinds, w.admitted = r, &r.kinds, openSet; layout.IsNil(root.Value()) {
 		return nil, r.err
 	}
 	if k = r.kinds.Find(root.Key().Variant(asRoot)); k == nil {
@@ -98,7 +98,7 @@ func (w *walker) outcome(root ref, k *kind) error {
 
 // matchesAny reports whether the route's rule would be given any node.
 func (r *route) matchesAny(root ref, k *kind) bool {
-	w := walker{route: r}
+	w := walker{route: r, kinds: &r.kinds}
 	w.visit(&hooks{rule: func(n ref, _ layout.Word) (ref, bool) {
 		w.Halted = true
 		return n, true

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	. "github.com/treekit/treekit/fixtures/arith"
 	"github.com/treekit/treekit/fixtures/zoo"
@@ -171,4 +173,27 @@ func TestAContextEndsATraversal(t *testing.T) {
 	}, treenode.WithContext(ctx))
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Less(t, calls, 256)
+}
+
+func TestARuleSeesEachLeafOfAListOnceWhateverLiesBetween(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var items, want []zoo.Node
+		var seen, leaves string
+		for _, item := range rapid.StringMatching(`[abcX0n]{0,12}`).Draw(t, "items") {
+			before := map[rune]zoo.Node{'X': zoo.Number(1), '0': nil, 'n': (*zoo.Leaf)(nil)}[item]
+			after := before
+			if item >= 'a' && item <= 'c' {
+				before, after, leaves = leaf(string(item)), leaf(strings.ReplaceAll(string(item), "b", "B")), leaves+string(item)
+			}
+			items, want = append(items, before), append(want, after)
+		}
+		got := treenode.TransformUp[zoo.Node](&zoo.Lists{Items: items}, func(l *zoo.Leaf) zoo.Node {
+			if seen += l.Name; l.Name == "b" {
+				return upper(l)
+			}
+			return l
+		})
+		assert.Equal(t, leaves, seen)
+		assert.Equal(t, &zoo.Lists{Items: want}, got)
+	})
 }

@@ -26,6 +26,7 @@ type hooks struct {
 type walker struct {
 	layout.Walk
 	route *route
+	kinds *layout.Table[kind] // the route's
 	// admitted is the last set that passed pruning. Neighbours often share it.
 	admitted *layout.Set
 	mode     mode
@@ -113,7 +114,7 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 			continue
 		}
 		var k *kind
-		if e := w.route.kinds.First(cell.Key()); e != nil && e.Has(cell.Key()) && !cell.Blank() {
+		if e := w.kinds.First(cell.Key()); e != nil && e.Has(cell.Key()) && !cell.Blank() {
 			k = &e.Value
 		} else {
 			k, cell = w.route.slotKind(&s.Scan), s.Cell()
@@ -123,7 +124,12 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 		switch {
 		case k.move == apply:
 			if result, news = h.rule(child, k.word); !news {
-				continue
+				if !s.InList() {
+					continue
+				}
+				if child, result, news = applyToRun(h, &s.Scan, k); !news {
+					continue
+				}
 			}
 			result, _ = w.replace(h, child, result, k)
 		case k.move == enter:
@@ -158,6 +164,23 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 		}
 	}
 	return s.Result(), s.Changed()
+}
+
+// applyToRun goes on along a list for as long as it has leaves of kind k, of which there is no news.
+func applyToRun(h *hooks, s *layout.Scan, k *kind) (leaf, result ref, news bool) {
+	key, following := s.Cell().Key(), s.Following()
+	for i, cell := range following {
+		if cell.Key() != key || cell.Blank() {
+			s.Skip(i)
+			return leaf, result, false
+		}
+		if result, news = h.rule(cell.Node(k.typ), k.word); news {
+			s.Skip(i + 1)
+			return following[i].Node(k.typ), result, true
+		}
+	}
+	s.Skip(len(following))
+	return leaf, result, false
 }
 
 func (w *walker) visitGeneral(h *hooks, s *layout.Scan) {

@@ -46,6 +46,20 @@ func (s *Scan) TakeElement(l *Link) Cell {
 	return l.cellAt(unsafe.Add(l.listIn(s.Original.data).data, s.taken-wordSize))
 }
 
+// InList reports whether the slot last taken is in a List.
+func (s *Scan) InList() bool { return s.taken != 0 }
+
+// Following returns the slots that follow the last one taken from a List, if that is of interfaces.
+func (s *Scan) Following() []Cell {
+	if s.link.word != nil {
+		return nil
+	}
+	return (*(*[]Cell)(unsafe.Add(s.Original.data, s.link.offset)))[s.taken/unsafe.Sizeof(Cell{}):]
+}
+
+// Skip takes n of the Following slots.
+func (s *Scan) Skip(n int) { s.taken += uintptr(n) * unsafe.Sizeof(Cell{}) }
+
 func (l *Link) listIn(node unsafe.Pointer) *sliceHeader {
 	return (*sliceHeader)(unsafe.Add(node, l.offset))
 }
