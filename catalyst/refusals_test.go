@@ -3,7 +3,6 @@ package catalyst_test
 import (
 	"context"
 	"iter"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,29 +11,22 @@ import (
 	"github.com/treekit/treekit/catalyst"
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/connector/memory"
+	"github.com/treekit/treekit/catalyst/internal/bigsql"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
-// nested puts a text in the place of the @ in a pattern, over and over.
-func nested(text, pattern string, depth int) string {
-	for range depth {
-		text = strings.Replace(pattern, "@", text, 1)
-	}
-	return text
-}
-
 func TestQueriesThatMustNotGiveRowsOrAMisleadingError(t *testing.T) {
 	session := prepared(t)
 	for query, class := range map[string]string{
-		"SELECT '${name}'":                                                    "UNSUPPORTED_FEATURE",
-		"SELECT x.a FROM (SELECT (a, b) x FROM t)":                            "UNSUPPORTED_FEATURE",
-		"SELECT x.* FROM (SELECT (a, b) x FROM t)":                            "UNSUPPORTED_FEATURE",
-		"SELECT _metadata.file_name FROM t":                                   "UNSUPPORTED_FEATURE",
-		"INSERT INTO d.t VALUES (DEFAULT)":                                    "UNSUPPORTED_FEATURE",
-		"FROM t INSERT INTO d.t SELECT a":                                     "UNSUPPORTED_FEATURE",
-		"SELECT timestamp(DATE '2020-01-01' + 2000000000)":                    "DATETIME_OVERFLOW",
-		"SELECT " + nested("1", "CASE @ WHEN 1 THEN 2 WHEN 2 THEN 1 END", 40): "FAILED_TO_PARSE_TOO_COMPLEX",
+		"SELECT '${name}'":                                                         "UNSUPPORTED_FEATURE",
+		"SELECT x.a FROM (SELECT (a, b) x FROM t)":                                 "UNSUPPORTED_FEATURE",
+		"SELECT x.* FROM (SELECT (a, b) x FROM t)":                                 "UNSUPPORTED_FEATURE",
+		"SELECT _metadata.file_name FROM t":                                        "UNSUPPORTED_FEATURE",
+		"INSERT INTO d.t VALUES (DEFAULT)":                                         "UNSUPPORTED_FEATURE",
+		"FROM t INSERT INTO d.t SELECT a":                                          "UNSUPPORTED_FEATURE",
+		"SELECT timestamp(DATE '2020-01-01' + 2000000000)":                         "DATETIME_OVERFLOW",
+		"SELECT " + bigsql.Nest(40, "CASE $ WHEN 1 THEN 2 WHEN 2 THEN 1 END", "1"): "FAILED_TO_PARSE_TOO_COMPLEX",
 	} {
 		_, err := answer(t, session, query)
 		assert.Equal(t, class, sqlerr.ClassOf(err), "%.80s: %v", query, err)
@@ -45,8 +37,8 @@ func TestQueriesThatMustNotGiveRowsOrAMisleadingError(t *testing.T) {
 }
 
 func TestAFilterStopsAboveProjectionsThatMultiplyIt(t *testing.T) {
-	for _, level := range []string{"SELECT id + id - id AS id FROM (@)", "SELECT id + id - id AS id FROM (@) GROUP BY id"} {
-		query := "SELECT * FROM (" + nested("SELECT id FROM range(3)", level, 20) + ") WHERE id = 2"
+	for _, level := range []string{"SELECT id + id - id AS id FROM ($)", "SELECT id + id - id AS id FROM ($) GROUP BY id"} {
+		query := "SELECT * FROM (" + bigsql.Nest(20, level, "SELECT id FROM range(3)") + ") WHERE id = 2"
 		got, err := answer(t, catalyst.NewSession(), query)
 		require.NoError(t, err)
 		assert.Equal(t, "2", got)

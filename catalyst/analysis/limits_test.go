@@ -3,8 +3,6 @@ package analysis_test
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,26 +10,12 @@ import (
 
 	"github.com/treekit/treekit/catalyst"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/bigsql"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 )
-
-// repeat joins the format, with each %[1]d in it replaced by 0 up to n-1.
-func repeat(n int, format, separator string) string {
-	parts := make([]string, n)
-	for i := range parts {
-		parts[i] = strings.ReplaceAll(format, "%[1]d", strconv.Itoa(i))
-	}
-	return strings.Join(parts, separator)
-}
-
-// nest puts the format inside itself, at its %s, and the core at the bottom.
-func nest(depth int, format, core string) string {
-	before, after, _ := strings.Cut(format, "%s")
-	return strings.Repeat(before, depth) + core + strings.Repeat(after, depth)
-}
 
 func countExpressions[N any](plan plans.LogicalPlan) (n int) {
 	for range queryplan.AllExpressions[expressions.Expression, N](plan) {
@@ -59,43 +43,45 @@ var largeQueries = []struct {
 	sql     func(n int) string
 	measure func(plans.LogicalPlan) int
 }{
-	{"in", 100_000, func(n int) string { return "SELECT a FROM t WHERE b IN (" + repeat(n, "%[1]d", ", ") + ")" },
+	{"in", 100_000, func(n int) string { return "SELECT a FROM t WHERE b IN (" + bigsql.Repeat(n, "@", ", ") + ")" },
 		func(plan plans.LogicalPlan) int {
 			filter, _ := treenode.Find(plan, func(*plans.Filter) bool { return true })
 			narrow := func(e expressions.Expression) bool { return e.DataType() != types.Long }
 			return len(slices.DeleteFunc(slices.Clone(filter.Condition.(*expressions.In).List), narrow))
 		}},
-	{"or", 10_000, func(n int) string { return "SELECT a FROM t WHERE " + repeat(n, "b = %[1]d", " OR ") },
+	{"or", 10_000, func(n int) string { return "SELECT a FROM t WHERE " + bigsql.Repeat(n, "b = @", " OR ") },
 		countExpressions[*expressions.Cast]},
-	{"having", 10_000, func(n int) string { return "SELECT a FROM t GROUP BY a HAVING " + repeat(n, "sum(b) = %[1]d", " OR ") },
+	{"having", 10_000, func(n int) string {
+		return "SELECT a FROM t GROUP BY a HAVING " + bigsql.Repeat(n, "sum(b) = @", " OR ")
+	},
 		countExpressions[*expressions.Cast]},
-	{"union all", 1000, func(n int) string { return repeat(n, "SELECT a, b + %[1]d FROM t", " UNION ALL ") }, distinctRelations},
-	{"union", 1000, func(n int) string { return repeat(n/2, "SELECT a FROM t UNION SELECT b FROM t", " UNION ") }, distinctRelations},
+	{"union all", 1000, func(n int) string { return bigsql.Repeat(n, "SELECT a, b + @ FROM t", " UNION ALL ") }, distinctRelations},
+	{"union", 1000, func(n int) string { return bigsql.Repeat(n/2, "SELECT a FROM t UNION SELECT b FROM t", " UNION ") }, distinctRelations},
 	{"subqueries", 1000, func(n int) string {
-		return "SELECT " + repeat(n, "(SELECT max(b) FROM t WHERE a = c%[1]d)", ", ") + " FROM wide"
+		return "SELECT " + bigsql.Repeat(n, "(SELECT max(b) FROM t WHERE a = c@)", ", ") + " FROM wide"
 	}, width},
 	{"ctes", 1000, func(n int) string {
-		return "WITH " + repeat(n, "t%[1]d AS (SELECT a FROM t)", ", ") + " " + repeat(n, "SELECT a FROM t%[1]d", " UNION ALL ")
+		return "WITH " + bigsql.Repeat(n, "t@ AS (SELECT a FROM t)", ", ") + " " + bigsql.Repeat(n, "SELECT a FROM t@", " UNION ALL ")
 	}, distinctRelations},
 	{"star", 5000, func(int) string { return "SELECT * FROM (SELECT w.* FROM wide w)" }, width},
-	{"columns", 5000, func(n int) string { return "SELECT " + repeat(n, "abs(w.C%[1]d) + 1L", ", ") + " FROM wide w" }, width},
+	{"columns", 5000, func(n int) string { return "SELECT " + bigsql.Repeat(n, "abs(w.C@) + 1L", ", ") + " FROM wide w" }, width},
 	{"lateral aliases", 5000, func(n int) string {
-		return "SELECT " + repeat(n/2, "c%[1]d AS x%[1]d, x%[1]d + 1", ", ") + " FROM wide"
+		return "SELECT " + bigsql.Repeat(n/2, "c@ AS x@, x@ + 1", ", ") + " FROM wide"
 	}, width},
 	{"group by", 5000, func(n int) string {
-		return "SELECT " + repeat(n, "c%[1]d + 1 AS k%[1]d", ", ") + " FROM wide GROUP BY " + repeat(n, "k%[1]d", ", ") +
-			" ORDER BY " + repeat(n, "max(c%[1]d)", ", ")
+		return "SELECT " + bigsql.Repeat(n, "c@ + 1 AS k@", ", ") + " FROM wide GROUP BY " + bigsql.Repeat(n, "k@", ", ") +
+			" ORDER BY " + bigsql.Repeat(n, "max(c@)", ", ")
 	}, width},
-	{"order by", 5000, func(n int) string { return "SELECT 1 FROM wide ORDER BY " + repeat(n, "c%[1]d", ", ") },
+	{"order by", 5000, func(n int) string { return "SELECT 1 FROM wide ORDER BY " + bigsql.Repeat(n, "c@", ", ") },
 		countExpressions[*expressions.SortOrder]},
 	{"windows", 5000, func(n int) string {
-		return "SELECT " + repeat(n, "sum(c%[1]d + 1) OVER (ORDER BY c0)", ", ") + " FROM wide"
+		return "SELECT " + bigsql.Repeat(n, "sum(c@ + 1) OVER (ORDER BY c0)", ", ") + " FROM wide"
 	}, width},
 	{"natural join", 5000, func(int) string { return "SELECT * FROM wide a NATURAL FULL JOIN wide b" }, width},
 }
 
 func largeSession(t testing.TB, columns int) *catalyst.Session {
-	return sessionWith(t, "CREATE TABLE t (a INT, b BIGINT); CREATE TABLE wide ("+repeat(min(columns, 5000), "c%[1]d INT", ", ")+")")
+	return sessionWith(t, "CREATE TABLE t (a INT, b BIGINT); CREATE TABLE wide ("+bigsql.Repeat(min(columns, 5000), "c@ INT", ", ")+")")
 }
 
 func TestLargeQueries(t *testing.T) {
@@ -129,18 +115,18 @@ func TestDeepSubqueriesThatFail(t *testing.T) {
 	t.Parallel()
 	session := largeSession(t, 1)
 	for _, level := range []string{
-		"SELECT a FROM t WHERE abs(a) IN (%s)",
-		"SELECT a FROM t GROUP BY a HAVING b > 1 AND max(b) IN (%s)",
-		"WITH u AS (SELECT a + 1L AS a FROM t) SELECT (%s) FROM u ORDER BY a",
+		"SELECT a FROM t WHERE abs(a) IN ($)",
+		"SELECT a FROM t GROUP BY a HAVING b > 1 AND max(b) IN ($)",
+		"WITH u AS (SELECT a + 1L AS a FROM t) SELECT ($) FROM u ORDER BY a",
 	} {
-		fault := failure(t, session, nest(40, level, "SELECT unknown FROM t"))
+		fault := failure(t, session, bigsql.Nest(40, level, "SELECT unknown FROM t"))
 		assert.Equal(t, "UNRESOLVED_COLUMN.WITH_SUGGESTION", fault.Class, level)
 	}
 }
 
 func TestIterationLimit(t *testing.T) {
 	t.Parallel()
-	session, sql := largeSession(t, 1), nest(120, "SELECT abs(a) AS a FROM (%s)", "SELECT a FROM t")
+	session, sql := largeSession(t, 1), bigsql.Nest(120, "SELECT abs(a) AS a FROM ($)", "SELECT a FROM t")
 	assert.Equal(t, "MAX_ITERATIONS_EXCEEDED", failure(t, session, sql).Class)
 
 	require.NoError(t, session.Set("spark.sql.analyzer.maxIterations", "200"))
@@ -166,7 +152,7 @@ func TestGroupingLimits(t *testing.T) {
 	t.Parallel()
 	session := largeSession(t, 65)
 	grouped := func(kind string, keys int) string {
-		return "SELECT count(*) FROM wide GROUP BY " + kind + "(" + repeat(keys, "c%[1]d", ", ") + ")"
+		return "SELECT count(*) FROM wide GROUP BY " + kind + "(" + bigsql.Repeat(keys, "c@", ", ") + ")"
 	}
 	expand, _ := treenode.Find(mustAnalyze(t, session, grouped("ROLLUP", 64)), func(*plans.Expand) bool { return true })
 	total := expand.Projections[64]

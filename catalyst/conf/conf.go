@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 )
@@ -116,11 +117,7 @@ func (c *Conf) Changed() []string { return slices.Sorted(maps.Keys(c.texts)) }
 
 // Keys returns the keys of all settings that have a meaning here.
 func Keys() []string {
-	keys := make([]string, len(settings))
-	for i, s := range settings {
-		keys[i] = s.key
-	}
-	return keys
+	return lists.Map(settings, func(s setting) string { return s.key })
 }
 
 // SameName reports whether two names are the same under spark.sql.caseSensitive.

@@ -1,6 +1,8 @@
 package expressions
 
 import (
+	"slices"
+
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -80,6 +82,11 @@ func (e *AggregateExpression) Canonical() Expression {
 		c.Filter = Canonicalize(e.Filter)
 	}
 	return c
+}
+
+// VaryingArguments returns the function's arguments that are not constants. They are what DISTINCT compares.
+func (e *AggregateExpression) VaryingArguments() []Expression {
+	return slices.DeleteFunc(treenode.Children[Expression](e.Function), Foldable)
 }
 
 // Print writes partial_count(distinct id#1) FILTER (WHERE ...).

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -101,10 +102,7 @@ func CheckSameType(list ...Expression) *Mismatch {
 	if all(list, func(e Expression) bool { return types.SameType(e.DataType(), list[0].DataType()) }) {
 		return nil
 	}
-	names := make([]string, len(list))
-	for i, e := range list {
-		names[i] = e.DataType().String()
-	}
+	names := lists.Map(list, func(e Expression) string { return e.DataType().String() })
 	return Mismatchf("DATA_DIFF_TYPES", "the values must have one type, but are %s", strings.Join(names, ", "))
 }
 

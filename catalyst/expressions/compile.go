@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -87,11 +88,7 @@ func (c *Compiler) Compile(e Expression) Evaluator {
 
 // CompileAll compiles each expression of a list.
 func (c *Compiler) CompileAll(list []Expression) []Evaluator {
-	evals := make([]Evaluator, len(list))
-	for i, e := range list {
-		evals[i] = c.Compile(e)
-	}
-	return evals
+	return lists.Map(list, c.Compile)
 }
 
 // Fail records that compilation failed, and returns an Evaluator that fails likewise.
@@ -147,6 +144,19 @@ func Fold(e Expression, env Env) (*Literal, error) {
 		lit.Zone = env.Zone
 	}
 	return lit, nil
+}
+
+// tryIntConstant returns the value of an INT argument, unless it is NULL or cannot be computed yet.
+func tryIntConstant(e Expression) (int, bool) {
+	value, _ := Eval(e, Env{}) // A failure shows again when the call itself is evaluated.
+	n, ok := value.(int32)
+	return int(n), ok
+}
+
+// intConstant is tryIntConstant with 0 for an argument that has no value.
+func intConstant(e Expression) int {
+	n, _ := tryIntConstant(e)
+	return n
 }
 
 // EvalAll computes each evaluator on a row and returns the results as a new row.

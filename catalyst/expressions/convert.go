@@ -119,6 +119,7 @@ func fitNumber(number any, to types.DataType) (result any, ok bool, err error) {
 	return result, ok && fits, nil
 }
 
+// toDecimal returns a number of any type as a decimal. It reports false for NaN and the infinities.
 func toDecimal(number any) (d types.Decimal, finite bool) {
 	switch n := number.(type) {
 	case types.Decimal:

@@ -21,7 +21,7 @@ func (*dayShift) InputTypes() []types.Expected {
 func (*dayShift) NoImplicitCasts() {}
 
 func (d *dayShift) compile(c *Compiler, sign int32) Evaluator {
-	return Lift2(c, d.Left, d.Right, func(date int32, days any) int32 { return date + sign*int32(integerValue(days)) })
+	return Lift2(c, d.Left, d.Right, func(date int32, days any) int32 { return date + sign*int32(types.Int64(days)) })
 }
 
 // DateAdd is the date Right days after Left.

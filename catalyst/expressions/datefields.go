@@ -151,7 +151,7 @@ func (e *ExtractIntervalPart) PrettyName() string {
 
 // Compile reads the field.
 func (e *ExtractIntervalPart) Compile(c *Compiler) Evaluator {
-	return Lift1(c, e.Child, func(amount any) any { return intervalFields[e.Field].read(integerValue(amount)) })
+	return Lift1(c, e.Child, func(amount any) any { return intervalFields[e.Field].read(types.Int64(amount)) })
 }
 
 // Extract is extract(field FROM source) or date_part(field, source). It stands for the function that

@@ -61,13 +61,13 @@ func (s *ScaleInterval) Print(p *Printer) {
 func (s *ScaleInterval) Compile(c *Compiler) Evaluator {
 	floating := types.IsFloating(s.Right.DataType())
 	return TryLift2(c, s.Left, s.Right, func(interval, number any) (any, error) {
-		amount := types.NewDecimal(integerValue(interval), 0)
-		by, finite := exactValue(number)
+		amount := types.NewDecimal(types.Int64(interval), 0)
+		by, finite := toDecimal(number)
 		switch {
 		case s.Divide && finite && by.Sign() == 0:
 			return nil, sqlerr.New("INTERVAL_DIVIDED_BY_ZERO", "an interval is divided by zero")
 		case floating:
-			return s.scaleFloating(float64(integerValue(interval)), number)
+			return s.scaleFloating(float64(types.Int64(interval)), number)
 		case s.Divide:
 			return wholeValue(amount.Quo(by, 0, types.HalfUp), s.Type)
 		}

@@ -93,7 +93,7 @@ func (s *Signum) Compile(c *Compiler) Evaluator {
 		x, isDouble := v.(float64)
 		switch {
 		case !isDouble:
-			return float64(cmp.Compare(integerValue(v), 0))
+			return float64(cmp.Compare(types.Int64(v), 0))
 		case x == 0 || math.IsNaN(x):
 			return x
 		}
@@ -118,16 +118,3 @@ func (p *Pow) PrettyName() string { return CalledAs(p, "POWER") }
 
 // Compile follows Java, where 1 to an infinite or undefined power is NaN.
 func (p *Pow) Compile(c *Compiler) Evaluator { return Lift2(c, p.Left, p.Right, strictmath.Pow) }
-
-// integerValue widens a value of any integral or interval type.
-func integerValue(v any) int64 {
-	switch v := v.(type) {
-	case int8:
-		return int64(v)
-	case int16:
-		return int64(v)
-	case int32:
-		return int64(v)
-	}
-	return v.(int64)
-}

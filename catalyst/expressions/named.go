@@ -3,6 +3,7 @@ package expressions
 import (
 	"sync/atomic"
 
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -312,20 +313,16 @@ func ToAttributes[E NamedExpression](list []E) []*AttributeReference {
 
 // AttributesOf returns a new column for each field of a schema.
 func AttributesOf(schema *types.StructType) []*AttributeReference {
-	attrs := make([]*AttributeReference, len(schema.Fields))
-	for i, f := range schema.Fields {
-		attrs[i] = NewAttribute(f.Name, f.Type, f.Nullable)
-	}
-	return attrs
+	return lists.Map(schema.Fields, func(f types.StructField) *AttributeReference {
+		return NewAttribute(f.Name, f.Type, f.Nullable)
+	})
 }
 
 // SchemaOf returns the names and types of the columns.
 func SchemaOf(attrs []*AttributeReference) *types.StructType {
-	fields := make([]types.StructField, len(attrs))
-	for i, a := range attrs {
-		fields[i] = types.StructField{Name: a.Name, Type: a.DataType(), Nullable: a.IsNullable}
-	}
-	return &types.StructType{Fields: fields}
+	return types.Struct(lists.Map(attrs, func(a *AttributeReference) types.StructField {
+		return types.StructField{Name: a.Name, Type: a.DataType(), Nullable: a.IsNullable}
+	})...)
 }
 
 // TrimAliases removes every Alias from e.

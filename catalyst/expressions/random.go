@@ -83,7 +83,7 @@ func (r *randomNumber) compile(c *Compiler, draw func(*random.XORShift) float64)
 	}
 	seed := int64(c.Partition)
 	if value != nil {
-		seed += integerValue(value)
+		seed += types.Int64(value)
 	}
 	generator := random.NewXORShift(seed)
 	return func(Row) (any, error) { return draw(generator), nil }

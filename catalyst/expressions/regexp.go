@@ -176,17 +176,10 @@ func (r *RegExpReplace) CheckInputs() *Mismatch {
 	if m := CheckFoldable("position", r.Position); m != nil {
 		return m
 	}
-	if position, ok := constantInt(r.Position); ok && position < 1 {
+	if position, ok := tryIntConstant(r.Position); ok && position < 1 {
 		return Mismatchf("VALUE_OUT_OF_RANGE", "the position must be positive, not %d", position)
 	}
 	return nil
-}
-
-// constantInt returns the value of an int argument, unless it is NULL or cannot be computed yet.
-func constantInt(e Expression) (int, bool) {
-	value, _ := Eval(e, Env{}) // a failure shows again when the call itself is evaluated
-	n, ok := value.(int32)
-	return int(n), ok
 }
 
 // PrettyName is regexp_replace.

@@ -31,7 +31,7 @@ func (r *Round) DataType() types.DataType {
 	if !ok {
 		return r.Left.DataType()
 	}
-	scale, _ := constantInt(r.Right)
+	scale := intConstant(r.Right)
 	kept := max(min(t.Scale, scale), 0)
 	return types.Bounded(max(t.IntegerDigits(), -scale)+1+kept, kept)
 }
@@ -67,7 +67,7 @@ func (r *Round) Compile(c *Compiler) Evaluator {
 	t := r.DataType()
 	return TryLift2(c, r.Right, r.Left, func(digits int32, number any) (any, error) {
 		scale := int(max(min(digits, maxScale), -maxScale))
-		exact, finite := exactValue(number)
+		exact, finite := toDecimal(number)
 		// A floating-point zero goes on, to lose its sign.
 		isZero := number == any(0.0) || number == any(float32(0))
 		if !finite || scale >= exact.Scale() && !isZero {
@@ -87,35 +87,13 @@ func (r *Round) Compile(c *Compiler) Evaluator {
 	})
 }
 
-// exactValue returns a number of any type as a decimal. It reports false for NaN and the infinities.
-func exactValue(number any) (types.Decimal, bool) {
-	switch n := number.(type) {
-	case types.Decimal:
-		return n, true
-	case float64:
-		return types.DecimalFromFloat(n)
-	case float32:
-		return types.DecimalFromFloat(float64(n))
-	}
-	return types.NewDecimal(integerValue(number), 0), true
-}
-
 // wholeValue returns a whole number as a value of an integral or an interval type.
 func wholeValue(d types.Decimal, t types.DataType) (any, error) {
-	n, fits := d.Int64()
-	var value any = n
-	switch t {
-	case types.Byte:
-		value = int8(n)
-	case types.Short:
-		value = int16(n)
-	case types.Integer, types.YearMonthInterval:
-		value = int32(n)
+	n, isInt64 := d.Int64()
+	if value, fits := types.FromInt64(n, t); isInt64 && fits {
+		return value, nil
 	}
-	if !fits || integerValue(value) != n {
-		return nil, sqlerr.New("ARITHMETIC_OVERFLOW", "the result is too large for the type %s", t)
-	}
-	return value, nil
+	return nil, sqlerr.New("ARITHMETIC_OVERFLOW", "the result is too large for the type %s", t)
 }
 
 // RoundToWhole is ceil or floor with one argument.

@@ -3,6 +3,7 @@ package expressions
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -71,11 +72,7 @@ func (s *SortOrder) Compare(a, b any) int {
 
 // SortKeys returns the expressions by which an ordering sorts.
 func SortKeys(ordering []*SortOrder) []Expression {
-	keys := make([]Expression, len(ordering))
-	for i, order := range ordering {
-		keys[i] = order.Child
-	}
-	return keys
+	return lists.Map(ordering, func(order *SortOrder) Expression { return order.Child })
 }
 
 // CompareKeys orders two rows that hold the values of an ordering's SortKeys.

@@ -83,13 +83,6 @@ func checkPositive(name string, index int, arg Expression) *Mismatch {
 	return nil
 }
 
-// intConstant returns the value of a foldable INT, and 0 if it has none.
-func intConstant(e Expression) int {
-	v, _ := Eval(e, Env{})
-	n, _ := v.(int32)
-	return int(n)
-}
-
 // CompileWindow finds the bucket from the row's position.
 func (e *NTile) CompileWindow(*Compiler) PartitionEvaluator {
 	buckets := intConstant(e.Buckets)

@@ -165,16 +165,12 @@ var EliminateDistinct = Rule{
 	Doc:  "Removes DISTINCT from an aggregate function that it makes no difference to.",
 	Apply: topDown(func(a *plans.Aggregate) logicalPlan {
 		return queryplan.TransformExpressionsDown[logicalPlan](a, func(call *expressions.AggregateExpression) expression {
-			if call.Distinct && (picksOneValue(call.Function) || plans.UniqueOn(a.Child, variableArguments(call))) {
+			if call.Distinct && (picksOneValue(call.Function) || plans.UniqueOn(a.Child, call.VaryingArguments())) {
 				return withoutDistinct(call)
 			}
 			return call
 		})
 	}),
-}
-
-func variableArguments(call *expressions.AggregateExpression) []expression {
-	return withoutConstants(treenode.Children[expression](call.Function))
 }
 
 func withoutDistinct(call *expressions.AggregateExpression) expression {

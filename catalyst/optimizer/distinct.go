@@ -60,7 +60,7 @@ func rewriteDistinctAggregates(a *plans.Aggregate) logicalPlan {
 // would group by its arguments, which loses a FILTER's columns, and makes a row from no input if they
 // are constants.
 func defeatsPlanner(call aggregateCall, a *plans.Aggregate) bool {
-	return call.Filter != nil || len(a.GroupingExpressions) == 0 && len(variableArguments(call)) == 0
+	return call.Filter != nil || len(a.GroupingExpressions) == 0 && len(call.VaryingArguments()) == 0
 }
 
 // distinctGroup is the calls that deduplicate the same arguments.
@@ -72,7 +72,7 @@ type distinctGroup struct {
 func groupByArguments(calls []aggregateCall) []*distinctGroup {
 	var groups []*distinctGroup
 	for _, call := range calls {
-		arguments := expressions.NewExpressionSet(variableArguments(call)...)
+		arguments := expressions.NewExpressionSet(call.VaryingArguments()...)
 		if all := treenode.Children[expression](call.Function); arguments.IsEmpty() && len(all) > 0 {
 			arguments.Add(all[0])
 		}

@@ -144,6 +144,11 @@ var OptimizeIn = Rule{
 	},
 }
 
+// isEquality reports whether e is = or <=>.
+func isEquality(e expression) bool {
+	return match.Is[*expressions.EqualTo](e) || match.Is[*expressions.EqualNullSafe](e)
+}
+
 func literalValue(e expression) any { return e.(*expressions.Literal).Value }
 
 // OptimizeRand uses the fact that rand lies in [0, 1).

@@ -140,7 +140,7 @@ func applyEqualities(condition expression, equalities expressions.AttributeMap[e
 
 // equatedColumn takes apart an equality of a column and a literal, and returns nils for anything else.
 func equatedColumn(e expression) (*attribute, *expressions.Literal) {
-	if !match.Is[*expressions.EqualTo](e) && !match.Is[*expressions.EqualNullSafe](e) {
+	if !isEquality(e) {
 		return nil, nil
 	}
 	left, right := e.(expressions.BinaryComparison).Operands()

@@ -3,33 +3,16 @@ package optimizer_test
 import (
 	"fmt"
 	"runtime"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/internal/bigsql"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 )
-
-// repeated joins n copies of a text, with each @ in it replaced by the copy's number, and each ^ by the next.
-func repeated(n int, text, separator string) string {
-	parts := make([]string, n)
-	for i := range parts {
-		parts[i] = strings.NewReplacer("@", strconv.Itoa(i), "^", strconv.Itoa(i+1)).Replace(text)
-	}
-	return strings.Join(parts, separator)
-}
-
-// nested puts a text inside itself sixty times, at its $, and the core at the bottom.
-func nested(text, core string) string {
-	const depth = 60
-	before, after, _ := strings.Cut(text, "$")
-	return strings.Repeat(before, depth) + core + strings.Repeat(after, depth)
-}
 
 // largeQueries read t(a INT, b INT, s STRING).
 var largeQueries = []struct {
@@ -37,25 +20,25 @@ var largeQueries = []struct {
 	size int
 	sql  func(n int) string
 }{
-	{"sum", 1000, func(n int) string { return "SELECT " + repeated(n, "a + @", " + ") + " AS r FROM t" }},
+	{"sum", 1000, func(n int) string { return "SELECT " + bigsql.Repeat(n, "a + @", " + ") + " AS r FROM t" }},
 	{"difference", 1000, func(n int) string {
-		return "SELECT " + repeated(n, "sum(a + @)", " - ") + " AS r FROM t GROUP BY " + repeated(n, "b", " - ")
+		return "SELECT " + bigsql.Repeat(n, "sum(a + @)", " - ") + " AS r FROM t GROUP BY " + bigsql.Repeat(n, "b", " - ")
 	}},
-	{"or", 2000, func(n int) string { return "SELECT a FROM t WHERE " + repeated(n, "(a = @ AND b = ^)", " OR ") }},
-	{"not or", 2000, func(n int) string { return "SELECT a FROM t WHERE NOT (" + repeated(n, "a = @", " OR ") + ")" }},
-	{"and", 2000, func(n int) string { return "SELECT a FROM t WHERE " + repeated(n, "a <> @", " AND ") }},
-	{"in", 10_000, func(n int) string { return "SELECT a FROM t WHERE a IN (" + repeated(n, "@", ", ") + ")" }},
+	{"or", 2000, func(n int) string { return "SELECT a FROM t WHERE " + bigsql.Repeat(n, "(a = @ AND b = ^)", " OR ") }},
+	{"not or", 2000, func(n int) string { return "SELECT a FROM t WHERE NOT (" + bigsql.Repeat(n, "a = @", " OR ") + ")" }},
+	{"and", 2000, func(n int) string { return "SELECT a FROM t WHERE " + bigsql.Repeat(n, "a <> @", " AND ") }},
+	{"in", 10_000, func(n int) string { return "SELECT a FROM t WHERE a IN (" + bigsql.Repeat(n, "@", ", ") + ")" }},
 	{"case", 2000, func(n int) string {
-		return "SELECT a FROM t WHERE CASE " + repeated(n, "WHEN a = @ THEN ^", " ") + " END = 3"
+		return "SELECT a FROM t WHERE CASE " + bigsql.Repeat(n, "WHEN a = @ THEN ^", " ") + " END = 3"
 	}},
 	{"columns", 2000, func(n int) string {
-		return "SELECT * FROM (SELECT " + repeated(n, "a + @ AS c@", ", ") + " FROM t) WHERE c1 > 0 ORDER BY c2"
+		return "SELECT * FROM (SELECT " + bigsql.Repeat(n, "a + @ AS c@", ", ") + " FROM t) WHERE c1 > 0 ORDER BY c2"
 	}},
-	{"unions", 300, func(n int) string { return repeated(n, "SELECT a FROM t WHERE b = @", " UNION ") }},
+	{"unions", 300, func(n int) string { return bigsql.Repeat(n, "SELECT a FROM t WHERE b = @", " UNION ") }},
 	{"joins", 100, func(n int) string {
-		return "SELECT t0.a FROM t t0, " + repeated(n, "t t^", ", ") + " WHERE " + repeated(n, "t@.b = t^.a", " AND ")
+		return "SELECT t0.a FROM t t0, " + bigsql.Repeat(n, "t t^", ", ") + " WHERE " + bigsql.Repeat(n, "t@.b = t^.a", " AND ")
 	}},
-	{"scalar subqueries", 200, func(n int) string { return "SELECT " + repeated(n, "(SELECT max(a) FROM t WHERE b = @)", ", ") }},
+	{"scalar subqueries", 200, func(n int) string { return "SELECT " + bigsql.Repeat(n, "(SELECT max(a) FROM t WHERE b = @)", ", ") }},
 }
 
 func sessionWithTable(t testing.TB) *catalyst.Session {
@@ -97,6 +80,7 @@ func TestTenTimesTheQueryTakesAboutTenTimesTheWork(t *testing.T) {
 // The definition of each of these writes its argument twice, which doubles the plan at each level.
 func TestNestedDefinitionsStaySmall(t *testing.T) {
 	session := sessionWithTable(t)
+	nested := func(text, core string) string { return bigsql.Nest(60, text, core) }
 	for sql, want := range map[string]types.Row{
 		nested("right($, b)", "s"):                         {"aïve"},
 		"right(" + nested("right($, 9)", "s") + ", a - b)": {""},

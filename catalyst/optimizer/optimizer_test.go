@@ -2,7 +2,6 @@ package optimizer
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/bigsql"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -101,25 +101,17 @@ func TestConstraints(t *testing.T) {
 	}
 }
 
-func numbered(n int, format, separator string) string {
-	parts := make([]string, n)
-	for i := range parts {
-		parts[i] = strings.ReplaceAll(format, "%", fmt.Sprint(i))
-	}
-	return strings.Join(parts, separator)
-}
-
 // largeJoins grow with n, each in a way that a careless rule would take quadratic time or more for.
 func largeJoins(n int) map[string]string {
-	wide := "(SELECT " + numbered(n, "a + % AS c%", ", ") + " FROM t LIMIT 9)"
+	wide := "(SELECT " + bigsql.Repeat(n, "a + @ AS c@", ", ") + " FROM t LIMIT 9)"
 	return map[string]string{
-		"columns": "SELECT " + numbered(n, "c% AS k%", ", ") + " FROM " + wide + " JOIN u ON c1 = x WHERE c0 > 1 ORDER BY k2",
-		"unions":  "SELECT * FROM (" + numbered(n/5, "SELECT a, b FROM t WHERE a = %", " UNION ALL ") + ") JOIN u ON b = x",
-		"ors":     "SELECT * FROM t JOIN u ON b = x WHERE " + numbered(n, "b = % AND u.a > %", " OR "),
-		"ands":    "SELECT * FROM t JOIN u ON b = x WHERE " + numbered(n, "b <> %", " AND "),
-		"in":      "SELECT * FROM t JOIN u ON b = x WHERE b IN (" + numbered(10*n, "%", ", ") + ")",
-		"joins":   "SELECT 1 FROM t, " + numbered(n/100, "v v%", ", ") + " WHERE " + numbered(n/100, "b = v%.a", " AND "),
-		"renames": "SELECT * FROM (SELECT " + numbered(40, "c% AS k%", ", ") + " FROM " + wide + " WHERE " + numbered(40, "c%", " + ") + " > 0 LIMIT 3) JOIN u ON k0 = x",
+		"columns": "SELECT " + bigsql.Repeat(n, "c@ AS k@", ", ") + " FROM " + wide + " JOIN u ON c1 = x WHERE c0 > 1 ORDER BY k2",
+		"unions":  "SELECT * FROM (" + bigsql.Repeat(n/5, "SELECT a, b FROM t WHERE a = @", " UNION ALL ") + ") JOIN u ON b = x",
+		"ors":     "SELECT * FROM t JOIN u ON b = x WHERE " + bigsql.Repeat(n, "b = @ AND u.a > @", " OR "),
+		"ands":    "SELECT * FROM t JOIN u ON b = x WHERE " + bigsql.Repeat(n, "b <> @", " AND "),
+		"in":      "SELECT * FROM t JOIN u ON b = x WHERE b IN (" + bigsql.Repeat(10*n, "@", ", ") + ")",
+		"joins":   "SELECT 1 FROM t, " + bigsql.Repeat(n/100, "v v@", ", ") + " WHERE " + bigsql.Repeat(n/100, "b = v@.a", " AND "),
+		"renames": "SELECT * FROM (SELECT " + bigsql.Repeat(40, "c@ AS k@", ", ") + " FROM " + wide + " WHERE " + bigsql.Repeat(40, "c@", " + ") + " > 0 LIMIT 3) JOIN u ON k0 = x",
 	}
 }
 

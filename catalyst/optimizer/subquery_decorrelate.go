@@ -342,7 +342,7 @@ func outerColumns(list ...expression) attributeSet {
 
 // equalityOperands returns the operands of = or <=> in both orders, and nothing for other expressions.
 func equalityOperands(e expression) [][2]expression {
-	if !match.Is[*expressions.EqualTo](e) && !match.Is[*expressions.EqualNullSafe](e) {
+	if !isEquality(e) {
 		return nil
 	}
 	left, right := e.(expressions.BinaryComparison).Operands()

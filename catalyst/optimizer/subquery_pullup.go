@@ -81,7 +81,7 @@ func countsNoRows(a *plans.Aggregate) bool {
 // givesAtMostOneRow reports whether a subquery does so for each outer row: it has a bound of one, or it
 // aggregates by columns that the outer row fixes.
 func givesAtMostOneRow(plan logicalPlan) bool {
-	if rows, known := plans.MaxRows(plan); known && rows <= 1 {
+	if atMost(plan, 1) {
 		return true
 	}
 	top := plan

@@ -128,10 +128,10 @@ func readDistinctArguments(calls []physical.AggregateCall) ([]named, []physical.
 	var (
 		arguments []named
 		columns   expressions.ExpressionMap[*attribute]
-		shared    = expressions.NewExpressionSet(varyingArguments(calls[0])...)
+		shared    = expressions.NewExpressionSet(calls[0].Expression.VaryingArguments()...)
 		replaced  = map[expression]*attribute{}
 	)
-	for _, argument := range varyingArguments(calls[0]) {
+	for _, argument := range calls[0].Expression.VaryingArguments() {
 		name := plans.Name(argument)
 		if normalized := expressions.NormalizeFloats(argument); normalized != argument {
 			name = expressions.NewAlias(normalized, name.ColumnName())
@@ -142,7 +142,7 @@ func readDistinctArguments(calls []physical.AggregateCall) ([]named, []physical.
 	}
 	reading := make([]physical.AggregateCall, len(calls))
 	for i, call := range calls {
-		own := expressions.NewExpressionSet(varyingArguments(call)...)
+		own := expressions.NewExpressionSet(call.Expression.VaryingArguments()...)
 		if call.Expression.Filter != nil || i > 0 && (!own.SubsetOf(shared) || !shared.SubsetOf(own)) {
 			return nil, nil, sqlerr.Internal("DISTINCT aggregates with a FILTER or with different arguments were not rewritten")
 		}
@@ -158,8 +158,4 @@ func readDistinctArguments(calls []physical.AggregateCall) ([]named, []physical.
 		reading[i] = physical.AggregateCall{Expression: aggregate, Buffer: bufferOf(aggregate.Function)}
 	}
 	return arguments, reading, nil
-}
-
-func varyingArguments(call physical.AggregateCall) []expression {
-	return slices.DeleteFunc(treenode.Children[expression](call.Expression.Function), expressions.Foldable)
 }

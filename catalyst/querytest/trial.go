@@ -9,6 +9,7 @@ import (
 	"github.com/treekit/treekit/catalyst"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/interpreter"
 	"github.com/treekit/treekit/catalyst/optimizer"
 	"github.com/treekit/treekit/catalyst/planner"
@@ -252,8 +253,9 @@ func (t *trial) run(v variant) (o *outcome) {
 // execute returns the rows as text, sorted unless the query has an order of its own.
 func (t *trial) execute(optimized plans.LogicalPlan) ([]string, error) {
 	output := optimized.Output()
-	if !product.Equal(dataTypes(output), dataTypes(t.analyzed.Output())) {
-		return nil, sqlerr.Internal("the columns' types change from %v to %v", dataTypes(t.analyzed.Output()), dataTypes(output))
+	typeOf := (*expressions.AttributeReference).DataType
+	if before, after := lists.Map(t.analyzed.Output(), typeOf), lists.Map(output, typeOf); !product.Equal(before, after) {
+		return nil, sqlerr.Internal("the columns' types change from %v to %v", before, after)
 	}
 	run := t.newRun()
 	plan, err := planner.Planner{}.Plan(run, optimized)
@@ -278,13 +280,6 @@ func (t *trial) execute(optimized plans.LogicalPlan) ([]string, error) {
 		slices.Sort(rows)
 	}
 	return rows, nil
-}
-
-func dataTypes(output []*expressions.AttributeReference) (list []types.DataType) {
-	for _, a := range output {
-		list = append(list, a.DataType())
-	}
-	return list
 }
 
 func (t *trial) format(value any, dataType types.DataType) string {

@@ -20,6 +20,8 @@ package types
 import (
 	"slices"
 	"strings"
+
+	"github.com/treekit/treekit/catalyst/internal/lists"
 )
 
 // Row is the values of a row, a struct or an array.
@@ -91,11 +93,7 @@ func Struct(fields ...StructField) *StructType { return &StructType{Fields: fiel
 
 // Names returns the names of the fields.
 func (s *StructType) Names() []string {
-	names := make([]string, len(s.Fields))
-	for i, f := range s.Fields {
-		names[i] = f.Name
-	}
-	return names
+	return lists.Map(s.Fields, func(f StructField) string { return f.Name })
 }
 
 func (s *StructType) String() string {
@@ -114,11 +112,7 @@ func (s *StructType) SQL() string {
 }
 
 func (s *StructType) join(separator string, format func(StructField) string) string {
-	parts := make([]string, len(s.Fields))
-	for i, f := range s.Fields {
-		parts[i] = format(f)
-	}
-	return strings.Join(parts, separator)
+	return strings.Join(lists.Map(s.Fields, format), separator)
 }
 
 // DefaultSize is the sum over the fields.
@@ -219,9 +213,5 @@ func Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``"
 
 // QuoteParts joins the parts of a name with dots, quoting those that need it.
 func QuoteParts(parts []string) string {
-	quoted := make([]string, len(parts))
-	for i, part := range parts {
-		quoted[i] = QuoteIfNeeded(part)
-	}
-	return strings.Join(quoted, ".")
+	return strings.Join(lists.Map(parts, QuoteIfNeeded), ".")
 }

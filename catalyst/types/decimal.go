@@ -88,9 +88,6 @@ func (d Decimal) Hash() uint64 { return d.n.Coeff.Uint64()*3 + uint64(d.Sign()) 
 // Neg returns -d.
 func (d Decimal) Neg() Decimal { return normalized(new(apd.Decimal).Neg(d.n)) }
 
-// Abs returns d without its sign.
-func (d Decimal) Abs() Decimal { return Decimal{new(apd.Decimal).Abs(d.n)} }
-
 // Add returns d + other.
 func (d Decimal) Add(other Decimal) Decimal { return exact((*apd.Context).Add, d, other) }
 

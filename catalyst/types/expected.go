@@ -3,6 +3,8 @@ package types
 import (
 	"slices"
 	"strings"
+
+	"github.com/treekit/treekit/catalyst/internal/lists"
 )
 
 // Expected is what a function takes as an argument: one DataType, or a class of them. Spark calls it
@@ -59,11 +61,7 @@ func (c Class) Default() DataType {
 type OneOf []Expected
 
 func (o OneOf) String() string {
-	names := make([]string, len(o))
-	for i, member := range o {
-		names[i] = member.String()
-	}
-	return strings.Join(names, " or ")
+	return strings.Join(lists.Map(o, Expected.String), " or ")
 }
 
 // Accepts reports whether some member accepts t.
