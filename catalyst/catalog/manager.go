@@ -42,13 +42,13 @@ func (n Namespace) Database() (string, error) {
 		return "", sqlerr.Unsupported(nil, "creating or dropping in the catalog %s", types.Quote(n.Catalog))
 	case len(n.Path) != 1:
 		return "", sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE",
-			"%s is neither a registered catalog nor a database of %s", QuoteName(n.Qualify()), SessionCatalogName)
+			"%s is neither a registered catalog nor a database of %s", QuoteName(n.qualify()), SessionCatalogName)
 	}
 	return n.Path[0], nil
 }
 
-// Qualify returns the namespace's full name followed by the given parts.
-func (n Namespace) Qualify(parts ...string) []string {
+// qualify returns the namespace's full name followed by the given parts.
+func (n Namespace) qualify(parts ...string) []string {
 	return slices.Concat([]string{n.Catalog}, n.Path, parts)
 }
 
@@ -59,7 +59,7 @@ func NewCatalogManager(openFiles OpenFiles) *CatalogManager {
 		session:   NewSessionCatalog(),
 		openFiles: openFiles,
 		catalogs:  map[string]connector.Catalog{},
-		current:   Namespace{SessionCatalogName, []string{DefaultDatabase}},
+		current:   Namespace{SessionCatalogName, []string{defaultDatabase}},
 	}
 }
 
@@ -87,7 +87,7 @@ func (m *CatalogManager) Use(ctx context.Context, name []string) error {
 	scope := m.Scope()
 	namespace := scope.Namespace(name)
 	if namespace.Catalog == SessionCatalogName && len(namespace.Path) <= 1 {
-		namespace.Path = []string{cmp.Or(strings.ToLower(strings.Join(namespace.Path, "")), DefaultDatabase)}
+		namespace.Path = []string{cmp.Or(strings.ToLower(strings.Join(namespace.Path, "")), defaultDatabase)}
 	}
 	if _, err := scope.ListTables(ctx, namespace); err != nil {
 		return err

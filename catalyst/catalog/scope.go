@@ -84,7 +84,7 @@ func (s Scope) load(ctx context.Context, namespace Namespace, name string) (Entr
 	case table == nil:
 		return Entry{}, false, catalogFailed(namespace, errors.New("LoadTable returned no table; for a missing one return connector.ErrNoSuchTable"))
 	}
-	return Entry{Name: namespace.Qualify(name), Table: table}, true, nil
+	return Entry{Name: namespace.qualify(name), Table: table}, true, nil
 }
 
 // ListTables returns the names of a namespace's tables and views, sorted.

@@ -19,11 +19,10 @@ import (
 	"github.com/treekit/treekit/catalyst/types"
 )
 
-// The names that every session starts with.
-const (
-	SessionCatalogName = "spark_catalog"
-	DefaultDatabase    = "default"
-)
+// SessionCatalogName is the name of the catalog that every session starts with.
+const SessionCatalogName = "spark_catalog"
+
+const defaultDatabase = "default"
 
 // An Entry is what a name in FROM stands for: either a table or a view.
 type Entry struct {
@@ -78,7 +77,7 @@ type entries map[string]Entry
 
 // NewSessionCatalog returns a catalog with an empty default database.
 func NewSessionCatalog() *SessionCatalog {
-	return &SessionCatalog{databases: map[string]entries{DefaultDatabase: {}}, temporary: entries{}}
+	return &SessionCatalog{databases: map[string]entries{defaultDatabase: {}}, temporary: entries{}}
 }
 
 // CreateDatabase adds an empty database.
@@ -106,7 +105,7 @@ func (c *SessionCatalog) DropDatabase(name string, cascade bool) error {
 	switch {
 	case err != nil:
 		return err
-	case name == DefaultDatabase:
+	case name == defaultDatabase:
 		return sqlerr.New("UNSUPPORTED_FEATURE.DROP_DATABASE", "the default database cannot be dropped")
 	case len(database) > 0 && !cascade:
 		return sqlerr.New("SCHEMA_NOT_EMPTY", "the database %s is not empty; CASCADE drops it with its contents", types.Quote(name))

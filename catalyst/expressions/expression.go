@@ -28,9 +28,6 @@
 package expressions
 
 import (
-	"slices"
-
-	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -93,83 +90,6 @@ func (*Unresolved) DataType() types.DataType { return types.Null }
 // Resolved is false.
 func (*Unresolved) Resolved() bool { return false }
 
-var resolvedCache, deterministicCache, foldableCache, nullableCache treenode.Lazy[bool]
-
-// Resolved reports whether every name in e is bound and every input has a type that its node takes.
-func Resolved(e Expression) bool {
-	if own, ok := e.(interface{ Resolved() bool }); ok {
-		return own.Resolved()
-	}
-	return resolvedCache.Get(e, func() bool { return ChildrenResolved(e) && inputMismatch(e, treenode.Children(e)) == nil })
-}
-
-// ChildrenResolved reports whether all children of e are resolved, so that their types can be read.
-func ChildrenResolved(e Expression) bool {
-	for child := range treenode.EachChild(e) {
-		if !Resolved(child) {
-			return false
-		}
-	}
-	return true
-}
-
-// AllResolved reports whether every expression of the list is resolved.
-func AllResolved[E Expression](list []E) bool { return all(list, Resolved) }
-
-// Deterministic reports whether e gives the same result whenever its input is the same.
-func Deterministic(e Expression) bool {
-	switch e := e.(type) {
-	case *AttributeReference, *Literal:
-		return true
-	case MayBeRandom:
-		return e.Deterministic()
-	}
-	return !treenode.Contains[MayBeRandom](e) ||
-		deterministicCache.Get(e, func() bool { return all(treenode.Children(e), Deterministic) })
-}
-
-// MayBeRandom is a node that says for itself whether it is deterministic. A tree without one always is.
-type MayBeRandom interface{ Deterministic() bool }
-
-// AllDeterministic reports whether every expression of the list is deterministic.
-func AllDeterministic[E Expression](list []E) bool { return all(list, Deterministic) }
-
-// Foldable reports whether e is a constant, which can be evaluated without a row.
-func Foldable(e Expression) bool {
-	switch e := e.(type) {
-	case interface{ Foldable() bool }:
-		return e.Foldable()
-	case RuntimeReplaceable:
-		return foldableCache.Get(e, func() bool { return Foldable(e.Replacement()) })
-	case Evaluable:
-		return !treenode.Contains[*AttributeReference, Expression](e) && foldableCache.Get(e, func() bool {
-			children := treenode.Children[Expression](e)
-			return len(children) > 0 && all(children, Foldable) && Deterministic(e)
-		})
-	}
-	return false
-}
-
-// AllFoldable reports whether every expression of the list is foldable.
-func AllFoldable[E Expression](list []E) bool { return all(list, Foldable) }
-
-// Nullable reports whether e may be NULL.
-func Nullable(e Expression) bool {
-	switch e := e.(type) {
-	case interface{ Nullable() bool }:
-		return e.Nullable()
-	case RuntimeReplaceable:
-		return nullableCache.Get(e, func() bool { return Nullable(e.Replacement()) })
-	}
-	return nullableCache.Get(e, func() bool { return slices.ContainsFunc(treenode.Children(e), Nullable) })
-}
-
-// NullIntolerant reports whether e is NULL whenever one of its children is.
-func NullIntolerant(e Expression) bool {
-	own, ok := e.(interface{ NullIntolerant() bool })
-	return ok && own.NullIntolerant()
-}
-
 // List widens a list of attributes, or of any other kind of node, to a list of expressions.
 func List[E Expression](list []E) []Expression {
 	wide := make([]Expression, len(list))
@@ -179,6 +99,12 @@ func List[E Expression](list []E) []Expression {
 	return wide
 }
 
-func all[E Expression](list []E, holds func(Expression) bool) bool {
-	return lists.Every(list, func(e E) bool { return holds(e) })
+// withField returns the node itself if the field has the value already, and else a copy in which it has.
+func withField[N any, V comparable](node *N, value V, field func(*N) *V) *N {
+	if *field(node) == value {
+		return node
+	}
+	c := treenode.Copy(node)
+	*field(c) = value
+	return c
 }

@@ -48,40 +48,21 @@ func NewGetStructField(child Expression, ordinal int) *GetStructField {
 	return &GetStructField{Child: child, Ordinal: ordinal}
 }
 
-// Field returns the field's name and type.
-func (e *GetStructField) Field() types.StructField {
+// field returns the field's name and type.
+func (e *GetStructField) field() types.StructField {
 	return e.Child.DataType().(*types.StructType).Fields[e.Ordinal]
 }
 
 // DataType is the field's.
-func (e *GetStructField) DataType() types.DataType { return e.Field().Type }
+func (e *GetStructField) DataType() types.DataType { return e.field().Type }
 
 // Nullable reports whether the struct or the field is.
-func (e *GetStructField) Nullable() bool { return Nullable(e.Child) || e.Field().Nullable }
+func (e *GetStructField) Nullable() bool { return Nullable(e.Child) || e.field().Nullable }
 
 // Print writes child.name.
-func (e *GetStructField) Print(p *Printer) { p.Printf("%v.%v", e.Child, e.Field().Name) }
+func (e *GetStructField) Print(p *Printer) { p.Printf("%v.%v", e.Child, e.field().Name) }
 
 // Compile reads the field.
 func (e *GetStructField) Compile(c *Compiler) Evaluator {
 	return Lift1(c, e.Child, func(fields Row) any { return fields[e.Ordinal] })
-}
-
-// ReplicateRows is the generator behind EXCEPT ALL and INTERSECT ALL. It repeats a row of its other
-// arguments as many times as the first one says.
-type ReplicateRows struct {
-	Node
-	Args []Expression
-}
-
-// NewReplicateRows returns replicaterows(count, columns...).
-func NewReplicateRows(args ...Expression) *ReplicateRows { return &ReplicateRows{Args: args} }
-
-// Nullable is false.
-func (*ReplicateRows) Nullable() bool { return false }
-
-// DataType is an array of the rows that it makes.
-func (e *ReplicateRows) DataType() types.DataType {
-	row := &CreateNamedStruct{Names: make([]string, len(e.Args)-1), Values: e.Args[1:]}
-	return types.ArrayType{Element: row.DataType()}
 }

@@ -4,8 +4,6 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
-	"github.com/treekit/treekit/catalyst/sqlerr"
-	"github.com/treekit/treekit/catalyst/types"
 )
 
 type (
@@ -62,86 +60,4 @@ func predicate(c *compiler, condition expressions.Expression) func(Row) (bool, e
 		holds, _ := value.(bool)
 		return holds, err
 	}
-}
-
-// key evaluates the expressions by which rows are grouped or joined. It holds one row's at a time.
-type key struct {
-	evals  []evaluator
-	values Row
-	// bytes are equal for two rows exactly when the values are.
-	bytes   []byte
-	hasNull bool
-}
-
-func newKey(evals []evaluator) *key { return &key{evals: evals, values: make(Row, len(evals))} }
-
-func (k *key) read(row Row) (err error) {
-	k.bytes, k.hasNull = k.bytes[:0], false
-	for i, eval := range k.evals {
-		if k.values[i], err = eval(row); err != nil {
-			return err
-		}
-		k.bytes, k.hasNull = types.AppendKey(k.bytes, k.values[i]), k.hasNull || k.values[i] == nil
-	}
-	return nil
-}
-
-// changes returns a function that reports whether a row's key differs from that of the row before.
-// The first row's does.
-func (k *key) changes() func(Row) (bool, error) {
-	var previous []byte
-	started := false
-	return func(row Row) (bool, error) {
-		if err := k.read(row); err != nil || started && string(k.bytes) == string(previous) {
-			return false, err
-		}
-		previous, started = append(previous[:0], k.bytes...), true
-		return true, nil
-	}
-}
-
-// interceptSubquery runs a scalar subquery when it is compiled. As in Spark, that is before the
-// operator that holds it reads any row.
-func (x *Execution) interceptSubquery(c *compiler, e expressions.Expression) evaluator {
-	subquery, ok := e.(*physical.ScalarSubquery)
-	if !ok {
-		return nil
-	}
-	value, err := x.scalar(subquery.Plan)
-	if err != nil {
-		return c.Fail(err)
-	}
-	return func(Row) (any, error) { return value, nil }
-}
-
-func (x *Execution) scalar(plan physical.SparkPlan) (value any, err error) {
-	switch p := plan.(type) {
-	case *physical.ReusedSubquery:
-		return x.scalar(p.Subquery)
-	case *physical.Subquery:
-		value, known := x.subqueries[p.ID]
-		if !known {
-			if value, err = x.scalar(p.Child); err == nil {
-				x.subqueries[p.ID] = value
-			}
-		}
-		return value, err
-	}
-	result, err := x.Execute(plan)
-	if err != nil {
-		return nil, err
-	}
-	rows := 0
-	err = result.ReadAll(func(row Row) error {
-		if rows++; rows > 1 {
-			return tooManyRows()
-		}
-		value = row[0]
-		return nil
-	})
-	return value, err
-}
-
-func tooManyRows() error {
-	return sqlerr.New("SCALAR_SUBQUERY_TOO_MANY_ROWS", "a subquery that stands for one value gave more than one row")
 }

@@ -188,7 +188,7 @@ var EliminateAggregateFilter = Rule{
 	Doc:  "Removes an aggregate function's FILTER that keeps every row, and folds one that keeps none.",
 	Apply: topDown(func(a *plans.Aggregate) logicalPlan {
 		return queryplan.TransformExpressionsDown[logicalPlan](a, eliminateAggregateFilter)
-	}, withAny(expressions.TrueOrFalseLiteral)),
+	}, containingAny(expressions.TrueOrFalseLiteral)),
 }
 
 func eliminateAggregateFilter(call *expressions.AggregateExpression) expression {

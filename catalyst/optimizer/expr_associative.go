@@ -21,7 +21,7 @@ var ReorderAssociativeOperator = Rule{
 	Name: "ReorderAssociativeOperator",
 	Doc:  "Moves the literals of an integer sum or product to its end, and drops a lone + 0 or * 1.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		pruning := withAll(treenode.PatternOf[expressions.BinaryArithmetic](), literalPattern)
+		pruning := containingAll(treenode.PatternOf[expressions.BinaryArithmetic](), literalPattern)
 		return treenode.TryTransformDown(plan, func(operator logicalPlan) (logicalPlan, error) {
 			// A grouping expression must stay whole, or the select list could not be computed from it.
 			var keys *expressionSet

@@ -11,7 +11,7 @@ import (
 )
 
 var booleanSimplificationOptions = withNewRuleID(treenode.BottomUp(),
-	withAny(treenode.PatternOf[*expressions.And](), treenode.PatternOf[*expressions.Or](), treenode.PatternOf[*expressions.Not]()))
+	containingAny(treenode.PatternOf[*expressions.And](), treenode.PatternOf[*expressions.Or](), treenode.PatternOf[*expressions.Not]()))
 
 // BooleanSimplification applies the laws of logic that hold with NULL too.
 //

@@ -37,7 +37,7 @@ var SimplifyCasts = Rule{
 			}
 		}
 		return e
-	}, withAny(castPattern)),
+	}, containingAny(castPattern)),
 }
 
 func widensNumber(cast *expressions.Cast) bool {
@@ -45,7 +45,7 @@ func widensNumber(cast *expressions.Cast) bool {
 	return types.IsNumeric(from) && types.IsNumeric(cast.To) && expressions.CanUpCast(from, cast.To)
 }
 
-var unwrapCastOptions = treenode.Combine(treenode.BottomUp(), withAny(castPattern), treenode.WithRuleID(treenode.NewRuleID()))
+var unwrapCastOptions = treenode.Combine(treenode.BottomUp(), containingAny(castPattern), treenode.WithRuleID(treenode.NewRuleID()))
 
 // UnwrapCastInBinaryComparison moves a cast from a column to a literal, so that a scan can take the
 // comparison over.

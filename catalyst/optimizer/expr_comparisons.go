@@ -15,7 +15,7 @@ import (
 
 var (
 	simplifyComparisonID   = treenode.NewRuleID()
-	withNeedlessComparison = withAny(expressions.SelfComparison, expressions.TrueOrFalseLiteral)
+	withNeedlessComparison = containingAny(expressions.SelfComparison, expressions.TrueOrFalseLiteral)
 )
 
 // SimplifyBinaryComparison settles the comparisons that need no comparing.
@@ -172,7 +172,7 @@ var OptimizeRand = Rule{
 			return expressions.Lit(holdsAt(comparison, 1))
 		}
 		return comparison
-	}, withAll(expressions.ExpressionWithRandomSeed, literalPattern, comparisonPattern)),
+	}, containingAll(expressions.ExpressionWithRandomSeed, literalPattern, comparisonPattern)),
 }
 
 func isDoubleLiteral(e expression) bool {

@@ -23,7 +23,7 @@ var SimplifyConditionals = Rule{
 			return simplifyCase(e)
 		}
 		return e
-	}, withAny(ifPattern, casePattern)),
+	}, containingAny(ifPattern, casePattern)),
 }
 
 func simplifyIf(e *expressions.If) expression {
@@ -139,7 +139,7 @@ var PushFoldableIntoBranches = Rule{
 				return operand
 			})
 		})
-	}, withAny(ifPattern, casePattern)),
+	}, containingAny(ifPattern, casePattern)),
 }
 
 // entersBranches lists the functions of one or two arguments that Spark moves.

@@ -92,7 +92,7 @@ var ConstantPropagation = Rule{
 		return queryplan.MapExpressions[logicalPlan](filter, func(condition expression) expression {
 			return propagateConstants(condition, true)
 		})
-	}, withAll(literalPattern, comparisonPattern)),
+	}, containingAll(literalPattern, comparisonPattern)),
 }
 
 // propagateConstants rewrites each run of ANDs in a condition. Where NULL and false differ, which is

@@ -110,7 +110,7 @@ var SimplifyDateTimeConversions = Rule{
 			return first
 		}
 		return third
-	}, withAll(treenode.PatternOf[*expressions.DateFormat](), treenode.PatternOf[*expressions.GetTimestamp]())),
+	}, containingAll(treenode.PatternOf[*expressions.DateFormat](), treenode.PatternOf[*expressions.GetTimestamp]())),
 }
 
 // datetimeConversion takes apart a conversion by a pattern, and returns nils for anything else.

@@ -18,7 +18,7 @@ import (
 var NullPropagation = Rule{
 	Name: "NullPropagation",
 	Doc:  "Simplifies expressions over a NULL literal, and null checks and counts of what cannot be NULL.",
-	Apply: expressionsUp(propagateNull, withAny(expressions.NullLiteral, expressions.UnusualNullTest,
+	Apply: expressionsUp(propagateNull, containingAny(expressions.NullLiteral, expressions.UnusualNullTest,
 		treenode.PatternOf[*expressions.Coalesce](), treenode.PatternOf[*expressions.Count]())),
 }
 
@@ -112,7 +112,7 @@ var NullDownPropagation = Rule{
 			}
 		}
 		return e
-	}, withAny(expressions.UnusualNullTest)),
+	}, containingAny(expressions.UnusualNullTest)),
 }
 
 // nullSources returns the operands of e if it is NULL exactly when one of them is. Equalities are left
@@ -139,7 +139,7 @@ var ReplaceNullWithFalseInPredicate = Rule{
 			return queryplan.MapExpressions(operator, nullAsFalse)
 		}
 		return queryplan.TransformExpressionsDown(operator, nullAsFalseInConditions,
-			withAny(expressions.NullLiteral, expressions.TrueOrFalseLiteral))
+			containingAny(expressions.NullLiteral, expressions.TrueOrFalseLiteral))
 	}, treenode.WithPruning(mayHaveNullCondition)),
 }
 

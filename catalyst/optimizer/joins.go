@@ -40,7 +40,7 @@ var EliminateOuterJoin = Rule{
 	},
 }
 
-var withOuterJoin = withNewRuleID(withAny(plans.OuterJoin))
+var withOuterJoin = withNewRuleID(containingAny(plans.OuterJoin))
 
 func strengthenJoin(run *rules.Run, f *plans.Filter) logicalPlan {
 	j, ok := f.Child.(*plans.Join)

@@ -81,7 +81,7 @@ var LimitPushDown = Rule{
 			}
 		}
 		return plan
-	}, withAny(treenode.PatternOf[*plans.LocalLimit](), plans.LeftSemiOrAntiJoin)),
+	}, containingAny(treenode.PatternOf[*plans.LocalLimit](), plans.LeftSemiOrAntiJoin)),
 }
 
 func pushLocalLimit(l *plans.LocalLimit) logicalPlan {

@@ -64,7 +64,7 @@ func withNewRuleID(opts ...treenode.TransformOption) treenode.TransformOption {
 
 // containingEither skips the subtrees that hold neither an A nor a B.
 func containingEither[A, B any]() treenode.TransformOption {
-	return withAny(treenode.PatternOf[A](), treenode.PatternOf[B]())
+	return containingAny(treenode.PatternOf[A](), treenode.PatternOf[B]())
 }
 
 // The patterns by which expression rules prune.
@@ -75,12 +75,12 @@ var (
 	casePattern       = treenode.PatternOf[*expressions.CaseWhen]()
 )
 
-// withAny skips the subtrees that have none of the patterns.
-func withAny(patterns ...treenode.Pattern) treenode.TransformOption {
+// containingAny skips the subtrees that have none of the patterns.
+func containingAny(patterns ...treenode.Pattern) treenode.TransformOption {
 	return treenode.WithPruning(treenode.ContainsAny(patterns...))
 }
 
-// withAll skips the subtrees that lack one of the patterns.
-func withAll(patterns ...treenode.Pattern) treenode.TransformOption {
+// containingAll skips the subtrees that lack one of the patterns.
+func containingAll(patterns ...treenode.Pattern) treenode.TransformOption {
 	return treenode.WithPruning(treenode.ContainsAll(patterns...))
 }

@@ -33,7 +33,7 @@ var PushDownLeftSemiAntiJoin = Rule{
 	},
 }
 
-var withSemiOrAntiJoin = withAny(plans.LeftSemiOrAntiJoin)
+var withSemiOrAntiJoin = containingAny(plans.LeftSemiOrAntiJoin)
 
 func pushSemiJoin(j *plans.Join, settings *conf.Conf) logicalPlan {
 	switch left := j.Left.(type) {

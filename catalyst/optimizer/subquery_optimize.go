@@ -75,7 +75,7 @@ func optimizeBelowAggregate(plan logicalPlan, optimize func(logicalPlan) (logica
 		}
 		input := underIDs(needed, optimized)
 		if input.OnlySelects() {
-			return withoutPruning(optimized), nil
+			return withoutTopSelection(optimized), nil
 		}
 		return input, nil
 	})
@@ -92,7 +92,7 @@ func underIDs(wanted []*attribute, plan logicalPlan) *plans.Project {
 	return &plans.Project{ProjectList: list, Child: plan}
 }
 
-func withoutPruning(plan logicalPlan) logicalPlan {
+func withoutTopSelection(plan logicalPlan) logicalPlan {
 	if p, ok := plan.(*plans.Project); ok && p.OnlySelects() {
 		return p.Child
 	}

@@ -132,7 +132,7 @@ func readDistinctArguments(calls []physical.AggregateCall) ([]named, []physical.
 		replaced  = map[expression]*attribute{}
 	)
 	for _, argument := range calls[0].Expression.VaryingArguments() {
-		name := plans.Name(argument)
+		name := plans.AsNamed(argument)
 		if normalized := expressions.NormalizeFloats(argument); normalized != argument {
 			name = expressions.NewAlias(normalized, name.ColumnName())
 		}

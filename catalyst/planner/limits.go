@@ -50,23 +50,23 @@ type rowSlice struct {
 func asSlice(plan logicalPlan) (rowSlice, bool) {
 	switch p := plan.(type) {
 	case *plans.Offset:
-		offset, ok := count(p.Offset)
+		offset, ok := rowCount(p.Offset)
 		if limit, child, isLimit := plans.AsLimit(p.Child); isLimit {
-			if rows, isConstant := count(limit); isConstant {
+			if rows, isConstant := rowCount(limit); isConstant {
 				return rowSlice{rows, offset, child}, ok
 			}
 		}
 		return rowSlice{physical.NoLimit, offset, p.Child}, ok
 	case *plans.GlobalLimit:
-		limit, ok := count(p.Limit)
+		limit, ok := rowCount(p.Limit)
 		if _, child, isLimit := plans.AsLimit(p); isLimit {
 			return rowSlice{limit, 0, child}, ok
 		}
 		// The optimizer has moved the local limit below the offset, and raised it by as much.
 		if offset, isOffset := p.Child.(*plans.Offset); isOffset {
 			if local, isLocal := offset.Child.(*plans.LocalLimit); isLocal {
-				skipped, _ := count(offset.Offset)
-				if total, _ := count(local.Limit); ok && total == limit+skipped {
+				skipped, _ := rowCount(offset.Offset)
+				if total, _ := rowCount(local.Limit); ok && total == limit+skipped {
 					return rowSlice{total, skipped, local.Child}, true
 				}
 			}
@@ -75,8 +75,8 @@ func asSlice(plan logicalPlan) (rowSlice, bool) {
 	return rowSlice{}, false
 }
 
-// count computes a limit or an offset, which is no literal if ConstantFolding is excluded.
-func count(e expression) (int, bool) {
+// rowCount computes a limit or an offset, which is no literal if ConstantFolding is excluded.
+func rowCount(e expression) (int, bool) {
 	rows, ok := plans.FoldRowCount(e)
 	return int(rows), ok
 }
@@ -113,11 +113,11 @@ func planLimit(plan logicalPlan) sparkPlan {
 	}
 	switch p := plan.(type) {
 	case *plans.GlobalLimit:
-		if limit, ok := count(p.Limit); ok {
+		if limit, ok := rowCount(p.Limit); ok {
 			return &physical.GlobalLimit{Limit: limit, Child: PlanLater(p.Child)}
 		}
 	case *plans.LocalLimit:
-		if limit, ok := count(p.Limit); ok {
+		if limit, ok := rowCount(p.Limit); ok {
 			return &physical.LocalLimit{Limit: limit, Child: PlanLater(p.Child)}
 		}
 	}

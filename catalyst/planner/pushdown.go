@@ -195,7 +195,7 @@ func translateAggregate(call *expressions.AggregateExpression, columnName func(e
 // pushLimit keeps the LocalLimit, so that the limit above it is still planned as one.
 func pushLimit(limit *plans.LocalLimit) logicalPlan {
 	relation, _, ok := scanBelow(limit.Child)
-	rows, _ := count(limit.Limit)
+	rows, _ := rowCount(limit.Limit)
 	if !ok || rows == 0 || relation.Scan.Limit != 0 {
 		return limit
 	}

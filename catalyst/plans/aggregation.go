@@ -28,7 +28,7 @@ func SplitAggregate(aggregate *Aggregate) PhysicalAggregation {
 		columns expressions.ExpressionMap[*attribute]
 	)
 	for _, key := range aggregate.GroupingExpressions {
-		named := Name(key)
+		named := AsNamed(key)
 		parts.Grouping = append(parts.Grouping, named)
 		columns.Add(key, named.ToAttribute())
 	}
@@ -53,8 +53,8 @@ func SplitAggregate(aggregate *Aggregate) PhysicalAggregation {
 	return parts
 }
 
-// Name returns e if it has a name, and else a new alias that is named by the text of e.
-func Name(e expressions.Expression) expressions.NamedExpression {
+// AsNamed returns e if it has a name, and else a new alias that is named by the text of e.
+func AsNamed(e expressions.Expression) expressions.NamedExpression {
 	if named, ok := e.(expressions.NamedExpression); ok {
 		return named
 	}

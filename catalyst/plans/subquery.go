@@ -160,8 +160,8 @@ type ListQuery struct {
 	NumCols int
 }
 
-// Columns returns the columns that the query asked for.
-func (l *ListQuery) Columns() []*expressions.AttributeReference {
+// columns returns the columns that the query asked for.
+func (l *ListQuery) columns() []*expressions.AttributeReference {
 	output := l.Plan.Output()
 	if l.NumCols > 0 && l.NumCols < len(output) {
 		return output[:l.NumCols:l.NumCols]
@@ -171,14 +171,14 @@ func (l *ListQuery) Columns() []*expressions.AttributeReference {
 
 // DataType is the type of the one column, or a struct of several.
 func (l *ListQuery) DataType() types.DataType {
-	if columns := l.Columns(); len(columns) == 1 {
+	if columns := l.columns(); len(columns) == 1 {
 		return columns[0].DataType()
 	}
-	return expressions.SchemaOf(l.Columns())
+	return expressions.SchemaOf(l.columns())
 }
 
 // Nullable reports whether any of the columns is.
-func (l *ListQuery) Nullable() bool { return slices.ContainsFunc(l.Columns(), (*attribute).Nullable) }
+func (l *ListQuery) Nullable() bool { return slices.ContainsFunc(l.columns(), (*attribute).Nullable) }
 
 // WithParts returns a copy with other parts.
 func (l *ListQuery) WithParts(parts Subquery) SubqueryExpression {
@@ -189,7 +189,7 @@ func (l *ListQuery) WithParts(parts Subquery) SubqueryExpression {
 
 // Canonical has the canonical plan and no id.
 func (l *ListQuery) Canonical() expressions.Expression {
-	return &ListQuery{Subquery: l.canonical(), NumCols: len(l.Columns())}
+	return &ListQuery{Subquery: l.canonical(), NumCols: len(l.columns())}
 }
 
 // Print writes list#1 [outer columns && join condition].
@@ -207,7 +207,7 @@ func (*InSubquery) DataType() types.DataType { return types.Boolean }
 
 // CheckInputs demands one column of the same type for each value.
 func (in *InSubquery) CheckInputs() *expressions.Mismatch {
-	columns := in.Query.Columns()
+	columns := in.Query.columns()
 	if len(columns) != len(in.Values) {
 		return expressions.Mismatchf("IN_SUBQUERY_LENGTH_MISMATCH",
 			"IN compares %d values with a subquery of %d columns", len(in.Values), len(columns))

@@ -24,13 +24,13 @@ import (
 
 // The phases, as the change log names them.
 const (
-	Analysis     = "analysis"
-	Optimization = "optimization"
-	Planning     = planner.Phase
+	analysisPhase     = "analysis"
+	optimizationPhase = "optimization"
+	planningPhase     = planner.Phase
 )
 
 // Phases returns the phases in their order.
-func Phases() []string { return []string{Analysis, Optimization, Planning} }
+func Phases() []string { return []string{analysisPhase, optimizationPhase, planningPhase} }
 
 // Rule is a rule or a strategy. Two phases may each have a rule of one name.
 type Rule struct {
@@ -47,16 +47,16 @@ type Batch struct {
 
 // Batches returns all batches in the order in which they run, under the default settings.
 func Batches() []Batch {
-	strategies := Batch{Phase: Planning, Name: "Strategies", Runs: "the first that accepts an operator plans it"}
+	strategies := Batch{Phase: planningPhase, Name: "Strategies", Runs: "the first that accepts an operator plans it"}
 	for _, s := range planner.Strategies() {
-		strategies.Rules = append(strategies.Rules, Rule{Planning, s.Name, s.Doc, true})
+		strategies.Rules = append(strategies.Rules, Rule{planningPhase, s.Name, s.Doc, true})
 	}
 	return slices.Concat(
-		describe(Analysis, analysis.Analyzer{}.Batches(conf.Default())),
-		describe(Optimization, optimizer.New().Batches()),
-		describe(Planning, planner.Planner{}.PushDownBatches()),
+		describe(analysisPhase, analysis.Analyzer{}.Batches(conf.Default())),
+		describe(optimizationPhase, optimizer.New().Batches()),
+		describe(planningPhase, planner.Planner{}.PushDownBatches()),
 		[]Batch{strategies},
-		describe(Planning, planner.Planner{}.Batches()),
+		describe(planningPhase, planner.Planner{}.Batches()),
 	)
 }
 
@@ -98,7 +98,7 @@ func (r Rule) Batches() []Batch {
 }
 
 // Excludable reports whether spark.sql.optimizer.excludedRules can turn the rule off.
-func (r Rule) Excludable() bool { return r.Phase == Optimization && optimizer.Excludable(r.Name) }
+func (r Rule) Excludable() bool { return r.Phase == optimizationPhase && optimizer.Excludable(r.Name) }
 
 // examples has a script under each line "-- PHASE RULE", up to the next blank line.
 //

@@ -1,0 +1,39 @@
+package interpreter
+
+import "github.com/treekit/treekit/catalyst/types"
+
+// key evaluates the expressions by which rows are grouped or joined. It holds one row's at a time.
+type key struct {
+	evals  []evaluator
+	values Row
+	// bytes are equal for two rows exactly when the values are.
+	bytes   []byte
+	hasNull bool
+}
+
+func newKey(evals []evaluator) *key { return &key{evals: evals, values: make(Row, len(evals))} }
+
+func (k *key) read(row Row) (err error) {
+	k.bytes, k.hasNull = k.bytes[:0], false
+	for i, eval := range k.evals {
+		if k.values[i], err = eval(row); err != nil {
+			return err
+		}
+		k.bytes, k.hasNull = types.AppendKey(k.bytes, k.values[i]), k.hasNull || k.values[i] == nil
+	}
+	return nil
+}
+
+// changes returns a function that reports whether a row's key differs from that of the row before.
+// The first row's does.
+func (k *key) changes() func(Row) (bool, error) {
+	var previous []byte
+	started := false
+	return func(row Row) (bool, error) {
+		if err := k.read(row); err != nil || started && string(k.bytes) == string(previous) {
+			return false, err
+		}
+		previous, started = append(previous[:0], k.bytes...), true
+		return true, nil
+	}
+}
