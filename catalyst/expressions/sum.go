@@ -2,9 +2,12 @@ package expressions
 
 import (
 	"cmp"
+	"math"
 
+	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 // Sum adds numbers or intervals. It is NULL when there are none.
@@ -86,6 +89,31 @@ func accumulator(t types.DataType) func(total, value any) (any, error) {
 		return func(total, v any) (any, error) { return total.(float64) + types.Float64(v), nil }
 	}
 	return addition.on(t, "+")
+}
+
+// overflowTest returns a test of whether f, given some of the rows in some order, may overflow on the
+// way. It is nil for a function that cannot.
+func overflowTest(c *Compiler, f AggregateFunction) func(rows []Row) bool {
+	if !match.Is[*Sum](f) && !match.Is[*Average](f) {
+		return nil
+	}
+	t := f.Buffer()[0].Type
+	if types.IsDecimal(t) || t == types.Double {
+		return nil
+	}
+	eval := c.Compile(treenode.Children[Expression](f)[0])
+	limit := math.Ldexp(1, 8*t.DefaultSize()-2) // half the range, to allow for rounding
+	return func(rows []Row) bool {
+		magnitude := 0.0
+		for _, row := range rows {
+			if v, err := eval(row); err != nil {
+				return true
+			} else if v != nil {
+				magnitude += math.Abs(types.Float64(v))
+			}
+		}
+		return magnitude >= limit
+	}
 }
 
 // Average is the mean of numbers or intervals. It is NULL when there are none.

@@ -107,10 +107,10 @@ func (c *Compiler) compileWindowFunction(function Expression) PartitionEvaluator
 
 // compileFramed aggregates each frame.
 func (c *Compiler) compileFramed(f AggregateFunction) PartitionEvaluator {
-	aggregator, width := f.Aggregator(c), len(f.Buffer())
+	aggregator, width, mayOverflow := f.Aggregator(c), len(f.Buffer()), overflowTest(c, f)
 	tail, whole := make(Row, width), make(Row, width)
 	return func(p *WindowPartition) (RowEvaluator, error) {
-		s := slider{Aggregator: aggregator, rows: p.Rows, interrupted: c.interrupted, tail: tail, whole: whole, split: -1}
+		s := slider{Aggregator: aggregator, rows: p.Rows, interrupted: c.interrupted, mayOverflow: mayOverflow, tail: tail, whole: whole, split: -1}
 		return func(i int) (any, error) {
 			frame, err := p.Frame(i)
 			if err != nil {

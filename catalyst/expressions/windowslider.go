@@ -12,6 +12,8 @@ type slider struct {
 	Aggregator
 	rows        []Row
 	interrupted func() error
+	// mayOverflow, if set, tells the rows whose order decides whether a sum fails, so that it is not Exact.
+	mayOverflow func(rows []Row) bool
 
 	// heads holds buffers end to end, for the starts split-1, split-2 and so on.
 	heads       []any
@@ -46,9 +48,9 @@ func (s *slider) head(start int) Row {
 
 // cut makes heads of the rows that the frame shares with the last one, and empties the tail.
 func (s *slider) cut(frame Span) error {
-	s.split = frame.Start
-	if s.Exact {
-		s.split = max(frame.Start, min(s.end, frame.End))
+	shared := min(s.end, frame.End)
+	if s.split = frame.Start; shared > frame.Start && s.isExact() {
+		s.split = shared
 	}
 	s.Init(s.tail)
 	s.heads, s.end = s.heads[:0], s.split
@@ -61,4 +63,12 @@ func (s *slider) cut(frame Span) error {
 		}
 	}
 	return err
+}
+
+// isExact looks at the rows once, when it is first asked.
+func (s *slider) isExact() bool {
+	if s.mayOverflow != nil {
+		s.Exact, s.mayOverflow = s.Exact && !s.mayOverflow(s.rows), nil
+	}
+	return s.Exact
 }
