@@ -209,10 +209,11 @@ func TestMisuse(t *testing.T) {
 
 	exists := &Exists{}
 	exists.Plan = where(exists, nil)
-	_, err := queryplan.TryTransformAllExpressions(exists.Plan, func(c *Column) (Expr, error) { return c, nil })
+	_, err := queryplan.TryTransformAllExpressions(exists.Plan, func(c *Column) (Expr, error) { return c, nil }, queryplan.WithSubqueries[Expr]())
 	var cycle *treenode.CycleError
 	require.ErrorAs(t, err, &cycle)
 	assert.ElementsMatch(t, []string{"relation.Filter.Condition", "relation.Exists.Plan"}, cycle.Fields)
+	assert.PanicsWithError(t, err.Error(), func() { treenode.PatternsOf(exists.Plan) })
 }
 
 func second[T any](_ T, err error) error { return err }

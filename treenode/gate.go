@@ -23,6 +23,7 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 		w.counts.add(v)
 	}
 	if v != admitted {
+		w.credit.spend()
 		if w.checks && w.mode == rewriting && (v == pruned || v == ineffective) {
 			w.auditSkipped(h, n, k, v)
 		}
@@ -36,6 +37,13 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 		news = result != n || w.Halted
 	} else {
 		result, news = w.visit(h, n, k)
+	}
+	if k.ruleBefore || k.ruleAfter {
+		w.credit.earn()
+	}
+	if !w.credit.spend() && !w.Halted {
+		w.summarizeFrom(n)
+		news = news || w.Halted
 	}
 	if w.ruleID != (RuleID{}) && result == n {
 		w.markIneffective(n, k, set)
@@ -56,6 +64,10 @@ func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
 		return excluded, nil
 	}
 	if !w.prunes || !k.prunable {
+		return admitted, nil
+	}
+	if w.credit.putsOff() && k.base.In(n).Hints(nil) { // a copy by assignment is summarized, to let go of its original
+		w.admitted = nil
 		return admitted, nil
 	}
 	if set == nil {

@@ -223,3 +223,53 @@ func TestTwoMarksCanBeSkipped(t *testing.T) {
 	treenode.Mark{}.Set(tree.Terms[2])
 	assert.Equal(t, Total(Num(1), Num(1), Num(2)), treenode.TransformUp[Expr](tree, increment, treenode.SkipMarked(first), treenode.SkipMarked(second)))
 }
+
+// counting counts how often its patterns are computed.
+type counting struct {
+	zoo.Pair
+	summaries *int `product:"-"`
+}
+
+func (c *counting) NodePatterns() []treenode.Pattern {
+	*c.summaries++
+	return nil
+}
+
+func TestANewTreeIsSummarizedOnlyWhereThatCanPay(t *testing.T) {
+	chain := func(summaries *int, each zoo.Node) (tree zoo.Node) {
+		for range 100 {
+			tree = &counting{zoo.Pair{Left: tree, Right: each}, summaries}
+		}
+		return tree
+	}
+	wide := func(summaries *int, each zoo.Node) zoo.Node {
+		return &counting{zoo.Pair{Left: &zoo.Lists{Items: slices.Repeat([]zoo.Node{each}, 100)}}, summaries}
+	}
+	for _, build := range []func(*int, zoo.Node) zoo.Node{chain, wide} {
+		var dense, sparse int
+		treenode.Foreach(build(&dense, leaf("a")), func(*zoo.Leaf) {})
+		assert.Zero(t, dense, "the rule matches all over")
+
+		tree := build(&sparse, leaf("a"))
+		treenode.Foreach(tree, func(*zoo.Maps) {})
+		assert.Positive(t, sparse, "the rule matches nowhere")
+		first := sparse
+		treenode.Foreach(tree, func(*zoo.Narrow) {})
+		assert.Equal(t, first, sparse, "the summary is kept")
+	}
+}
+
+func TestSharedSubtreesArePrunedAfterAnyNumberOfMatches(t *testing.T) {
+	negs := Total(slices.Repeat([]Expr{Minus(Num(1))}, 1000)...)
+	for _, wrap := range []func(Expr) Expr{
+		func(e Expr) Expr { return e },
+		func(e Expr) Expr { return baseless{e} },
+	} {
+		matches := 0
+		treenode.Foreach(wrap(Plus(treenode.Clone(negs), doubled(&Add{}, 60))), func(*Neg) { matches++ })
+		assert.Equal(t, 1000, matches)
+	}
+}
+
+// baseless is a root that nothing can be cached for.
+type baseless struct{ Expr }

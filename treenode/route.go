@@ -76,11 +76,12 @@ const (
 type move uint8
 
 const (
-	useGate  move = iota
-	pass          // there is nothing to do
-	apply         // it is a leaf for the rule
-	enter         // nothing can prune it
-	tryEnter      // its summary may prune it
+	useGate    move = iota
+	pass            // there is nothing to do
+	apply           // it is a leaf for the rule
+	enter           // nothing can prune it
+	enterMatch      // it is of the type that prunes the others
+	tryEnter        // its summary may prune it
 )
 
 func (r *route) kindOf(n ref, standing standing) *kind {
@@ -149,6 +150,8 @@ func (r *route) compile(n any, standing standing) kind {
 		k.move = enter
 	case isRoot:
 		k.move = useGate
+	case matches:
+		k.move = enterMatch
 	default:
 		k.move = tryEnter
 	}

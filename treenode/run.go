@@ -46,6 +46,9 @@ func (w *walker) begin(h *hooks, root ref, s *scope, opts []TransformOption) (k 
 	} else {
 		w.prunes = r.wanted.p != nil || h.prune != nil || w.ruleID != RuleID{}
 	}
+	if w.credit.balance = endlessCredit; w.pace == plain && w.prunes && (!k.prunable || k.base.In(root).Hints(nil)) {
+		w.credit = credit{balance: firstCredit, root: root}
+	}
 	return k, nil
 }
 

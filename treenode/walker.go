@@ -28,7 +28,9 @@ type walker struct {
 	route *route
 	kinds *layout.Table[kind] // the route's
 	// admitted is the last set that passed pruning. Neighbours often share it.
+	// It is nil among nodes whose summary has been put off.
 	admitted *layout.Set
+	credit   credit
 	mode     mode
 	reach    Reach
 	order    order
@@ -123,6 +125,7 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 		child := cell.Node(k.typ)
 		switch {
 		case k.move == apply:
+			w.credit.earn()
 			if result, news = h.rule(child, k.word); !news {
 				if !s.InList() {
 					continue
@@ -137,8 +140,17 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 				continue
 			}
 		case k.move == pass:
+			w.credit.spend()
 			continue
 		case k.move == tryEnter && k.base.In(child).Hints(w.admitted):
+			if result, news = w.visit(h, child, k); !news {
+				if w.credit.spend() {
+					continue
+				}
+				w.summarizeFrom(child)
+			}
+		case k.move == enterMatch:
+			w.credit.earn()
 			if result, news = w.visit(h, child, k); !news {
 				continue
 			}
@@ -198,5 +210,6 @@ func (w *walker) step(h *hooks, child ref) (result ref, news bool) {
 	if k := w.route.kindOf(child, asChild); k.move != pass {
 		return w.gate(h, child, k)
 	}
+	w.credit.spend()
 	return child, false
 }
