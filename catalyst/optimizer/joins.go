@@ -36,11 +36,15 @@ var EliminateOuterJoin = Rule{
 				return removeJoinOnUniqueKey(p)
 			}
 			return plan
-		}, withOuterJoin, run.Option()), nil
+		}, withOuterJoin[conf.Of(run).ConstraintPropagation], run.Option()), nil
 	},
 }
 
-var withOuterJoin = withNewRuleID(containingAny(plans.OuterJoin))
+// withOuterJoin has a rule id for each setting of constraint propagation, on which the rule depends.
+var withOuterJoin = map[bool]treenode.TransformOption{
+	false: withNewRuleID(containingAny(plans.OuterJoin)),
+	true:  withNewRuleID(containingAny(plans.OuterJoin)),
+}
 
 func strengthenJoin(run *rules.Run, f *plans.Filter) logicalPlan {
 	j, ok := f.Child.(*plans.Join)

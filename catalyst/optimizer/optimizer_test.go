@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/bigsql"
 	"github.com/treekit/treekit/catalyst/internal/lists"
@@ -38,6 +39,17 @@ func TestConstraintPropagationOff(t *testing.T) {
 	assert.Equal(t, "Filter (a > 1) | GlobalLimit 5 | LocalLimit 5 | Filter (a > 1) | v",
 		optimizeWith(t, key, "false", "SELECT * FROM (SELECT * FROM v WHERE a > 1 LIMIT 5) WHERE a > 1"))
 	assert.Equal(t, "LocalRelation <empty>, [a, z]", optimizeWith(t, key, "false", "SELECT * FROM v WHERE false"))
+}
+
+func TestARuleThatWasIdleUnderOneSettingRunsUnderAnother(t *testing.T) {
+	plan := analyzed(t, "SELECT * FROM t LEFT JOIN u ON b = x WHERE b + x > 1")
+	under := func(propagation bool) string {
+		settings := testSettings()
+		settings.ConstraintPropagation = propagation
+		return outline(must(EliminateOuterJoin.Apply(conf.Key.With(rules.NewRun(t.Context()), settings), plan)))
+	}
+	assert.Contains(t, under(false), "Join LeftOuter")
+	assert.Contains(t, under(true), "Join Inner")
 }
 
 func TestUserRulesRunInSubqueriesToo(t *testing.T) {
