@@ -20,14 +20,15 @@ const (
 	PrettyStyle              // (id + 1), which names a column that has no alias
 )
 
-const defaultMaxFields = 25
+// DefaultMaxFields is the default of spark.sql.debug.maxToStringFields.
+const DefaultMaxFields = 25
 
 // Printer writes expressions into one buffer, so that a deep tree takes linear time. The zero value
 // is ready, and writes PlanStyle.
 type Printer struct {
 	strings.Builder
 	Style Style
-	// MaxFields is how many arguments PlanStyle shows before "... 3 more fields". Zero means 25.
+	// MaxFields is how many arguments PlanStyle shows before "... 3 more fields". Zero means DefaultMaxFields.
 	MaxFields int
 	// Intercept, if set, is offered each node first and reports whether it has written it.
 	Intercept func(p *Printer, e Expression) bool
@@ -147,7 +148,7 @@ func (p *Printer) JoinTruncated(list []Expression, separator string) {
 	p.Printf("%v... %v more fields", separator, len(list)-limit)
 }
 
-func (p *Printer) maxFields() int { return cmp.Or(p.MaxFields, defaultMaxFields) }
+func (p *Printer) maxFields() int { return cmp.Or(p.MaxFields, DefaultMaxFields) }
 
 // writeID writes #12, and after it Spark's L for a bigint.
 func (p *Printer) writeID(id ExprID, t types.DataType) {

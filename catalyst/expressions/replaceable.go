@@ -9,7 +9,7 @@ import (
 )
 
 // RuntimeReplaceable is a function defined by other expressions. It keeps its own name through
-// analysis, and the optimizer's first rule puts the replacement in its place.
+// analysis, and the optimizer's first batch puts the replacement in its place.
 type RuntimeReplaceable interface {
 	Expression
 	Replacement() Expression
@@ -49,7 +49,7 @@ func NewBetween(input, lower, upper Expression) *Between {
 }
 
 // With lets Child use the value of each definition several times while it is computed once. The
-// optimizer inlines the definitions or moves them to a projection below.
+// optimizer moves the definitions to a projection below or, unless they are too large, inlines them.
 type With struct {
 	Node
 	Child Expression

@@ -13,7 +13,8 @@
 // A rule visits only the subtrees that have the node types or declared patterns that it rewrites, and
 // most pass over a subtree in which they once changed nothing. So the last iteration of a batch is nearly free.
 //
-// Every rule is an exported value whose comment shows a plan before and after, and can be applied alone.
+// Each rule is an exported value that can be applied alone, and its comment shows a plan before and after.
+// The exceptions are the two that run other rules on subqueries: [OptimizeSubqueries] and FinishAnalysis.
 package optimizer
 
 import (
@@ -28,7 +29,8 @@ import (
 // Optimizer runs Spark's rules and then the user's. It keeps no state, so goroutines may share it.
 type Optimizer struct{ extra []Rule }
 
-// New returns an Optimizer that also runs the given rules, to a fixed point, after the built-in ones.
+// New returns an Optimizer that also runs the given rules, to a fixed point, after all built-in ones
+// but ReplaceCTERefWithRepartition.
 func New(extra ...Rule) *Optimizer { return &Optimizer{extra: slices.Clone(extra)} }
 
 // Optimize rewrites an analyzed plan under the settings that the run carries.

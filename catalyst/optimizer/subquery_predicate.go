@@ -182,7 +182,7 @@ func (t subqueryTest) join(outer logicalPlan, joinType plans.JoinType) (logicalP
 	}
 	shared := plans.OutputSet(outer).Intersect(plans.OutputSet(inner))
 	if expressions.References(t.JoinCond...).Intersects(shared) {
-		return nil, sqlerr.Internal("a subquery and its outer query both give %s", plans.FormatList(shared.Slice(), ", ", plans.DefaultMaxFields))
+		return nil, sqlerr.Internal("a subquery and its outer query both give %s", plans.FormatList(shared.Slice(), ", ", expressions.DefaultMaxFields))
 	}
 	inner, _ = withOwnColumns(inner, shared)
 	var conditions []expression

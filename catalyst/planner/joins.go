@@ -14,13 +14,13 @@ import (
 // JoinSelection chooses among the five joins. It takes the first that can compute the join, of those
 // that hints ask for and then of those that sizes allow:
 //
-//	with equal keys           without
-//	BroadcastHashJoin         BroadcastNestedLoopJoin, if a side is small
-//	SortMergeJoin             CartesianProduct
-//	ShuffledHashJoin          BroadcastNestedLoopJoin, however large
-//	then as without keys
+//	with equal keys                           without
+//	BroadcastHashJoin, if a side is small     BroadcastNestedLoopJoin, if a side is small
+//	SortMergeJoin                             CartesianProduct
+//	BroadcastNestedLoopJoin, however large    BroadcastNestedLoopJoin, however large
 //
-// A ShuffledHashJoin goes before the merge if spark.sql.join.preferSortMergeJoin is off.
+// If spark.sql.join.preferSortMergeJoin is off, a ShuffledHashJoin goes before the merge where one side
+// is much the smaller.
 var JoinSelection = Strategy{
 	Name: "JoinSelection",
 	Doc:  "Chooses a join's algorithm by its keys, its hints and the sizes of its sides.",

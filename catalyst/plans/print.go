@@ -10,16 +10,13 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-// DefaultMaxFields is the default of spark.sql.debug.maxToStringFields.
-const DefaultMaxFields = 25
-
 // String is TreeString with the default limit on lists.
-func String(plan LogicalPlan) string { return TreeString(plan, DefaultMaxFields) }
+func String(plan LogicalPlan) string { return TreeString(plan, expressions.DefaultMaxFields) }
 
 // TreeString draws a plan as Spark does, one operator a line. A list shows at most maxFields elements.
 func TreeString(plan LogicalPlan, maxFields int) string { return printer(maxFields).String(plan) }
 
-func init() { treenode.SetPrinter(printer(DefaultMaxFields)) }
+func init() { treenode.SetPrinter(printer(expressions.DefaultMaxFields)) }
 
 func printer(maxFields int) treenode.Printer[LogicalPlan] {
 	return treenode.Printer[LogicalPlan]{

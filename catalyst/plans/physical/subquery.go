@@ -30,7 +30,7 @@ func (s *ScalarSubquery) Canonical() expressions.Expression {
 
 // Print writes the first line of the plan.
 func (s *ScalarSubquery) Print(p *expressions.Printer) {
-	p.Text(plans.SimpleString(s.Plan, plans.DefaultMaxFields))
+	p.Text(plans.SimpleString(s.Plan, expressions.DefaultMaxFields))
 }
 
 // Subquery is the root of a subquery's plan, which runs once.
@@ -64,5 +64,5 @@ func (r *ReusedSubquery) Canonical() SparkPlan { return plans.Canonicalized[Spar
 
 // StringArgs is the subquery's own line.
 func (r *ReusedSubquery) StringArgs() []any {
-	return []any{plans.SimpleString[SparkPlan](r.Subquery, plans.DefaultMaxFields)}
+	return []any{plans.SimpleString[SparkPlan](r.Subquery, expressions.DefaultMaxFields)}
 }
