@@ -3,7 +3,6 @@ package catalyst
 import (
 	"slices"
 
-	"github.com/treekit/treekit/catalyst/catalog"
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -40,7 +39,7 @@ func (q *QueryExecution) insertTarget(name []string) (connector.Appender, error)
 		return nil, err
 	}
 	if entry.View != nil {
-		return nil, sqlerr.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "INSERT needs a table, and %s is a view", catalog.QuoteName(entry.Name))
+		return nil, sqlerr.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "INSERT needs a table, and %s is a view", types.QuoteName(entry.Name))
 	}
 	table := entry.Table
 	if declared, ok := table.(*declaredTable); ok {
@@ -50,7 +49,7 @@ func (q *QueryExecution) insertTarget(name []string) (connector.Appender, error)
 		return appender, nil
 	}
 	return nil, sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION",
-		"%s is read-only; CREATE TABLE ... AS SELECT makes a copy in memory that takes INSERT", catalog.QuoteName(name))
+		"%s is read-only; CREATE TABLE ... AS SELECT makes a copy in memory that takes INSERT", types.QuoteName(name))
 }
 
 // storeAssignments returns, for each column of the table, how to compute it from a row of the query.
@@ -132,5 +131,5 @@ func checkArity(class string, name []string, want, got int) error {
 	if got > want {
 		subclass = ".TOO_MANY_DATA_COLUMNS"
 	}
-	return sqlerr.New(class+subclass, "%s takes %d columns here, and the query has %d", catalog.QuoteName(name), want, got)
+	return sqlerr.New(class+subclass, "%s takes %d columns here, and the query has %d", types.QuoteName(name), want, got)
 }

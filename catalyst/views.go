@@ -76,7 +76,7 @@ func (q *QueryExecution) createTempViewUsing(c *plans.CreateTempViewUsing) error
 // viewName returns the name that the catalog will give a view: one part if it is temporary, else three.
 func (q *QueryExecution) viewName(name []string, temporary bool) ([]string, error) {
 	if temporary && len(name) > 1 {
-		return nil, sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "a temporary view is in no database, so %s cannot name one", catalog.QuoteName(name))
+		return nil, sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "a temporary view is in no database, so %s cannot name one", types.QuoteName(name))
 	}
 	if temporary {
 		return []string{strings.ToLower(name[0])}, nil
@@ -125,11 +125,11 @@ func tempViewsRead(query plans.LogicalPlan, name []string) ([]string, error) {
 	for read := range treenode.All[*plans.View](query, queryplan.WithSubqueries[expressions.Expression]()) {
 		switch {
 		case slices.Equal(read.Name, name):
-			return nil, sqlerr.New("RECURSIVE_VIEW", "the view %s would read itself", catalog.QuoteName(name))
+			return nil, sqlerr.New("RECURSIVE_VIEW", "the view %s would read itself", types.QuoteName(name))
 		case len(read.Name) > 1:
 		case len(name) > 1:
 			return nil, sqlerr.New("INVALID_TEMP_OBJ_REFERENCE", "the view %s reads the temporary view %s, so it must be temporary too",
-				catalog.QuoteName(name), catalog.QuoteName(read.Name))
+				types.QuoteName(name), types.QuoteName(read.Name))
 		default:
 			names = append(names, read.Name[0])
 		}

@@ -42,7 +42,7 @@ func (n Namespace) Database() (string, error) {
 		return "", sqlerr.Unsupported(nil, "creating or dropping in the catalog %s", types.Quote(n.Catalog))
 	case len(n.Path) != 1:
 		return "", sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE",
-			"%s is neither a registered catalog nor a database of %s", QuoteName(n.qualify()), SessionCatalogName)
+			"%s is neither a registered catalog nor a database of %s", types.QuoteName(n.qualify()), SessionCatalogName)
 	}
 	return n.Path[0], nil
 }

@@ -107,7 +107,7 @@ func (s Scope) ListTables(ctx context.Context, namespace Namespace) ([]string, e
 // nearest names of the session catalog.
 func (s Scope) NotFound(name []string) *sqlerr.Error {
 	return sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "there is no table or view %s%s",
-		QuoteName(name), sqlerr.DidYouMean(types.QuoteParts(name), s.knownNames(name)))
+		types.QuoteName(name), sqlerr.DidYouMean(types.QuoteParts(name), s.knownNames(name)))
 }
 
 // knownNames lists the session catalog's tables and views, each as a query in this scope would name it.

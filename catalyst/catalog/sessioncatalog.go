@@ -13,7 +13,6 @@ import (
 	"sync"
 
 	"github.com/treekit/treekit/catalyst/connector"
-	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -131,9 +130,9 @@ func (c *SessionCatalog) Create(database, name string, entry Entry, ifExists IfE
 	case !taken, ifExists == Replace && old.View != nil && entry.View != nil:
 		stored[name] = entry
 	case ifExists == Replace && entry.View != nil:
-		return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "%s is a table, which a view cannot replace", QuoteName(old.Name))
+		return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "%s is a table, which a view cannot replace", types.QuoteName(old.Name))
 	case ifExists != Ignore:
-		return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a %s %s", old.kind(), QuoteName(old.Name))
+		return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a %s %s", old.kind(), types.QuoteName(old.Name))
 	}
 	return nil
 }
@@ -169,7 +168,7 @@ func (c *SessionCatalog) drop(database, name, kind string) (bool, error) {
 	entry, found := c.databases[database][name]
 	if found && entry.kind() != kind {
 		return false, sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%s is a %s; use DROP %s",
-			QuoteName(entry.Name), entry.kind(), strings.ToUpper(entry.kind()))
+			types.QuoteName(entry.Name), entry.kind(), strings.ToUpper(entry.kind()))
 	}
 	delete(c.databases[database], name)
 	return found, nil
@@ -246,6 +245,3 @@ func checkName(name string) error {
 	}
 	return nil
 }
-
-// QuoteName returns a name as messages show it: `spark_catalog`.`default`.`fruit`.
-func QuoteName(parts []string) string { return strings.Join(lists.Map(parts, types.Quote), ".") }

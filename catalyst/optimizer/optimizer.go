@@ -13,8 +13,8 @@
 // A rule visits only the subtrees that have the node types or declared patterns that it rewrites, and
 // most pass over a subtree in which they once changed nothing. So the last iteration of a batch is nearly free.
 //
-// Each rule is an exported value that can be applied alone, and its comment shows a plan before and after.
-// The exceptions are the two that run other rules on subqueries: [OptimizeSubqueries] and FinishAnalysis.
+// Each rule is an exported value that can be applied alone, but for the two that run other rules on
+// subqueries: [OptimizeSubqueries] and FinishAnalysis. Nearly all have a comment that shows a plan before and after.
 package optimizer
 
 import (

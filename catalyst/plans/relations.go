@@ -190,6 +190,5 @@ func (v *View) Canonical() LogicalPlan { return Canonicalized(v.Child) }
 
 // Describe writes View (`name`, [columns]).
 func (v *View) Describe(int) string {
-	name := strings.Join(lists.Map(v.Name, types.Quote), ".")
-	return "View (" + name + ", " + FormatList(v.Output(), ", ", math.MaxInt) + ")"
+	return "View (" + types.QuoteName(v.Name) + ", " + FormatList(v.Output(), ", ", math.MaxInt) + ")"
 }

@@ -215,3 +215,6 @@ func Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``"
 func QuoteParts(parts []string) string {
 	return strings.Join(lists.Map(parts, QuoteIfNeeded), ".")
 }
+
+// QuoteName joins the parts of a name with dots, quoting all: `spark_catalog`.`default`.`fruit`.
+func QuoteName(parts []string) string { return strings.Join(lists.Map(parts, Quote), ".") }

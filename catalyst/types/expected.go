@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/match"
 )
 
 // Expected is what a function takes as an argument: one DataType, or a class of them. Spark calls it
@@ -44,9 +45,9 @@ func (c Class) Accepts(t DataType) bool {
 	case AnyDecimal:
 		return IsDecimal(t)
 	case AnyYearMonthInterval:
-		return is[YearMonthIntervalType](t)
+		return match.Is[YearMonthIntervalType](t)
 	case AnyDayTimeInterval:
-		return is[DayTimeIntervalType](t)
+		return match.Is[DayTimeIntervalType](t)
 	default:
 		return true
 	}
@@ -75,11 +76,6 @@ func (o OneOf) Default() DataType { return o[0].Default() }
 // NumericOrInterval is what can be added, negated and summed.
 var NumericOrInterval Expected = OneOf{Numeric, AnyDayTimeInterval, AnyYearMonthInterval}
 
-func is[T DataType](t DataType) bool {
-	_, ok := t.(T)
-	return ok
-}
-
 // IsIntegral reports whether t is Byte, Short, Integer or Long.
 func IsIntegral(t DataType) bool {
 	a, ok := t.(Atomic)
@@ -90,7 +86,7 @@ func IsIntegral(t DataType) bool {
 func IsFloating(t DataType) bool { return t == Float || t == Double }
 
 // IsDecimal reports whether t is a DecimalType.
-func IsDecimal(t DataType) bool { return is[DecimalType](t) }
+func IsDecimal(t DataType) bool { return match.Is[DecimalType](t) }
 
 // IsNumeric reports whether t is integral, floating or decimal.
 func IsNumeric(t DataType) bool { return IsIntegral(t) || IsFloating(t) || IsDecimal(t) }
@@ -99,7 +95,9 @@ func IsNumeric(t DataType) bool { return IsIntegral(t) || IsFloating(t) || IsDec
 func IsDatetime(t DataType) bool { return t == Date || t == Timestamp }
 
 // IsInterval reports whether t is an interval of either kind.
-func IsInterval(t DataType) bool { return is[YearMonthIntervalType](t) || is[DayTimeIntervalType](t) }
+func IsInterval(t DataType) bool {
+	return match.Is[YearMonthIntervalType](t) || match.Is[DayTimeIntervalType](t)
+}
 
 // IsNested reports whether t is a struct or an array.
-func IsNested(t DataType) bool { return is[*StructType](t) || is[ArrayType](t) }
+func IsNested(t DataType) bool { return match.Is[*StructType](t) || match.Is[ArrayType](t) }
