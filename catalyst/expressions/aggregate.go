@@ -27,8 +27,8 @@ type Aggregator struct {
 	Merge func(buffer, other Row) error
 	// Result returns the value for the rows so far, and leaves the buffer as it is.
 	Result func(buffer Row) (any, error)
-	// Exact says that the result does not depend on how the rows are split among buffers, as that of a
-	// sum of doubles does, and that buffers hold only immutable values. A sliding window then takes linear time.
+	// Exact says that buffers hold only immutable values, and that the result is the same however the rows
+	// are split among them, which a sum of doubles is not. A sliding window then takes linear time.
 	Exact bool
 }
 
