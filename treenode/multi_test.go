@@ -82,3 +82,11 @@ func TestMultiTransformDownEntersInnerTreesOnRequest(t *testing.T) {
 	assert.Equal(t, []zoo.Node{tree, &zoo.Tagged{Inner: leaf("A")}},
 		slices.Collect(treenode.MultiTransformDown(tree, both, treenode.WithInnerTrees[zoo.Node]())))
 }
+
+func TestMultiTransformDownPrunesTheSharedSubtreesOfANewTree(t *testing.T) {
+	shared := doubled(Num(1), 60)
+	trees := slices.Collect(treenode.MultiTransformDown[Expr](Plus(shared, Minus(Num(2))), func(*Neg) iter.Seq[Expr] {
+		return slices.Values([]Expr{Num(3), Num(4)})
+	}))
+	assert.Len(t, trees, 2)
+}
