@@ -106,6 +106,19 @@ func TestACopyByAssignmentSeesNoCachesOrMarks(t *testing.T) {
 	assert.True(t, mark.IsSet(original))
 }
 
+func TestNodesThatSwapPlacesSeeNoCachesOrMarks(t *testing.T) {
+	a, b, mark := &Neg{Operand: Num(1)}, &Neg{Operand: Name("x")}, treenode.NewMark()
+	require.False(t, treenode.Contains[*Var, Expr](a))
+	require.True(t, treenode.Contains[*Var, Expr](b))
+	*a, *b = *b, *a
+	mark.Set(a)
+	new(treenode.Lazy[int]).Get(a, func() int { return 1 })
+	assert.True(t, *b == Neg{Operand: b.Operand}, "nothing was written to the other node")
+	assert.True(t, treenode.Contains[*Var, Expr](a))
+	assert.False(t, treenode.Contains[*Var, Expr](b))
+	assert.False(t, mark.IsSet(b))
+}
+
 func TestANodeAndTheNodeThatItEmbedsKeepTheirPatternsApart(t *testing.T) {
 	outer := &flagged{Pair: zoo.Pair{Left: leaf("a")}}
 	require.False(t, treenode.Contains[*zoo.Pair, zoo.Node](outer))

@@ -11,7 +11,7 @@ import (
 // The caches are pointers kept as the data words of empty strings. The collector follows them,
 // while ==, reflect.DeepEqual and fmt see only "".
 type Base struct {
-	// owner is the Base's own address, or that of Notes which begin with it. A copy made by
+	// owner is the Base's own address, or that of Notes which hold it. A copy made by
 	// assignment has another address, and so knows that the caches are not its own.
 	owner string
 	set   string // a *Set, valid while owner is
@@ -57,7 +57,7 @@ func (b *Base) anyCaches() (*Set, *Notes) {
 	owner := atomic.LoadPointer(hidden(&b.owner))
 	if owner == unsafe.Pointer(b) {
 		owner = nil
-	} else if owner == nil || atomic.LoadPointer((*unsafe.Pointer)(owner)) != unsafe.Pointer(b) {
+	} else if owner == nil || pointerAt(unsafe.Add(owner, unsafe.Offsetof(Notes{}.owner))) != unsafe.Pointer(b) {
 		return nil, nil
 	}
 	return (*Set)(atomic.LoadPointer(hidden(&b.set))), (*Notes)(owner)

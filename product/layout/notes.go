@@ -7,8 +7,8 @@ import (
 
 // Notes are the marks and lazy values of one node. A nil *Notes reads as empty.
 type Notes struct {
-	owner unsafe.Pointer
 	memos atomic.Pointer[memoLink]
+	owner unsafe.Pointer // where a Base has a zero, so that none passes for Notes
 	marks marks
 }
 
