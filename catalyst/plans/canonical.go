@@ -20,12 +20,12 @@ func Canonicalized[P QueryPlan](plan P) P {
 		if own, ok := any(plan).(interface{ Canonical() P }); ok {
 			return own.Canonical()
 		}
-		return treenode.MapChildren(CanonicalExpressions(plan), Canonicalized[P])
+		return treenode.MapChildren(canonicalExpressions(plan), Canonicalized[P])
 	}).(P)
 }
 
-// CanonicalExpressions is Canonicalized for the expressions of one operator, whose children it keeps.
-func CanonicalExpressions[P QueryPlan](plan P) P {
+// canonicalExpressions is Canonicalized for the expressions of one operator, whose children it keeps.
+func canonicalExpressions[P QueryPlan](plan P) P {
 	var input Positions // made at the first expression, since many operators have none
 	produced := 0
 	nextID := func() expressions.ExprID {

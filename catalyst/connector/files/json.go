@@ -195,6 +195,15 @@ func jsonType(value json.RawMessage) types.DataType {
 	return numberType(string(value))
 }
 
+// refuseNested names the first of the object's nested values, in the order of their keys.
+func (object jsonObject) refuseNested(path string, line int) error {
+	keys := slices.Sorted(maps.Keys(object))
+	key := keys[slices.IndexFunc(keys, func(key string) bool { return jsonType(object[key]) == types.Null })]
+	err := sqlerr.Unsupported(nil, "%s, line %d: inferring the type of the nested value %s", path, line, types.Quote(key))
+	err.Message += "; list the table's columns, with STRING for its JSON text"
+	return err
+}
+
 // infer returns a column for each key of any record, sorted by name.
 func (f *jsonFormat) infer(ctx context.Context, paths []string) ([]types.StructField, error) {
 	found := map[string]types.DataType{}
@@ -203,9 +212,7 @@ func (f *jsonFormat) infer(ctx context.Context, paths []string) ([]types.StructF
 			for key, value := range object {
 				t := jsonType(value)
 				if t == types.Null {
-					err := sqlerr.Unsupported(nil, "%s, line %d: inferring the type of the nested value %s", path, line, types.Quote(key))
-					err.Message += "; list the table's columns, with STRING for its JSON text"
-					return err
+					return object.refuseNested(path, line)
 				}
 				if f.allStrings {
 					t = types.String

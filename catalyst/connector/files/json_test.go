@@ -22,7 +22,7 @@ func TestJSON(t *testing.T) {
 		"a key in another case":   {content: `{"A":1} {"A":9,"a":2}`, columns: "a bigint", want: clean},
 		"seconds as a timestamp":  {content: `{"a":-60}`, columns: "a timestamp", want: "struct<a:timestamp>\n1969-12-31 23:59:00"},
 		"nested, as text":         {content: `{"a": {"b": [1, 2]}}`, columns: "a string", want: "struct<a:string>\n" + `{"b":[1,2]}`},
-		"nested, inferred":        {content: "{}\n" + `{"a":[1]}`, wantErr: "line 2: inferring the type of the nested value `a`"},
+		"nested, inferred":        {content: "{}\n" + `{"d":{},"c":[],"a":[1],"b":[]}`, wantErr: "line 2: inferring the type of the nested value `a`"},
 		"a string for a number":   {content: "{\"a\":1}\n\n{\"a\":\"2\"}", columns: "a int", wantErr: "line 3: column `a`: \"2\" is a string"},
 		"a bad value in an array": {content: "[{\n\"a\":1},\n{\"a\":true}]", columns: "a int", wantErr: "line 3: column `a`"},
 		"a broken record":         {content: "{\"a\":1}\n\n{\"a\":\n{\"a\":3}\n", wantErr: "line 3: the record that begins here is not JSON"},
