@@ -48,13 +48,14 @@ func ExampleSession_ExecutePlan() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	query := session.ExecutePlan(context.Background(), parsed)
+	var tracker rules.Tracker
+	query := session.ExecutePlan(context.Background(), parsed, rules.WithTracker(&tracker))
 	physical, err := query.ExecutedPlan()
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(treenode.NodeName(parsed), "became", treenode.NodeName(physical))
-	for _, change := range query.Tracker().Changes() {
+	for _, change := range tracker.Changes() {
 		if change.Phase == "optimization" {
 			fmt.Println(change.Rule)
 		}

@@ -29,7 +29,6 @@ type QueryExecution struct {
 	session *Session
 	scope   catalog.Scope
 	run     *rules.Run
-	tracker rules.Tracker
 
 	logical             plans.LogicalPlan
 	analyzed, optimized stage[plans.LogicalPlan]
@@ -42,9 +41,6 @@ func (q *QueryExecution) Logical() plans.LogicalPlan { return q.logical }
 
 // Conf returns the settings that the execution began with.
 func (q *QueryExecution) Conf() *conf.Conf { return conf.Of(q.run) }
-
-// Tracker returns the record of the rules that have run so far, and of what each changed.
-func (q *QueryExecution) Tracker() *rules.Tracker { return &q.tracker }
 
 // Analyzed returns the plan with every name resolved and every type checked. For
 // a command, that is the command over its analyzed query, if it has one.
@@ -181,7 +177,7 @@ func (q *QueryExecution) Collect() ([]types.Row, error) {
 	return rows, q.present(err)
 }
 
-// subExecution returns the execution of a command's query, which reports to the same tracker.
+// subExecution returns the execution of a command's query, under the same run.
 func (q *QueryExecution) subExecution(query plans.LogicalPlan) *QueryExecution {
 	return &QueryExecution{session: q.session, scope: q.scope, run: q.run, logical: query}
 }

@@ -3,6 +3,7 @@ package catalyst
 import (
 	"context"
 	"iter"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -72,12 +73,12 @@ func (s *Session) timeZone() *time.Location { return s.Conf().TimeZone }
 
 // ExecutePlan returns the execution of a parsed or an analyzed plan, under the
 // settings and the current database of this moment. It does no work itself. The
-// context governs every stage, and the reading of the rows.
+// context governs every stage, and the reading of the rows. To see what each
+// rule did, pass [rules.WithTracker] with a tracker for this execution alone.
 func (s *Session) ExecutePlan(ctx context.Context, plan plans.LogicalPlan, opts ...rules.RunOption) *QueryExecution {
 	q := &QueryExecution{session: s, scope: s.catalogs.Scope(), logical: plan}
-	opts = append([]rules.RunOption{rules.WithTracker(&q.tracker)}, opts...)
 	if s.checks {
-		opts = append(opts, rules.WithChecks())
+		opts = append(slices.Clip(opts), rules.WithChecks())
 	}
 	q.run = conf.Key.With(rules.NewRun(ctx, opts...), s.Conf())
 	return q
@@ -85,12 +86,12 @@ func (s *Session) ExecutePlan(ctx context.Context, plan plans.LogicalPlan, opts 
 
 // SQL parses one statement and returns its execution. As in Spark, a query is
 // analyzed at once and runs when its rows are read, and a command runs at once.
-func (s *Session) SQL(ctx context.Context, sql string) (*QueryExecution, error) {
+func (s *Session) SQL(ctx context.Context, sql string, opts ...rules.RunOption) (*QueryExecution, error) {
 	plan, err := s.ParsePlan(sql)
 	if err != nil {
 		return nil, err
 	}
-	q := s.ExecutePlan(ctx, plan)
+	q := s.ExecutePlan(ctx, plan, opts...)
 	if err := q.Start(); err != nil {
 		return nil, err
 	}

@@ -18,19 +18,20 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-func execution(ctx context.Context, t *testing.T, session *catalyst.Session, sql string) *catalyst.QueryExecution {
+func execution(ctx context.Context, t *testing.T, session *catalyst.Session, sql string, opts ...rules.RunOption) *catalyst.QueryExecution {
 	plan, err := session.ParsePlan(sql)
 	require.NoError(t, err)
-	return session.ExecutePlan(ctx, plan)
+	return session.ExecutePlan(ctx, plan, opts...)
 }
 
 func TestStagesRunOnceAndOnDemand(t *testing.T) {
-	q := execution(t.Context(), t, prepared(t), "SELECT a + (1 + 2) FROM t")
+	var tracker rules.Tracker
+	q := execution(t.Context(), t, prepared(t), "SELECT a + (1 + 2) FROM t", rules.WithTracker(&tracker))
 	lastPhase := func() string {
-		stats := q.Tracker().Rules()
+		stats := tracker.Rules()
 		return stats[len(stats)-1].Phase
 	}
-	assert.Empty(t, q.Tracker().Rules())
+	assert.Empty(t, tracker.Rules())
 
 	first, err := q.Analyzed()
 	require.NoError(t, err)
@@ -77,11 +78,11 @@ func TestExtensionPointsRunInTheirPhases(t *testing.T) {
 	}
 	session := catalyst.NewSession(catalyst.WithResolutionRules(idle("A")), catalyst.WithPostHocResolutionRules(idle("B")),
 		catalyst.WithOptimizerRules(idle("C")))
-	q := execution(t.Context(), t, session, "SELECT 1")
-	_, err := q.Collect()
+	var tracker rules.Tracker
+	_, err := execution(t.Context(), t, session, "SELECT 1", rules.WithTracker(&tracker)).Collect()
 	require.NoError(t, err)
 	var ran []string
-	for _, stats := range q.Tracker().Rules() {
+	for _, stats := range tracker.Rules() {
 		ran = append(ran, stats.Phase+" "+stats.Rule)
 	}
 	assert.Subset(t, ran, []string{"analysis A", "analysis B", "optimization C"})

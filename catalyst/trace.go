@@ -18,12 +18,17 @@ import (
 
 // Trace plans the query, and returns each change that a rule made, with the plans between the stages
 // as landmarks. When a stage fails, it returns the steps so far along with the error.
+// An execution without a tracker has kept no changes, so the query is planned anew, under new ids.
 func (q *QueryExecution) Trace() (*trace.Trace, error) {
+	if q.run.Tracker() == nil {
+		q = q.subExecution(q.logical)
+		q.run = q.run.With(rules.WithTracker(new(rules.Tracker)))
+	}
 	t := trace.New(planStyles(q.Conf())...)
 	t.Title = titleOf(q.logical)
 	_, t.Failure = q.ExecutedPlan()
 
-	rest := q.tracker.Changes()
+	rest := q.run.Tracker().Changes()
 	stage := func(phase string, inStage func(rules.Change) bool, name, doc string, plan any, err error) {
 		for ; len(rest) > 0 && rest[0].Phase == phase && inStage(rest[0]); rest = rest[1:] {
 			t.Add(rest[0])

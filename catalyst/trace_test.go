@@ -11,6 +11,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst"
 	"github.com/treekit/treekit/catalyst/internal/fruit"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/rules/trace"
 )
 
@@ -48,7 +49,8 @@ func TestTraceAndPruningOfAQueryWithASubquery(t *testing.T) {
 	const query = "SELECT name FROM market.fruit WHERE id > (SELECT min(id) + 1 FROM market.fruit) ORDER BY 1"
 	session := catalyst.NewSession()
 	require.NoError(t, fruit.Load(t.Context(), session))
-	q, err := session.SQL(t.Context(), query)
+	var tracker rules.Tracker
+	q, err := session.SQL(t.Context(), query, rules.WithTracker(&tracker))
 	require.NoError(t, err)
 	traced, err := q.Trace()
 	require.NoError(t, err)
@@ -63,7 +65,16 @@ func TestTraceAndPruningOfAQueryWithASubquery(t *testing.T) {
 	assert.Equal(t, []string{
 		"Parsed plan", "Analyzed plan", "Optimized plan", "V2ScanRelationPushDown", "Spark plan", "V2ScanRelationPushDown", "Physical plan",
 	}, outline)
-	assert.Len(t, traced.Steps, len(q.Tracker().Changes())+5)
+	assert.Len(t, traced.Steps, len(tracker.Changes())+5)
+	executed, err := q.ExecutedPlan()
+	require.NoError(t, err)
+	assert.Same(t, executed, traced.Steps[len(traced.Steps)-1].After, "a tracked query is not planned again")
+
+	untracked, err := session.SQL(t.Context(), query)
+	require.NoError(t, err)
+	replanned, err := untracked.Trace()
+	require.NoError(t, err)
+	assert.Len(t, replanned.Steps, len(traced.Steps))
 
 	first, err := q.ComparePruning(t.Context())
 	require.NoError(t, err)

@@ -20,9 +20,9 @@ import (
 
 // In the tables of corpus.Basics, dept and pairs are small enough to broadcast, and emp and sales are not.
 
-func explain(t *testing.T, session *catalyst.Session, sql string) (*catalyst.QueryExecution, string) {
+func explain(t *testing.T, session *catalyst.Session, sql string, opts ...rules.RunOption) (*catalyst.QueryExecution, string) {
 	t.Helper()
-	query, err := session.SQL(t.Context(), sql)
+	query, err := session.SQL(t.Context(), sql, opts...)
 	require.NoError(t, err)
 	plan, err := query.ExecutedPlan()
 	require.NoError(t, err)
@@ -55,8 +55,9 @@ func TestEachRuleFiresOnlyWhereItShould(t *testing.T) {
 	}
 	for _, rule := range (planner.Planner{}).Batches()[0].Rules {
 		fired := func(sql string) bool {
-			query, _ := explain(t, session, sql)
-			return slices.ContainsFunc(query.Tracker().Changes(), func(c rules.Change) bool { return c.Phase == planner.Phase && c.Rule == rule.Name })
+			var tracker rules.Tracker
+			explain(t, session, sql, rules.WithTracker(&tracker))
+			return slices.ContainsFunc(tracker.Changes(), func(c rules.Change) bool { return c.Phase == planner.Phase && c.Rule == rule.Name })
 		}
 		require.Contains(t, cases, rule.Name)
 		assert.True(t, fired(cases[rule.Name].fires), rule.Name)
@@ -120,10 +121,11 @@ func TestAnOperatorWithoutAStrategyIsNamed(t *testing.T) {
 }
 
 func TestMergedSubqueriesArePreparedOnce(t *testing.T) {
-	query, plan := explain(t, corpus.Basics(t),
-		"SELECT (SELECT max(a) FROM pairs), (SELECT min(a) FROM pairs), (SELECT sum(a) FROM pairs)")
+	var tracker rules.Tracker
+	_, plan := explain(t, corpus.Basics(t),
+		"SELECT (SELECT max(a) FROM pairs), (SELECT min(a) FROM pairs), (SELECT sum(a) FROM pairs)", rules.WithTracker(&tracker))
 	assert.Equal(t, 2, strings.Count(plan, "- ReusedSubquery"))
-	assert.Len(t, lists.Filter(query.Tracker().Changes(), func(c rules.Change) bool { return c.Rule == "EnsureRequirements" }), 1)
+	assert.Len(t, lists.Filter(tracker.Changes(), func(c rules.Change) bool { return c.Rule == "EnsureRequirements" }), 1)
 }
 
 // Each level stands twice in the one above, in a filter and in its scan.

@@ -38,11 +38,15 @@ func WithChecks() RunOption {
 
 // NewRun returns a run that ends when ctx is done.
 func NewRun(ctx context.Context, opts ...RunOption) *Run {
-	r := &Run{ctx: ctx}
+	return (&Run{ctx: ctx, switches: treenode.WithContext(ctx)}).With(opts...)
+}
+
+// With returns a run like r, adjusted by the options.
+func (r *Run) With(opts ...RunOption) *Run {
+	r = r.clone()
 	for _, opt := range opts {
 		opt(r)
 	}
-	r.switches = treenode.Combine(r.switches, treenode.WithContext(ctx))
 	r.option = r.switches
 	return r
 }
@@ -62,6 +66,14 @@ func (r *Run) Context() context.Context {
 		return context.Background()
 	}
 	return r.ctx
+}
+
+// Tracker returns the run's tracker, or nil.
+func (r *Run) Tracker() *Tracker {
+	if r == nil {
+		return nil
+	}
+	return r.tracker
 }
 
 // Option returns the option that a rule passes to each of its traversals.

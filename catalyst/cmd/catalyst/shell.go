@@ -15,6 +15,7 @@ import (
 	"github.com/treekit/treekit/catalyst"
 	"github.com/treekit/treekit/catalyst/parser"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -131,7 +132,7 @@ func (s *shell) runStatement(ctx context.Context, statement plans.LogicalPlan) e
 	case query == statement:
 		s.last = q
 	case query != nil:
-		s.last = s.session.ExecutePlan(ctx, query)
+		s.remember(ctx, query)
 		_, _ = s.last.ExecutedPlan() // Plan it while ctx lasts. EXPLAIN reports the same failure.
 	}
 	if questions(statement) != nil {
@@ -162,4 +163,9 @@ func (s *shell) printRows(q *catalyst.QueryExecution) error {
 	}
 	_, err := io.WriteString(s.out, more)
 	return err
+}
+
+// remember makes query the last one. It is tracked, so that its trace shows the ids that its plans do.
+func (s *shell) remember(ctx context.Context, query plans.LogicalPlan) {
+	s.last = s.session.ExecutePlan(ctx, query, rules.WithTracker(new(rules.Tracker)))
 }

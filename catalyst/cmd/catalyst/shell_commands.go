@@ -230,7 +230,7 @@ func (s *shell) showEffect(ctx context.Context, before *conf.Conf) error {
 		return nil
 	}
 	old, oldErr := comparablePlans(s.last)
-	s.last = s.session.ExecutePlan(ctx, s.last.Logical())
+	s.remember(ctx, s.last.Logical())
 	now, err := comparablePlans(s.last)
 	switch {
 	case oldErr != nil:

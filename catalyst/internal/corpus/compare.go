@@ -12,6 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -33,7 +34,8 @@ var planTitles = [][2]string{
 func Compare(ctx context.Context, session *catalyst.Session, query Query) []Check {
 	want := sections(query.Answer)
 	plan, err := session.ParsePlan(query.SQL)
-	q := session.ExecutePlan(ctx, plan)
+	var tracker rules.Tracker
+	q := session.ExecutePlan(ctx, plan, rules.WithTracker(&tracker))
 	if wantErr, ok := want["Error"]; ok {
 		if err == nil {
 			_, err = q.Collect()
@@ -54,7 +56,7 @@ func Compare(ctx context.Context, session *catalyst.Session, query Query) []Chec
 		}
 		checks = append(checks, Check{t[0], diff(want[t[1]], Normalize(plan, query.SQL))})
 	}
-	checks = append(checks, Check{"rules", diff(want["Optimizer Rules"], firedRules(q))})
+	checks = append(checks, Check{"rules", diff(want["Optimizer Rules"], firedRules(&tracker))})
 	if rows, ok := want["Rows"]; ok {
 		checks = append(checks, Check{"rows", compareRows(rows, q, false)})
 	} else if rows, ok := want["Ordered Rows"]; ok {
@@ -79,9 +81,9 @@ func compareError(want []string, err error) string {
 }
 
 // firedRules leaves out the batch whose parts Spark hides, and the rule that fires there by chance.
-func firedRules(q *catalyst.QueryExecution) string {
+func firedRules(tracker *rules.Tracker) string {
 	var names []string
-	for _, change := range q.Tracker().Changes() {
+	for _, change := range tracker.Changes() {
 		if change.Phase == "optimization" && change.Batch != "Finish Analysis" && change.Rule != "NormalizeCTEIds" {
 			names = append(names, change.Rule+"\n")
 		}

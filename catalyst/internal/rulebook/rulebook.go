@@ -122,7 +122,10 @@ func (r Rule) Demonstrate(ctx context.Context) (*trace.Trace, error) {
 	if err := fruit.Load(ctx, session); err != nil {
 		return nil, err
 	}
-	var q *catalyst.QueryExecution
+	var (
+		q       *catalyst.QueryExecution
+		tracker *rules.Tracker
+	)
 	for statement, err := range session.ParseScript("example", r.Example()) {
 		if err != nil {
 			return nil, err
@@ -132,13 +135,14 @@ func (r Rule) Demonstrate(ctx context.Context) (*trace.Trace, error) {
 				return nil, err
 			}
 		}
-		q = session.ExecutePlan(ctx, statement)
+		tracker = new(rules.Tracker)
+		q = session.ExecutePlan(ctx, statement, rules.WithTracker(tracker))
 	}
 	if q == nil {
 		return nil, fmt.Errorf("%s has no example", r.Name)
 	}
 	t, err := q.Trace()
-	if ran := q.Tracker().Rules(); err != nil && len(ran) > 0 && ran[len(ran)-1].Rule == r.Name {
+	if ran := tracker.Rules(); err != nil && len(ran) > 0 && ran[len(ran)-1].Rule == r.Name {
 		t.Steps = nil
 		return t, nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/connector/memory"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/docs/lessons/internal/lesson"
 )
@@ -16,8 +17,9 @@ func main() {
 	stock := lesson.Must(memory.NewTable(schema, types.Row{int32(1), int64(40)}))
 	lesson.Check(session.Catalogs().Register("shop", memory.Catalog{"stock": stock}))
 
-	query := lesson.Query(session, "SELECT upper(name), kilos FROM fruit f JOIN shop.stock s ON f.id = s.id")
-	for _, change := range query.Tracker().Changes() {
+	var tracker rules.Tracker
+	query := lesson.Query(session, "SELECT upper(name), kilos FROM fruit f JOIN shop.stock s ON f.id = s.id", rules.WithTracker(&tracker))
+	for _, change := range tracker.Changes() {
 		fmt.Println("iteration", change.Iteration, change.Rule)
 	}
 	fmt.Print(plans.String(lesson.Must(query.Analyzed())))

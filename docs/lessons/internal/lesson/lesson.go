@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/fixtures"
 )
 
@@ -16,8 +17,8 @@ func Session(opts ...catalyst.Option) *catalyst.Session {
 }
 
 // Query analyzes one query.
-func Query(session *catalyst.Session, sql string) *catalyst.QueryExecution {
-	return Must(session.SQL(context.Background(), sql))
+func Query(session *catalyst.Session, sql string, opts ...rules.RunOption) *catalyst.QueryExecution {
+	return Must(session.SQL(context.Background(), sql, opts...))
 }
 
 // Check panics if err is not nil.
