@@ -8,11 +8,16 @@ import (
 
 // Expressions returns the expressions of one operator in field order, without their descendants.
 func Expressions[E, P any](plan P) []E {
-	found := make([]E, 0, 32) // on the stack
-	for e := range EachExpression[E](plan) {
+	var few [16]E
+	found := few[:0]
+	EachExpression[E](plan)(func(e E) bool {
 		found = append(found, e)
+		return true
+	})
+	if len(found) == 0 {
+		return nil
 	}
-	return append([]E(nil), found...)
+	return append(make([]E, 0, len(found)), found...)
 }
 
 // EachExpression yields the [Expressions] of one operator, and allocates nothing.
