@@ -14,7 +14,10 @@ func Resolved(e Expression) bool {
 	if own, ok := e.(interface{ Resolved() bool }); ok {
 		return own.Resolved()
 	}
-	return resolvedCache.Get(e, func() bool { return ChildrenResolved(e) && inputMismatch(e, treenode.Children(e)) == nil })
+	return resolvedCache.Get(e, func() bool {
+		children := treenode.Children(e)
+		return AllResolved(children) && inputMismatch(e, children) == nil
+	})
 }
 
 // ChildrenResolved reports whether all children of e are resolved, so that their types can be read.

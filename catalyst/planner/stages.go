@@ -17,16 +17,17 @@ import (
 //	+- FileScan Batched: true         =>  +- ColumnarToRow
 //	                                         +- FileScan Batched: true
 var ApplyColumnarRulesAndInsertTransitions = Rule{
-	Name:  "ApplyColumnarRulesAndInsertTransitions",
-	Doc:   "Turns batches of columns into rows for the operators that need rows.",
-	Apply: func(_ *rules.Run, plan sparkPlan) (sparkPlan, error) { return asRows(plan), nil },
-}
-
-func asRows(plan sparkPlan) sparkPlan {
-	if physical.SupportsColumnar(plan) {
-		return treenode.SetOriginFrom(&physical.ColumnarToRow{Child: plan}, plan)
-	}
-	return treenode.MapChildren(plan, asRows)
+	Name: "ApplyColumnarRulesAndInsertTransitions",
+	Doc:  "Turns batches of columns into rows for the operators that need rows.",
+	Apply: func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
+		return treenode.Rewrite(plan, func(c *treenode.Cursor[sparkPlan], operator sparkPlan) (sparkPlan, error) {
+			if !physical.SupportsColumnar(operator) {
+				return operator, nil
+			}
+			c.SkipChildren()
+			return treenode.SetOriginFrom(&physical.ColumnarToRow{Child: operator}, operator), nil
+		}, run.Option())
+	},
 }
 
 // CollapseCodegenStages finds the runs of operators that Spark compiles into one loop, and numbers
