@@ -113,7 +113,7 @@ func TestNodesThatSwapPlacesSeeNoCachesOrMarks(t *testing.T) {
 	*a, *b = *b, *a
 	mark.Set(a)
 	new(treenode.Lazy[int]).Get(a, func() int { return 1 })
-	assert.True(t, *b == Neg{Operand: b.Operand}, "nothing was written to the other node")
+	assert.Equal(t, &Neg{Operand: Num(1)}, b, "nothing was written to the other node")
 	assert.True(t, treenode.Contains[*Var, Expr](a))
 	assert.False(t, treenode.Contains[*Var, Expr](b))
 	assert.False(t, mark.IsSet(b))

@@ -196,9 +196,9 @@ func jsonType(value json.RawMessage) types.DataType {
 }
 
 // refuseNested names the first of the object's nested values, in the order of their keys.
-func (object jsonObject) refuseNested(path string, line int) error {
-	keys := slices.Sorted(maps.Keys(object))
-	key := keys[slices.IndexFunc(keys, func(key string) bool { return jsonType(object[key]) == types.Null })]
+func (o jsonObject) refuseNested(path string, line int) error {
+	keys := slices.Sorted(maps.Keys(o))
+	key := keys[slices.IndexFunc(keys, func(key string) bool { return jsonType(o[key]) == types.Null })]
 	err := sqlerr.Unsupported(nil, "%s, line %d: inferring the type of the nested value %s", path, line, types.Quote(key))
 	err.Message += "; list the table's columns, with STRING for its JSON text"
 	return err
