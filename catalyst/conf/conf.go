@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -122,7 +123,17 @@ func Keys() []string {
 
 // SameName reports whether two names are the same under spark.sql.caseSensitive.
 func (c *Conf) SameName(a, b string) bool {
-	return a == b || !c.CaseSensitive && strings.EqualFold(a, b)
+	return !endDifferently(a, b) && (a == b || !c.CaseSensitive && strings.EqualFold(a, b))
+}
+
+// endDifferently tells most names apart at a glance, as the columns of a table often start alike.
+func endDifferently(a, b string) bool {
+	if a == "" || b == "" {
+		return false
+	}
+	const lowerCase = 'a' - 'A'
+	x, y := a[len(a)-1], b[len(b)-1]
+	return x|y < utf8.RuneSelf && x|lowerCase != y|lowerCase
 }
 
 // FoldName returns the form of a name under which to index it.

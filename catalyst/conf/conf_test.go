@@ -2,6 +2,7 @@ package conf_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,4 +55,13 @@ func TestSettingsReachRulesAndUsersKeysAreKept(t *testing.T) {
 	assert.Equal(t, []string{"ConstantFolding", "OptimizeIn"}, conf.Of(conf.Key.With(run, c)).ExcludedRules)
 	assert.Equal(t, []string{"my.key", "spark.sql.optimizer.excludedRules"}, c.Changed())
 	assert.Empty(t, conf.Default().Changed())
+}
+
+func TestSameNameFoldsCaseInAnyScript(t *testing.T) {
+	names := []string{"", "a", "A", "ak", "AK", "a\u212a", "as", "aſ", "a_", "a\x7f", "é", "É", "a@", "a`"}
+	for _, a := range names {
+		for _, b := range names {
+			assert.Equal(t, strings.EqualFold(a, b), conf.Default().SameName(a, b), "%q and %q", a, b)
+		}
+	}
 }

@@ -62,7 +62,7 @@ func (x *execution[T]) batch(b *Batch[T], tree T) (T, error) {
 			return next, x.checkIdempotence(b, next)
 		case b.AllowUndo && treenode.FastEquals(next, tree):
 			return next, nil
-		case layout.Identical(next, tree) || layout.Identical(next, landmark):
+		case !b.AllowUndo && layout.Identical(next, tree) || !layout.Same(landmark, tree) && layout.Identical(next, landmark):
 			return next, x.explainCycle(b, next, iteration)
 		case iteration == limit:
 			return next, x.checkSettled(b, next)
