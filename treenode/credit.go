@@ -10,7 +10,8 @@ import (
 // The work done in vain is thus within a constant factor of the matches.
 type credit struct {
 	balance int
-	root    ref // zero unless summaries are being put off
+	putsOff bool // a subtree without a summary is entered as it is
+	ranOut  bool
 }
 
 const (
@@ -27,19 +28,17 @@ func (c *credit) spend() bool {
 	return c.balance >= 0
 }
 
-// putsOff reports whether a subtree without a summary is to be entered as it is.
-func (c *credit) putsOff() bool { return c.root != ref{} }
-
-// summarizeFrom ends the putting off, after the visit of n has used up the credit.
-func (w *walker) summarizeFrom(n ref) {
-	root := w.credit.root
-	if w.credit = (credit{balance: endlessCredit}); root == (ref{}) {
-		return
+// runOut ends the putting off, after the visit of n has used up the credit. The root must wait for
+// the end of the walk, or the stacks of the two descents would add up.
+func (w *walker) runOut(n ref) {
+	if w.credit = (credit{balance: endlessCredit, ranOut: w.credit.ranOut || w.credit.putsOff}); w.credit.ranOut {
+		w.admitted = openSet
+		w.summarize(n)
 	}
-	w.admitted = openSet
-	for _, tree := range [...]ref{root, n} { // the root may have no Base
-		if _, err := nodeTypeOf(tree.Value()).summary(tree); err != nil {
-			w.Fail(err)
-		}
+}
+
+func (w *walker) summarize(n ref) {
+	if _, err := nodeTypeOf(n.Value()).summary(n); err != nil {
+		w.Fail(err)
 	}
 }

@@ -42,7 +42,7 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 		w.credit.earn()
 	}
 	if !w.credit.spend() && !w.Halted {
-		w.summarizeFrom(n)
+		w.runOut(n)
 		news = news || w.Halted
 	}
 	if w.ruleID != (RuleID{}) && result == n {
@@ -66,7 +66,7 @@ func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
 	if !w.prunes || !k.prunable {
 		return admitted, nil
 	}
-	if w.credit.putsOff() && k.base.In(n).Hints(nil) { // a copy by assignment is summarized, to let go of its original
+	if w.credit.putsOff && k.base.In(n).Hints(nil) { // a copy by assignment is summarized, to let go of its original
 		w.admitted = nil
 		return admitted, nil
 	}

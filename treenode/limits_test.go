@@ -75,8 +75,8 @@ func inBare(n zoo.Node) zoo.Node { return &zoo.Bare{Child: n} }
 
 func TestEveryOperationWorksOnDeepTrees(t *testing.T) {
 	skipIfShort(t)
-	tree := nested(deep, inRows)
 	for name, operation := range operations(upper) {
+		tree := nested(deep, inRows) // without the caches of an earlier operation
 		require.NoError(t, panicOf(func() { operation(tree) }), name)
 	}
 	assert.Equal(t, deep+1, Eval(treenode.TransformUp(Chain(deep), func(*Lit) Expr { return Num(1) }), nil))
@@ -113,7 +113,7 @@ func TestTheHeaviestTreeWithinTheLimitsFitsTheStack(t *testing.T) {
 		}
 		return &zoo.Maps{Groups: zoo.Groups{0: {n}}}
 	})
-	for _, name := range []string{"checked", "Rewrite", "PatternsOf"} {
+	for _, name := range []string{"TransformUp", "checked", "Rewrite", "PatternsOf"} {
 		requireErrorAs[*treenode.DepthError](t, panicOf(func() { operations(upper)[name](tree) }))
 	}
 	assert.Equal(t, product.Hash(tree), product.Hash(treenode.Copy(tree.(*zoo.Maps))))

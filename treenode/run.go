@@ -13,6 +13,9 @@ func (w *walker) run(h *hooks, root ref, s *scope, opts []TransformOption) (resu
 	default:
 		result = w.start(h, root, k)
 	}
+	if w.credit.ranOut && !w.Halted {
+		w.summarize(root)
+	}
 	if w.Halted || w.twin != nil {
 		if err := w.outcome(root, k); err != nil {
 			return root, err
@@ -47,7 +50,7 @@ func (w *walker) begin(h *hooks, root ref, s *scope, opts []TransformOption) (k 
 		w.prunes = r.wanted.p != nil || h.prune != nil || w.ruleID != RuleID{}
 	}
 	if w.credit.balance = endlessCredit; w.pace == plain && w.prunes && (!k.prunable || k.base.In(root).Hints(nil)) {
-		w.credit = credit{balance: firstCredit, root: root}
+		w.credit = credit{balance: firstCredit, putsOff: true}
 	}
 	return k, nil
 }

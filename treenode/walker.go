@@ -147,7 +147,7 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 				if w.credit.spend() {
 					continue
 				}
-				w.summarizeFrom(child)
+				w.runOut(child)
 			}
 		case k.move == enterMatch:
 			w.credit.earn()
