@@ -124,8 +124,7 @@ func (s snapshot) verify() error {
 // auditSearch repeats a pruned search without pruning, and fails if that picks a node which the
 // pruned one would not have been given.
 func auditSearch[T, N, B any](n T, pick func(N) (B, bool), opts []TransformOption) {
-	o := Combine(opts...)
-	if o.flags&flagChecks == 0 {
+	if pruningIn(opts) == nil || Combine(opts...).flags&flagChecks == 0 {
 		return
 	}
 	offered := map[ref]bool{}
@@ -133,7 +132,7 @@ func auditSearch[T, N, B any](n T, pick func(N) (B, bool), opts []TransformOptio
 		offered[layout.IdentityOf(node)] = true
 		return true
 	}))
-	check(read(n, scopeOf[T, N](), wholeTree, []TransformOption{o, WithoutPruning()}, func(node N) bool {
+	check(read(n, scopeOf[T, N](), wholeTree, []TransformOption{Combine(opts...), WithoutPruning()}, func(node N) bool {
 		if layout.TypeOf(node).Cacheable() && !offered[layout.IdentityOf(node)] {
 			if _, picked := pick(node); picked {
 				panic(&PruningError{Node: node})

@@ -20,6 +20,15 @@ const (
 	endlessCredit  = math.MaxInt / 2
 )
 
+// openCredit puts summaries off if only the rule's type prunes, and the root has none yet.
+func (w *walker) openCredit(root ref, k *kind) {
+	if w.pace == plain && w.prunes && (!k.prunable || k.base.In(root).Hints(nil)) {
+		w.credit = credit{balance: firstCredit, putsOff: true}
+	} else {
+		w.credit.balance = endlessCredit
+	}
+}
+
 func (c *credit) earn() { c.balance += creditPerMatch }
 
 // spend reports whether the credit has lasted.
@@ -31,7 +40,8 @@ func (c *credit) spend() bool {
 // runOut ends the putting off, after the visit of n has used up the credit. The root must wait for
 // the end of the walk, or the stacks of the two descents would add up.
 func (w *walker) runOut(n ref) {
-	if w.credit = (credit{balance: endlessCredit, ranOut: w.credit.ranOut || w.credit.putsOff}); w.credit.ranOut {
+	if w.credit.balance = endlessCredit; w.credit.putsOff {
+		w.credit.putsOff, w.credit.ranOut = false, true
 		w.admitted = openSet
 		w.summarize(n)
 	}

@@ -23,7 +23,6 @@ func MultiTransformDown[T, N any](n T, rule func(N) iter.Seq[T], opts ...Transfo
 			yield(n)
 			return
 		}
-		m.credit = credit{balance: endlessCredit} // it keeps no account, so it cannot put summaries off
 		c, ok := m.first(n)
 		defer c.close()
 		for check(m.outcome(layout.IdentityOf(n), k)); ok; check(m.Err()) {

@@ -189,7 +189,7 @@ func (r *route) inOrder(children, held layout.Query, family *layout.Type) layout
 	if r.inner {
 		inner = layout.Query{Role: layout.Inner, Family: family, Target: r.family}
 	}
-	if r.bottomUp || held == inner {
+	if r.bottomUp || held == inner { // equal only if both are zero: then the directions share one list
 		return layout.Queries{children, held, inner}
 	}
 	return layout.Queries{held, inner, children}

@@ -5,12 +5,12 @@ import "github.com/treekit/treekit/product/layout"
 // run traverses root and returns what stands in its place, which after an error is root.
 func (w *walker) run(h *hooks, root ref, s *scope, opts []TransformOption) (result ref, err error) {
 	k, err := w.begin(h, root, s, opts)
-	switch {
-	case k == nil:
+	if k == nil {
 		return root, err
-	case w.checks:
+	}
+	if w.openCredit(root, k); w.checks {
 		result = w.startChecked(h, root, k)
-	default:
+	} else {
 		result = w.start(h, root, k)
 	}
 	if w.credit.ranOut && !w.Halted {
@@ -48,9 +48,6 @@ func (w *walker) begin(h *hooks, root ref, s *scope, opts []TransformOption) (k 
 		w.ruleID = RuleID{}
 	} else {
 		w.prunes = r.wanted.p != nil || h.prune != nil || w.ruleID != RuleID{}
-	}
-	if w.credit.balance = endlessCredit; w.pace == plain && w.prunes && (!k.prunable || k.base.In(root).Hints(nil)) {
-		w.credit = credit{balance: firstCredit, putsOff: true}
 	}
 	return k, nil
 }

@@ -54,9 +54,7 @@ func Exists[T, N any](n T, pred func(N) bool, opts ...TransformOption) bool {
 
 // CollectFirst returns the first value that f gives together with true.
 func CollectFirst[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption) (first B, found bool) {
-	if pruningIn(opts) != nil {
-		auditSearch(n, f, opts)
-	}
+	auditSearch(n, f, opts)
 	check(read(n, scopeOf[T, N](), wholeTree, opts, func(node N) bool {
 		if value, ok := f(node); ok {
 			first, found = value, true
@@ -69,9 +67,7 @@ func CollectFirst[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption
 // Collect returns all the values that f gives together with true, in the order of [All].
 func Collect[T, N, B any](n T, f func(N) (B, bool), opts ...TransformOption) []B {
 	var values []B
-	if pruningIn(opts) != nil {
-		auditSearch(n, f, opts)
-	}
+	auditSearch(n, f, opts)
 	check(read(n, scopeOf[T, N](), wholeTree, opts, func(node N) bool {
 		if value, ok := f(node); ok {
 			values = append(values, value)

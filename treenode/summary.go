@@ -5,7 +5,7 @@ import "github.com/treekit/treekit/product/layout"
 // nodeType is what summaries need to know of a node's type, whatever the traversal.
 type nodeType struct {
 	*layout.Type
-	base      layout.BaseAt
+	base      layout.BaseAt // the Type's, a cache line nearer
 	bit       uint
 	cacheable bool
 	declares  bool // it is a PatternDeclarer
