@@ -27,27 +27,19 @@ type RuleExecutor[T any] struct {
 func (e RuleExecutor[T]) Execute(run *Run, tree T) (T, error) {
 	x := execution[T]{RuleExecutor: &e, run: run.clone()}
 	x.run.depth++
-	count := 0
-	for i := range e.Batches {
-		count += len(e.Batches[i].Rules)
-	}
-	x.ledger = x.run.tracker.newLedger(e.Phase, count)
 	result := tree
 	for i := range e.Batches {
 		var err error
 		if result, err = x.batch(&e.Batches[i], result); err != nil {
 			return tree, err
 		}
-		x.position += len(e.Batches[i].Rules)
 	}
 	return result, nil
 }
 
 type execution[T any] struct {
 	*RuleExecutor[T]
-	run      *Run
-	ledger   *ledger
-	position int // of the current batch's first rule, among those of all batches
+	run *Run
 }
 
 func (x *execution[T]) batch(b *Batch[T], tree T) (T, error) {
@@ -83,11 +75,11 @@ func (x *execution[T]) iterate(b *Batch[T], tree T, iteration int, log *[]Change
 		if slices.Contains(x.Excluded, rule.Name) {
 			continue
 		}
-		x.ledger.start(x.run, x.position+i, rule.Name)
+		stats := x.run.tracker.start(x.run, x.Phase, rule.Name)
 		next, err := x.apply(b, rule, tree)
 		replaced := err == nil && !layout.Same(next, tree)
 		effective := replaced && !treenode.FastEquals(next, tree)
-		x.ledger.finish(x.position+i, effective)
+		stats.finish(effective)
 		// A change that Equal cannot see, as of a tag, is left out of the change log, as in Spark.
 		if effective || replaced && !layout.Identical(next, tree) {
 			changed = true
@@ -122,7 +114,6 @@ func (x *execution[T]) validate(b *Batch[T], rule *Rule[T], before, after T) (er
 	if x.Validate == nil {
 		return nil
 	}
-	defer x.ledger.resetClock()
 	defer x.blame(b, rule, &err)
 	if err := x.Validate(before, after); err != nil {
 		return fmt.Errorf("its result is not valid: %w", err)
@@ -160,7 +151,6 @@ func draw[T any](tree any) string {
 
 // rehearse runs one more iteration that the tracker does not see, and returns its changes.
 func (x *execution[T]) rehearse(b *Batch[T], tree T, iteration int) (next T, changes []Change, err error) {
-	defer x.ledger.resetClock()
 	quiet := execution[T]{RuleExecutor: x.RuleExecutor, run: x.run.clone()}
 	quiet.run.tracker, quiet.run.option = nil, x.run.switches
 	next, _, err = quiet.iterate(b, tree, iteration, &changes)

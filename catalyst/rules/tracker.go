@@ -14,8 +14,8 @@ type Tracker struct {
 	CountNodes bool
 
 	changes []Change
-	ledgers []*ledger
-	started int // the number of accounts in which a rule has run
+	rules   []*RuleStats
+	byName  map[[2]string]*RuleStats
 }
 
 // Change is one run of a rule that changed the tree.
@@ -28,6 +28,7 @@ type Change struct {
 	draw func(any) string
 }
 
+// treeStrings draws Before and After.
 func (c Change) treeStrings() (before, after string) { return c.safely(c.Before), c.safely(c.After) }
 
 // safely draws a tree, or says why it cannot be drawn: a rule may have made a cycle.
@@ -63,111 +64,48 @@ func (t *Tracker) Changes() []Change { return t.changes[:len(t.changes):len(t.ch
 
 // Rules returns each rule's figures, in the order of their first runs.
 func (t *Tracker) Rules() []RuleStats {
-	inOrder := make([]RuleStats, t.started)
-	for _, l := range t.ledgers {
-		for i, a := range l.accounts {
-			if a.place > 0 {
-				inOrder[a.place-1] = l.stats(i)
-			}
-		}
+	stats := make([]RuleStats, len(t.rules))
+	for i, s := range t.rules {
+		stats[i] = *s
 	}
-	merged, places := inOrder[:0], map[[2]string]int{}
-	for _, s := range inOrder {
-		key := [2]string{s.Phase, s.Rule}
-		if i, known := places[key]; known {
-			merged[i].add(s)
-		} else {
-			places[key], merged = len(merged), append(merged, s)
-		}
-	}
-	return merged
+	return stats
 }
 
-func (s *RuleStats) add(other RuleStats) {
-	s.Runs += other.Runs
-	s.EffectiveRuns += other.EffectiveRuns
-	s.Time += other.Time
-	s.EffectiveTime += other.EffectiveTime
-	s.Counts.Visited += other.Counts.Visited
-	s.Counts.Pruned += other.Counts.Pruned
-	s.Counts.Ineffective += other.Counts.Ineffective
+// ruleRun times one run of a rule. The zero ruleRun records nothing.
+type ruleRun struct {
+	stats *RuleStats
+	began time.Time
 }
 
-// ledger has an account for each rule of one execution, by its position in the batches. Most runs of
-// a rule take less time than looking up its name would, so names are matched only when someone asks.
-// A nil ledger records nothing.
-type ledger struct {
-	tracker  *Tracker
-	phase    string
-	accounts []account
-	counts   []treenode.Counts // nil unless the tracker counts nodes
-	began    time.Duration     // the current run, since epoch
-}
-
-type account struct {
-	rule                       string
-	place, runs, effectiveRuns int32 // place is in the order of first runs, from 1
-	time, effectiveTime        time.Duration
-}
-
-// epoch lets a time be read from the monotonic clock alone.
-var epoch = time.Now()
-
-func (t *Tracker) newLedger(phase string, rules int) *ledger {
+// start begins a run of the rule, and points the option of run at its counts.
+func (t *Tracker) start(run *Run, phase, rule string) ruleRun {
 	if t == nil {
-		return nil
+		return ruleRun{}
 	}
-	l := &ledger{tracker: t, phase: phase, accounts: make([]account, rules)}
+	key := [2]string{phase, rule}
+	stats := t.byName[key]
+	if stats == nil {
+		if t.byName == nil {
+			t.byName = map[[2]string]*RuleStats{}
+		}
+		stats = &RuleStats{Phase: phase, Rule: rule}
+		t.byName[key], t.rules = stats, append(t.rules, stats)
+	}
 	if t.CountNodes {
-		l.counts = make([]treenode.Counts, rules)
+		run.option = treenode.Combine(run.switches, treenode.WithCounts(&stats.Counts))
 	}
-	t.ledgers = append(t.ledgers, l)
-	l.resetClock()
-	return l
+	return ruleRun{stats, time.Now()}
 }
 
-// resetClock keeps the time since the last rule finished from being charged to the next.
-func (l *ledger) resetClock() {
-	if l != nil {
-		l.began = time.Since(epoch)
-	}
-}
-
-// start begins a run of the rule at a position, and points the option of run at its counts.
-func (l *ledger) start(run *Run, position int, rule string) {
-	if l == nil {
+func (r ruleRun) finish(effective bool) {
+	if r.stats == nil {
 		return
 	}
-	if a := &l.accounts[position]; a.place == 0 {
-		l.tracker.started++
-		a.rule, a.place = rule, int32(l.tracker.started)
-	}
-	if l.counts != nil {
-		run.option = treenode.Combine(run.switches, treenode.WithCounts(&l.counts[position]))
-	}
-}
-
-func (l *ledger) finish(position int, effective bool) {
-	if l == nil {
-		return
-	}
-	a, now := &l.accounts[position], time.Since(epoch)
-	a.runs++
-	a.time += now - l.began
+	elapsed := time.Since(r.began)
+	r.stats.Runs++
+	r.stats.Time += elapsed
 	if effective {
-		a.effectiveRuns++
-		a.effectiveTime += now - l.began
+		r.stats.EffectiveRuns++
+		r.stats.EffectiveTime += elapsed
 	}
-	l.began = now
-}
-
-func (l *ledger) stats(position int) RuleStats {
-	a := l.accounts[position]
-	s := RuleStats{
-		Phase: l.phase, Rule: a.rule, Runs: int(a.runs), EffectiveRuns: int(a.effectiveRuns), Time: a.time, EffectiveTime: a.effectiveTime,
-	}
-	if l.counts != nil {
-		s.Counts = l.counts[position]
-	}
-	return s
 }
