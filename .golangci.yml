@@ -3,6 +3,7 @@ run:
   timeout: 8m
 linters:
   enable:
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -13,6 +14,13 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    depguard:
+      rules:
+        layout:
+          files: ["$all", "!**/product/**", "!**/treenode/**"]
+          deny:
+            - pkg: github.com/treekit/treekit/product/layout
+              desc: only product, treenode and their subpackages may import it
     nolintlint:
       require-explanation: true
       require-specific: true

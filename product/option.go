@@ -1,7 +1,11 @@
 package product
 
 import (
+	"bytes"
+	"encoding/gob"
+	"encoding/json"
 	"fmt"
+	"reflect"
 
 	"github.com/treekit/treekit/product/layout"
 )
@@ -27,6 +31,55 @@ func (o Option[T]) String() string {
 		return "None"
 	}
 	return fmt.Sprintf("Some(%v)", o.value)
+}
+
+// MarshalJSON writes the value, or null for None. A nil slice or map is written as an empty one.
+// Any other value that would be null is an error, as it would be read back as None.
+func (o Option[T]) MarshalJSON() ([]byte, error) {
+	if !o.present {
+		return []byte("null"), nil
+	}
+	switch v := reflect.ValueOf(&o.value).Elem(); {
+	case v.Kind() == reflect.Slice && v.IsNil():
+		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+	case v.Kind() == reflect.Map && v.IsNil():
+		v.Set(reflect.MakeMap(v.Type()))
+	}
+	text, err := json.Marshal(&o.value)
+	if err == nil && string(text) == "null" {
+		return nil, fmt.Errorf("product: %v would be written as null, which stands for None", o)
+	}
+	return text, err
+}
+
+// UnmarshalJSON reads what [Option.MarshalJSON] wrote.
+func (o *Option[T]) UnmarshalJSON(text []byte) error {
+	if o.present = string(text) != "null"; !o.present {
+		*o = None[T]()
+		return nil
+	}
+	return json.Unmarshal(text, &o.value)
+}
+
+// gobOption is an Option with fields that gob can see.
+type gobOption[T any] struct {
+	Value   T
+	Present layout.Present
+}
+
+// GobEncode implements [gob.GobEncoder].
+func (o Option[T]) GobEncode() ([]byte, error) {
+	var wire bytes.Buffer
+	err := gob.NewEncoder(&wire).Encode(&gobOption[T]{o.value, o.present})
+	return wire.Bytes(), err
+}
+
+// GobDecode implements [gob.GobDecoder].
+func (o *Option[T]) GobDecode(wire []byte) error {
+	var read gobOption[T]
+	err := gob.NewDecoder(bytes.NewReader(wire)).Decode(&read)
+	*o = Option[T]{read.Value, read.Present}
+	return err
 }
 
 // Tuple2 is a pair.

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/treekit/treekit/fixtures/arith"
 	"github.com/treekit/treekit/fixtures/literal"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/product/layout"
@@ -18,17 +17,56 @@ import (
 )
 
 var (
-	exprType   = reflect.TypeFor[arith.Expr]()
-	optionType = reflect.TypeFor[product.Option[arith.Expr]]()
-	litType    = reflect.TypeFor[*arith.Lit]()
+	exprType   = reflect.TypeFor[expr]()
+	optionType = reflect.TypeFor[product.Option[expr]]()
+	litType    = reflect.TypeFor[*lit]()
 
 	// Sizes and alignments differ, so that fields land at every kind of offset.
 	simpleTypes = []reflect.Type{
-		exprType, exprType, optionType, litType, reflect.TypeFor[product.Tuple2[bool, arith.Expr]](),
+		exprType, exprType, optionType, litType, reflect.TypeFor[product.Tuple2[bool, expr]](),
 		reflect.TypeFor[bool](), reflect.TypeFor[int16](), reflect.TypeFor[uint32](), reflect.TypeFor[int64](),
+		reflect.TypeFor[star](), reflect.TypeFor[boxed](), reflect.TypeFor[sized](), reflect.TypeFor[lit](), reflect.TypeFor[[0]int64](),
 		reflect.TypeFor[float32](), reflect.TypeFor[string](), reflect.TypeFor[any](), reflect.TypeFor[struct{}](),
 	}
+	// A struct of these, with one pointer among them, is kept directly in an interface.
+	pointerShapedTypes = []reflect.Type{
+		reflect.TypeFor[struct{}](), reflect.TypeFor[[0]expr](), reflect.TypeFor[star](), reflect.TypeFor[[2]star](),
+		litType, reflect.TypeFor[[1]*lit](), reflect.TypeFor[boxed](), reflect.TypeFor[map[int16]expr](), reflect.TypeFor[*expr](),
+	}
 )
+
+// The family has a pointer node, and three that are held by value: one without size, one that is
+// only a pointer, and a larger one.
+type (
+	expr interface{ renumbered(n int) expr }
+	lit  struct {
+		treenode.Base[expr]
+		N int
+	}
+	star  struct{}
+	boxed struct {
+		All star
+		Lit *lit
+	}
+	sized struct {
+		N int16
+		X expr
+	}
+)
+
+func (*lit) renumbered(n int) expr    { return &lit{N: n} }
+func (star) renumbered(int) expr      { return star{} }
+func (boxed) renumbered(n int) expr   { return boxed{Lit: &lit{N: n}} }
+func (s sized) renumbered(n int) expr { return sized{int16(n), s.X} }
+
+// renumbered returns a node of e's type, which may be a pointer to one of the value nodes.
+func renumbered(e expr, n int) expr {
+	fresh := reflect.ValueOf(e.renumbered(n))
+	if fresh.Type() != reflect.TypeOf(e) {
+		fresh = layout.Addressable(fresh).Addr()
+	}
+	return fresh.Interface().(expr)
+}
 
 func drawType(t *rapid.T, depth int) reflect.Type {
 	if depth == 0 {
@@ -52,9 +90,14 @@ func drawType(t *rapid.T, depth int) reflect.Type {
 
 func drawStruct(t *rapid.T, depth int, withBase bool) reflect.Type {
 	fields := make([]reflect.StructField, rapid.IntRange(1, 5).Draw(t, "fields"))
+	pointerShaped := rapid.IntRange(0, 3).Draw(t, "shape") == 0
 	for i := range fields {
+		typ := rapid.SampledFrom(pointerShapedTypes).Draw(t, "type")
+		if !pointerShaped {
+			typ = drawType(t, depth)
+		}
 		fields[i] = reflect.StructField{
-			Name: fmt.Sprint("F", i), Type: drawType(t, depth),
+			Name: fmt.Sprint("F", i), Type: typ,
 			Tag: rapid.SampledFrom([]reflect.StructTag{"", "", "", "", `tree:"-"`, `tree:"child"`, `product:"-"`}).Draw(t, "tag"),
 		}
 		if rapid.Bool().Draw(t, "unexported") {
@@ -71,11 +114,17 @@ func drawStruct(t *rapid.T, depth int, withBase bool) reflect.Type {
 func fill(v reflect.Value, next func() int) {
 	choice := next()
 	switch t := v.Type(); {
-	case choice == 0 || t == reflect.TypeFor[treenode.Base[any]]():
+	case choice == 0 || t == reflect.TypeFor[treenode.Base[any]]() || t == reflect.TypeFor[treenode.Base[expr]]():
 	case t == optionType:
-		v.Set(reflect.ValueOf(product.Some(arith.Num(choice))))
-	case t == litType || t.Kind() == reflect.Interface:
-		v.Set(reflect.ValueOf(arith.Num(choice)))
+		v.Set(reflect.ValueOf(product.Some[expr](&lit{N: choice})))
+	case t == litType:
+		v.Set(reflect.ValueOf(&lit{N: choice}))
+	case t.Kind() == reflect.Interface:
+		held := []any{&lit{N: choice}, star{}, boxed{Lit: &lit{}}, sized{}, "text", []expr{&lit{}}, struct{ L *lit }{&lit{}}, map[int16]any{1: star{}}}
+		if t == exprType {
+			held = held[:4]
+		}
+		v.Set(reflect.ValueOf(held[(choice+5*next())%len(held)]))
 	case t.Kind() == reflect.Pointer:
 		v.Set(reflect.New(t.Elem()))
 		fill(v.Elem(), next)
@@ -142,22 +191,26 @@ func TestRandomTypesRewriteAsTheLiteralAlgorithmDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		build := drawBuilder(t)
 		every := rapid.IntRange(1, 3).Draw(t, "every")
-		renumber := func(calls *int) func(arith.Expr) arith.Expr {
-			return func(e arith.Expr) arith.Expr {
-				if *calls++; *calls%every == 0 {
-					return arith.Num(100 + *calls)
+		renumber := func(calls *int, changed *bool) func(expr) expr {
+			return func(e expr) expr {
+				if *calls++; *calls%every != 0 {
+					return e
 				}
-				return e
+				*changed = *changed || reflect.Indirect(reflect.ValueOf(e)).Type().Size() > 0
+				return renumbered(e, 100+*calls)
 			}
 		}
-		var calls, literalCalls int
+		var (
+			calls, literalCalls int
+			changed             bool
+		)
 		input := build()
-		got := queryplan.MapExpressions(input, renumber(&calls))
+		got := queryplan.MapExpressions(input, renumber(&calls, &changed))
 		runtime.GC()
-		require.Equal(t, literal.MapExpressions(input, renumber(&literalCalls)), got)
+		require.Equal(t, literal.MapExpressions(input, renumber(&literalCalls, new(bool))), got)
 		require.Equal(t, literalCalls, calls)
 		require.Equal(t, build(), input)
-		require.Equal(t, calls < every, product.Equal(input, got))
-		require.Equal(t, calls < every, product.Hash(input) == product.Hash(got))
+		require.Equal(t, !changed, product.Equal(input, got))
+		require.Equal(t, !changed, product.Hash(input) == product.Hash(got))
 	})
 }

@@ -13,7 +13,7 @@ func Analyzed[P any](plan P) bool { return analyzed.IsSet(plan) }
 
 // SetAnalyzed marks plan and all operators below it, in place, so that the Resolve functions skip them.
 func SetAnalyzed[P any](plan P) {
-	for operator := range treenode.All[P](plan, treenode.BottomUp(), skipAnalyzed) {
+	for operator := range treenode.All[P](plan, treenode.BottomUp(), treenode.InFamily[P](), skipAnalyzed) {
 		analyzed.Set(operator)
 	}
 }
@@ -21,22 +21,22 @@ func SetAnalyzed[P any](plan P) {
 // ResolveOperatorsDown is [treenode.TransformDown], less the subtrees that are [Analyzed].
 // It is also Spark's resolveOperators.
 func ResolveOperatorsDown[P, N any](plan P, rule func(N) P, opts ...treenode.TransformOption) P {
-	return treenode.TransformDown(plan, rule, treenode.Combine(opts...), skipAnalyzed)
+	return treenode.TransformDown(plan, rule, treenode.Combine(opts...), treenode.InFamily[P](), skipAnalyzed)
 }
 
 // TryResolveOperatorsDown is [ResolveOperatorsDown] for a rule that can fail.
 func TryResolveOperatorsDown[P, N any](plan P, rule func(N) (P, error), opts ...treenode.TransformOption) (P, error) {
-	return treenode.TryTransformDown(plan, rule, treenode.Combine(opts...), skipAnalyzed)
+	return treenode.TryTransformDown(plan, rule, treenode.Combine(opts...), treenode.InFamily[P](), skipAnalyzed)
 }
 
 // ResolveOperatorsUp is [treenode.TransformUp], less the subtrees that are [Analyzed].
 func ResolveOperatorsUp[P, N any](plan P, rule func(N) P, opts ...treenode.TransformOption) P {
-	return treenode.TransformUp(plan, rule, treenode.Combine(opts...), skipAnalyzed)
+	return treenode.TransformUp(plan, rule, treenode.Combine(opts...), treenode.InFamily[P](), skipAnalyzed)
 }
 
 // TryResolveOperatorsUp is [ResolveOperatorsUp] for a rule that can fail.
 func TryResolveOperatorsUp[P, N any](plan P, rule func(N) (P, error), opts ...treenode.TransformOption) (P, error) {
-	return treenode.TryTransformUp(plan, rule, treenode.Combine(opts...), skipAnalyzed)
+	return treenode.TryTransformUp(plan, rule, treenode.Combine(opts...), treenode.InFamily[P](), skipAnalyzed)
 }
 
 // ResolveExpressions is [TransformAllExpressions], less the subtrees that are [Analyzed].

@@ -13,7 +13,7 @@ func WithSubqueries[E any]() treenode.TransformOption { return treenode.WithInne
 // its expressions of family E. It does not look within them.
 func Subqueries[E, P any](plan P) []P {
 	subqueries := treenode.InnerChildren[P](plan)
-	for e := range treenode.Held[E, E](plan, treenode.HeldTrees, nearSubqueries) {
+	for e := range treenode.All[E](plan, treenode.InFamily[E](), treenode.WithinRoot(), nearSubqueries) {
 		subqueries = append(subqueries, treenode.InnerChildren[P](e)...)
 	}
 	return subqueries
@@ -22,7 +22,7 @@ func Subqueries[E, P any](plan P) []P {
 // SubqueriesAll returns the [Subqueries] of plan, of all operators below it, and of all operators
 // within those subqueries, in the order of a top-down traversal [WithSubqueries].
 func SubqueriesAll[E, P any](plan P) []P {
-	return treenode.FlatMap(plan, Subqueries[E, P], WithSubqueries[E](), nearSubqueries)
+	return treenode.FlatMap(plan, Subqueries[E, P], WithSubqueries[E](), treenode.InFamily[P](), nearSubqueries)
 }
 
 var nearSubqueries = treenode.WithPruning(treenode.ContainsAny(treenode.HasInnerTree))

@@ -1,6 +1,10 @@
 package treenode
 
-import "github.com/treekit/treekit/product/layout"
+import (
+	"reflect"
+
+	"github.com/treekit/treekit/product/layout"
+)
 
 // Base is embedded by the nodes of the family T that want an origin, tags and pruning.
 // Its zero value is ready to use, and it takes five words.
@@ -11,8 +15,10 @@ import "github.com/treekit/treekit/product/layout"
 //
 // The caches in a Base are invisible to ==, reflect.DeepEqual and fmt.
 type Base[T any] struct {
-	_    [0]*T       `layout:"family"`
-	base layout.Base //nolint:unused // product/layout reaches it by its offset
+	_ [0]*T `layout:"family"`
+	// ForGob has no use but to let encoding/gob pass over a Base, as it refuses a struct without exported fields.
+	ForGob [0]bool     `layout:"-" json:"-" xml:"-" yaml:"-"`
+	base   layout.Base //nolint:unused // product/layout reaches it by its offset
 }
 
 // Copy returns a shallow copy of n to edit. Like Scala's copy, it keeps the origin and tags and
@@ -32,5 +38,5 @@ func Copy[N any](n *N) *N {
 // Call it from init. Repeating a call is harmless, and a first call after the struct was
 // traversed panics, as does a name that is not a field.
 func NotChildren[Struct any](fields ...string) {
-	layout.DeclareNotChildren(layout.TypeFor[Struct](), fields)
+	layout.DeclareNotChildren(reflect.TypeFor[Struct](), fields)
 }

@@ -51,9 +51,8 @@ type snapshot struct {
 }
 
 type fingerprinted struct {
-	node  any
-	links *layout.Link
-	sum   uint64
+	member
+	sum uint64
 }
 
 // firstFingerprint is what a node with a Base was like when the check mode first saw it.
@@ -61,39 +60,25 @@ var firstFingerprint Lazy[uint64]
 
 func (w *walker) snapshot(root any, k *kind) snapshot {
 	var s snapshot
-	whole := !w.route.reach.staysInRoot()
-	seen := map[layout.Identity]bool{}
-	var record func(n any, family *layout.Type, links *layout.Link) any
-	record = func(n any, family *layout.Type, links *layout.Link) any {
-		id, t := layout.IdentityOf(n), nodeTypeOf(n)
-		if seen[id] {
-			return n
-		}
-		w.Map(n, links, func(part any, slot *layout.Place) any {
-			return record(part, slot.Family, nodeTypeOf(part).linksIn(slot.Family))
-		})
-		if seen[id] = true; !w.Halted {
-			s.nodes = append(s.nodes, w.fingerprint(n, t, family))
-		}
-		return n
+	m := k.member(root)
+	links := m.links
+	if w.reach != 0 {
+		links = k.links
 	}
-	links := k.links
-	if whole && k.node.Family != nil {
-		links = k.node.links
-	}
-	if record(root, w.route.family, links); whole && w.mode != reading {
+	inspect(&w.Walk, m, links, func(m member) { s.nodes = append(s.nodes, w.fingerprint(m)) })
+	if w.reach == 0 && w.mode != reading && !w.Halted {
 		s.root, s.hash = root, layout.Checksum(root)
 	}
 	return s
 }
 
-func (w *walker) fingerprint(n any, t *nodeType, family *layout.Type) fingerprinted {
-	f := fingerprinted{node: n, links: t.linksIn(family)}
+func (w *walker) fingerprint(m member) fingerprinted {
+	f := fingerprinted{member: m}
 	f.sum = f.current()
-	if _, err := t.summary(layout.IdentityOf(n)); err != nil {
+	if _, err := m.typ.summary(m.id()); err != nil {
 		w.Fail(err)
-	} else if firstFingerprint.Get(n, func() uint64 { return f.sum }) != f.sum {
-		w.Fail(&MutationError{n})
+	} else if firstFingerprint.Get(m.node, func() uint64 { return f.sum }) != f.sum {
+		w.Fail(&MutationError{m.node})
 	}
 	return f
 }
@@ -101,8 +86,8 @@ func (w *walker) fingerprint(n any, t *nodeType, family *layout.Type) fingerprin
 // current covers the node's own memory, and the slots that it holds behind pointers.
 func (f fingerprinted) current() uint64 {
 	sum := layout.TypeOf(f.node).Fingerprint(f.node)
-	_ = layout.Each(f.node, f.links, func(part any, _ *layout.Place) { // a runaway was reported before
-		if layout.TypeOf(part).Kind == reflect.Pointer {
+	_ = layout.Each(f.node, f.links, func(part any, slot *layout.Place) { // a runaway was reported before
+		if slot.Type.Nilable() && layout.TypeOf(part).Kind == reflect.Pointer {
 			sum = bits.RotateLeft64(sum, 7) ^ layout.IdentityOf(part).Hash()
 		}
 	})
@@ -128,11 +113,11 @@ func auditSearch[T, N, B any](n T, pick func(N) (B, bool), opts []TransformOptio
 		return
 	}
 	offered := map[ref]bool{}
-	check(read(n, scopeOf[T, N](), wholeTree, opts, func(node N) bool {
+	check(read(n, scopeOf[T, N, N](), 0, opts, func(node N) bool {
 		offered[layout.IdentityOf(node)] = true
 		return true
 	}))
-	check(read(n, scopeOf[T, N](), wholeTree, []TransformOption{Combine(opts...), WithoutPruning()}, func(node N) bool {
+	check(read(n, scopeOf[T, N, N](), 0, []TransformOption{Combine(opts...), WithoutPruning()}, func(node N) bool {
 		if layout.TypeOf(node).Cacheable() && !offered[layout.IdentityOf(node)] {
 			if _, picked := pick(node); picked {
 				panic(&PruningError{Node: node})

@@ -8,7 +8,7 @@ import (
 	"github.com/treekit/treekit/product/layout"
 )
 
-// Children returns n's children in field order, in a new slice.
+// Children returns the nearest nodes of the family T below n, in field order and in a new slice.
 func Children[T any](n T) []T {
 	var few [8]T
 	children := few[:0]
@@ -24,7 +24,7 @@ func Children[T any](n T) []T {
 
 // EachChild yields n's children in field order, and allocates nothing.
 func EachChild[T any](n T) iter.Seq[T] {
-	return func(yield func(T) bool) { check(read(n, scopeOf[T, T](), childrenOnly, nil, yield)) }
+	return func(yield func(T) bool) { check(read(n, typedScopeOf[T](), nearest, nil, yield)) }
 }
 
 // ContainsChild reports whether child is one of n's children: the very object, not an equal one.
@@ -35,12 +35,12 @@ func ContainsChild[T any](n, child T) bool {
 // MapChildren returns n with f of each child in that child's place, or n itself if f changes none.
 // A replacement inherits the child's origin only down to its first nodes that have one.
 func MapChildren[T any](n T, f func(T) T) T {
-	return must(transform(n, scopeOf[T, T](), childrenOnly, f, nil, topDown))
+	return must(transform(n, typedScopeOf[T](), nearest, f, nil, topDown))
 }
 
 // TryMapChildren is [MapChildren] for an f that can fail. It stops at the first error.
 func TryMapChildren[T any](n T, f func(T) (T, error)) (T, error) {
-	return tryTransform(n, scopeOf[T, T](), childrenOnly, f, nil, topDown)
+	return tryTransform(n, typedScopeOf[T](), nearest, f, nil, topDown)
 }
 
 // WithNewChildren returns n with the given children in the places of those that [Children]
@@ -50,14 +50,14 @@ func WithNewChildren[T any](n T, children []T) (T, error) {
 }
 
 func withChildren[T any](n T, children []T, m mode) (T, error) {
-	w, count := walker{mode: m, reach: childrenOnly}, 0
+	w, count := walker{mode: m, reach: nearest}, 0
 	h := hooks{rule: func(child ref, _ layout.Word) (ref, bool) {
 		if count++; count > len(children) {
 			return child, false
 		}
 		return layout.IdentityOf(children[count-1]), true
 	}}
-	result, err := runOn(&w, &h, n, scopeOf[T, T](), nil)
+	result, err := runOn(&w, &h, n, typedScopeOf[T](), nil)
 	if err == nil && count != len(children) {
 		t := layout.TypeFor[T]()
 		if any(n) != nil {
@@ -74,8 +74,13 @@ func InnerChildren[I, T any](n T) []I {
 		return nil
 	}
 	var trees []I
-	links := layout.TypeOf(n).Links(layout.Queries{{Role: layout.Inner, Family: layout.TypeFor[T](), Target: layout.TypeFor[I]()}})
-	check(layout.Each(n, links, func(tree any, _ *layout.Place) { trees = append(trees, tree.(I)) }))
+	t := layout.TypeOf(n)
+	holder := holderOf(t, layout.TypeFor[T]()).Of(t, true)
+	check(layout.Each(n, t.Links(layout.Queries{{Holder: holder, Roles: layout.Inner, Target: layout.TypeFor[I]()}}), func(tree any, _ *layout.Place) {
+		if tree, ok := tree.(I); ok {
+			trees = append(trees, tree)
+		}
+	}))
 	return trees
 }
 

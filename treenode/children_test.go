@@ -79,8 +79,8 @@ func TestMapChildrenGoesOneLevel(t *testing.T) {
 	assert.Equal(t, 1, calls)
 }
 
-func TestATaggedAnyHoldsAChildOrPayload(t *testing.T) {
-	assert.Empty(t, treenode.Children[zoo.Node](&zoo.Tagged{Dynamic: "text", Payload: leaf("a")}))
+func TestAFieldOfTypeAnyHoldsAChildOrPayload(t *testing.T) {
+	assert.Equal(t, []zoo.Node{leaf("a")}, treenode.Children[zoo.Node](&zoo.Tagged{Dynamic: "text", Payload: leaf("a")}))
 }
 
 func TestInnerChildren(t *testing.T) {
@@ -168,8 +168,9 @@ type looseList struct {
 
 func TestAFamilyWithoutMethods(t *testing.T) {
 	var tree loose = &looseList{Items: []loose{1, "a"}, Next: &looseList{Items: []loose{2}}, Comment: 3}
-	want := &looseList{Items: []loose{10, "a"}, Next: &looseList{Items: []loose{20}}, Comment: 3}
+	want := &looseList{Items: []loose{10, "a"}, Next: &looseList{Items: []loose{20}}, Comment: 30}
 	assert.Equal(t, want, treenode.TransformUp(tree, func(n int) loose { return n * 10 }))
+	assert.Len(t, treenode.Children(tree), 3, "the comment is no node")
 }
 
 type keyed[K comparable] struct{ Entries map[K]zoo.Node }
@@ -180,7 +181,7 @@ func order[K comparable](keys ...K) string {
 		entries[key] = leaf(alphabet[i : i+1])
 	}
 	var visited string
-	for l := range treenode.Held[zoo.Node, *zoo.Leaf](keyed[K]{entries}, treenode.HeldRoots) {
+	for l := range treenode.All[*zoo.Leaf](keyed[K]{entries}) {
 		visited += l.Name
 	}
 	return visited

@@ -22,7 +22,7 @@ const (
 
 // openCredit puts summaries off if only the rule's type prunes, and the root has none yet.
 func (w *walker) openCredit(root ref, k *kind) {
-	if w.pace == plain && w.prunes && (!k.prunable || k.base.In(root).Hints(nil)) {
+	if w.pace == plain && w.prunes && w.reach&nearest == 0 && (!k.prunable || k.base.In(root).Hints(nil)) {
 		w.credit = credit{balance: firstCredit, putsOff: true}
 	} else {
 		w.credit.balance = endlessCredit

@@ -13,7 +13,7 @@ import (
 
 // Rewrite is the general form of [TryTransformDown], or of [TryTransformUp] when it is given
 // [BottomUp]. Its rule also gets a [Cursor].
-func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...TransformOption) (T, error) {
+func Rewrite[R, N, T any](root R, rule func(*Cursor[T], N) (T, error), opts ...TransformOption) (R, error) {
 	c := cursors.Get().(*cursor)
 	c.reset() // in case a rule kept it past its call
 	defer c.release()
@@ -37,7 +37,7 @@ func Rewrite[T, N any](n T, rule func(*Cursor[T], N) (T, error), opts ...Transfo
 		}
 		return layout.IdentityOf(result), true
 	}}
-	return runOn(&w, &h, n, scopeOf[T, N](), opts)
+	return runOn(&w, &h, root, scopeOf[R, N, T](), opts)
 }
 
 // Cursor is the position of the node that a rule of [Rewrite] was given. It is valid only
@@ -51,10 +51,11 @@ type cursor struct {
 	err        error
 }
 
-// frame is one node on the way from the root.
+// frame is one value on the way from the root.
 type frame struct {
 	node          any // going down, its replacement
 	steps         int // how many of the cursor's steps lead to it
+	isNode        bool
 	deleted       bool
 	before, after []any
 }
@@ -63,6 +64,7 @@ var cursors = sync.Pool{New: func() any { return new(cursor) }}
 
 func (c *cursor) reset() {
 	clear(c.frames)
+	clear(c.steps[:cap(c.steps)])
 	*c = cursor{frames: c.frames[:0], steps: c.steps[:0]}
 }
 
@@ -73,8 +75,8 @@ func (c *cursor) release() {
 
 func (c *cursor) top() *frame { return &c.frames[len(c.frames)-1] }
 
-func (c *cursor) push(n any) {
-	c.frames = append(c.frames, frame{node: n, steps: len(c.steps)})
+func (c *cursor) push(n any, isNode bool) {
+	c.frames = append(c.frames, frame{node: n, steps: len(c.steps), isNode: isNode})
 }
 
 // pop leaves the current node, and returns result with what was inserted beside it.
@@ -103,7 +105,7 @@ func (c *Cursor[T]) Parent() (parent T, ok bool) {
 func (c *Cursor[T]) Ancestors() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for i := len(c.frames) - 2; i >= 0; i-- {
-			if ancestor, ok := c.frames[i].node.(T); ok && !yield(ancestor) {
+			if ancestor, ok := c.frames[i].node.(T); ok && c.frames[i].isNode && !yield(ancestor) {
 				return
 			}
 		}
@@ -113,11 +115,23 @@ func (c *Cursor[T]) Ancestors() iter.Seq[T] {
 // Path returns the way from the root to the current node. Indexes are those before any
 // deletion or insertion.
 func (c *Cursor[T]) Path() Path {
-	path := make(Path, len(c.frames)-1)
-	for i := range path {
-		path[i] = stepOf(c.steps[c.frames[i].steps:c.frames[i+1].steps])
+	path, start := make(Path, 0, len(c.frames)-1), 0
+	for _, f := range c.frames[1:] {
+		if f.isNode {
+			path, start = append(path, stepOf(c.steps[start:f.steps])), f.steps
+		}
 	}
 	return path
+}
+
+// Key returns the key of the nearest map entry that the current node is in, or nil.
+func (c *Cursor[T]) Key() any {
+	for _, step := range slices.Backward(c.steps) {
+		if step.Key != nil {
+			return step.Key
+		}
+	}
+	return nil
 }
 
 // SkipChildren leaves out the children of the node that the rule returns. Going up they have
@@ -127,13 +141,15 @@ func (c *Cursor[T]) SkipChildren() { c.skip = true }
 // Stop ends the rewrite after this call. The changes so far are kept, this call's too.
 func (c *Cursor[T]) Stop() { c.stop = true }
 
-// InList reports whether the current node is an element of a slice. Only there can it be
-// deleted, or have nodes inserted beside it.
+// InList reports whether the current node is an element of a slice. Only there can it
+// have nodes inserted beside it.
 func (c *Cursor[T]) InList() bool { return len(c.steps) > 0 && c.steps[len(c.steps)-1].InList() }
 
-// Delete removes the current node from its list, whatever the rule returns.
+// Delete removes the current node from its list, or its entry from a map, whatever the rule returns.
 func (c *Cursor[T]) Delete() {
-	if f := c.listElement(); f != nil {
+	if len(c.steps) > 0 && c.steps[len(c.steps)-1].InMap() {
+		(*cursor)(c).top().deleted = true
+	} else if f := c.listElement(); f != nil {
 		f.deleted = true
 	}
 }

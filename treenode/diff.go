@@ -37,7 +37,7 @@ func Diff[T any](a, b T) []Difference[T] {
 	if product.Equal(a, b) {
 		return nil
 	}
-	must(height(a, scopeOf[T, any]()))
+	Height(a)
 	d := differ[T]{seen: map[[2]layout.Identity]bool{}}
 	d.compare(a, b, nil)
 	return d.found
@@ -65,7 +65,7 @@ func (d *differ[T]) compare(a, b T, at *trailStep) {
 		return
 	}
 	found := len(d.found)
-	for i, step := range (member{a, layout.TypeFor[T]()}).childSteps() {
+	for i, step := range childSteps(a, typedScopeOf[T]()) {
 		d.compare(left[i], right[i], &trailStep{step, at})
 	}
 	if len(d.found) == found && layout.TypeOf(a).HasEqualMethod() {

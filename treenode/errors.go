@@ -22,8 +22,12 @@ type CycleError = layout.CycleError
 // match for ever. Its fields are Parent and Field.
 type DepthError = layout.DepthError
 
+// OverlapError reports an array that is the storage of a slice beside it, so that each of its
+// slots would be visited twice. Its fields are Parent, Array and Slice.
+type OverlapError = layout.OverlapError
+
 // FamilyError reports a call whose family type argument is not the family of the nodes.
-// Go infers such a one from Children(&Add{...}), or from an expression rule that returns *Lit.
+// Go infers such a one from Children(&Add{...}), or from a rule for queryplan that returns *Lit.
 type FamilyError struct {
 	Node      reflect.Type
 	Field     string // a field of Node that shows the family; empty where a Base declares it
@@ -40,7 +44,8 @@ func (e *FamilyError) Error() string {
 		nameOf(e.Node), nameOf(e.Got), evidence, nameOf(e.Want))
 }
 
-// RuleTypeError reports a rule whose parameter type is not that of any node.
+// RuleTypeError reports a rule on Lit where the nodes are *Lit, or the reverse, and a rule for
+// queryplan whose parameter is not of the family that it is to rewrite.
 type RuleTypeError struct {
 	Param, Family reflect.Type
 	Instead       reflect.Type // the type that was probably meant, or nil
@@ -95,15 +100,15 @@ func (e *MutationError) Error() string {
 		layout.TypeOf(e.Node))
 }
 
-// HiddenNodeError reports a node in payload, where no traversal reaches it.
+// HiddenNodeError reports a node that no traversal reaches.
 type HiddenNodeError struct {
 	Field string // such as "expr.Lit.Value"
 	Node  reflect.Type
 }
 
 func (e *HiddenNodeError) Error() string {
-	return fmt.Sprintf("treenode: %s hides a %s that no traversal reaches: give the field the family's type or "+
-		"the tag `tree:\"child\"`, or tag it `tree:\"-\"` if that is meant", e.Field, nameOf(e.Node))
+	return fmt.Sprintf("treenode: %s hides a %s that no traversal reaches: keep nodes out of map keys and of other "+
+		"packages' unexported fields, or tag the field `tree:\"-\"` if that is meant", e.Field, nameOf(e.Node))
 }
 
 func nameOf(r reflect.Type) string { return layout.Of(r).String() }

@@ -25,14 +25,17 @@ var ErrTooLarge = errors.New("treenode: the tree's JSON would be larger than 64 
 // out is null, and the rest is the text that it writes.
 func ToJSON[T any](n T) (string, error) {
 	b := bytes.NewBufferString("[")
-	family := layout.TypeFor[T]()
-	err := read(n, scopeOf[T, any](), wholeTree, nil, func(node any) bool {
+	root, _ := drawnRoot(n)
+	err := read(n, nodesScopeOf[T](), 0, nil, func(node any) bool {
 		if b.Len() > 1 {
 			b.WriteByte(',')
 		}
-		t := layout.TypeOf(node)
-		fmt.Fprintf(b, `{"class":%s,"num-children":%d`, jsonOf(t.Body().String()), len(member{node, family}.slots(layout.Child)))
-		for arg := range t.Arguments(node, family) {
+		t, d := layout.TypeOf(node), drawn{node, root.scope}
+		fmt.Fprintf(b, `{"class":%s,"num-children":%d`, jsonOf(t.Body().String()), len(d.children()))
+		if gaps := d.gaps(); gaps != nil {
+			fmt.Fprintf(b, `,"nil-slots":%s`, jsonOf(gaps))
+		}
+		for arg := range t.Arguments(node, d.family(), true) {
 			name := cmp.Or(arg.Name, "value")
 			if name == "class" {
 				name = "class_"
@@ -81,12 +84,13 @@ func jsonOf(v any) []byte { return must(json.Marshal(v)) }
 func ToDOT[T any](n T) string {
 	var b strings.Builder
 	b.WriteString("digraph tree {\n  ordering=out;\n  node [shape=box];\n")
-	family, ids := layout.TypeFor[T](), map[layout.Identity]int{}
-	must(fold(n, scopeOf[T, any](), ids, func(node any, children []int) (int, error) {
-		m, id := member{node, family}, len(ids)
+	root, _ := drawnRoot(n)
+	ids := map[layout.Identity]int{}
+	must(fold(n, nodesScopeOf[T](), ids, func(node any, children []int) (int, error) {
+		m, id := drawn{node, root.scope}, len(ids)
 		ids[layout.IdentityOf(node)] = id
 		fmt.Fprintf(&b, "  n%d [label=%s];\n", id, quoteDOT(m.simpleString()))
-		for i, step := range m.childSteps() {
+		for i, step := range childSteps(node, root.scope) {
 			fmt.Fprintf(&b, "  n%d -> n%d [label=%s];\n", id, children[i], quoteDOT(step.Field))
 		}
 		return id, nil
@@ -98,14 +102,14 @@ var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
 func quoteDOT(s string) string { return `"` + dotEscaper.Replace(layout.Printable(s)) + `"` }
 
-// childSteps returns the step to each of the node's children.
-func (m member) childSteps() []Step {
-	var steps []Step
-	w := layout.Walk{Trail: new([]layout.Step)}
-	w.Map(m.node, m.links(layout.Child).AllGeneral(), func(child any, _ *layout.Place) any {
-		steps = append(steps, stepOf(*w.Trail))
-		return child
-	})
-	check(w.Err())
+// childSteps returns the step to each of n's children.
+func childSteps(n any, s *scope) (steps []Step) {
+	c := new(cursor)
+	w := walker{reach: nearest, pace: tracked, cursor: c}
+	w.Trail = &c.steps
+	must(w.run(&hooks{rule: func(child ref, _ layout.Word) (ref, bool) {
+		steps = append(steps, stepOf(c.steps))
+		return child, false
+	}}, layout.IdentityOf(n), s, nil))
 	return steps
 }

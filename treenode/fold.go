@@ -19,7 +19,7 @@ func Fold[T, R any](n T, f func(node T, children []R) R) R {
 
 // TryFold is [Fold] for an f that can fail. It stops at the first error.
 func TryFold[T, R any](n T, f func(node T, children []R) (R, error)) (R, error) {
-	return fold(n, scopeOf[T, T](), nil, f)
+	return fold(n, typedScopeOf[T](), nil, f)
 }
 
 // fold computes a shared subtree's value once if it is given a map to remember them in.
@@ -58,17 +58,14 @@ func fold[N, R any](root any, s *scope, known map[ref]R, f func(N, []R) (R, erro
 }
 
 // Height returns the number of nodes on the longest way down from n: 1 for a leaf, 0 for nil.
-func Height[T any](n T) int { return must(height(n, scopeOf[T, any]())) }
-
-// height's scope must be that of a rule on any.
-func height(root any, s *scope) (int, error) {
-	return fold(root, s, map[ref]int{}, func(_ any, children []int) (int, error) {
+func Height[T any](n T) int {
+	return must(fold(n, nodesScopeOf[T](), map[ref]int{}, func(_ any, children []int) (int, error) {
 		tallest := 0
 		for _, h := range children {
 			tallest = max(tallest, h)
 		}
 		return tallest + 1, nil
-	})
+	}))
 }
 
 // CollectLeaves returns the nodes that have no children, from left to right.
@@ -88,7 +85,7 @@ func CollectLeaves[T any](n T) []T {
 func Clone[T any](n T) T {
 	clones := map[ref]ref{}
 	var known ref // the clone of the node that is left next, if it was met before
-	clone, _ := must(around(n, scopeOf[T, T](), func(node ref) bool {
+	clone, _ := must(around(n, nodesScopeOf[T](), func(node ref) bool {
 		known = clones[node]
 		return known == ref{}
 	}, func(before, after ref, _ layout.Word) ref {

@@ -18,8 +18,13 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 	if w.audit != nil && w.auditedBefore(n) {
 		return n, false
 	}
+	if k.shared {
+		if result, seen := w.results[n]; seen {
+			return result, result != n
+		}
+	}
 	v, set := w.judge(h, n, k)
-	if w.counts != nil {
+	if w.counts != nil && (k.isNode || k.matches) {
 		w.counts.add(v)
 	}
 	if v != admitted {
@@ -32,11 +37,20 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 	if k.twin {
 		w.twin = k.node.Type
 	}
+	if k.direct != nil {
+		k = w.withoutExpressions(n, k, set)
+	}
 	if w.route.pace >= observed {
 		result = w.observe(h, n, k)
 		news = result != n || w.Halted
 	} else {
 		result, news = w.visit(h, n, k)
+	}
+	if k.relinks && result != n {
+		result = w.relink(result)
+	}
+	if k.shared && w.audit == nil {
+		w.remember(n, result)
 	}
 	if k.ruleBefore || k.ruleAfter {
 		w.credit.earn()
@@ -51,6 +65,27 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 	return result, news
 }
 
+// withoutExpressions returns k.direct if the plan's summary shows that its expressions hold no plans.
+func (w *walker) withoutExpressions(n ref, k *kind, set *layout.Set) *kind {
+	if set == nil && w.counts != nil {
+		w.summarize(n) // counts must not depend on what was done before
+	}
+	if set == nil {
+		set = k.node.known(n)
+	}
+	if set == nil || isOpen(set) || set.HasFlag(bitIndirect) {
+		return k
+	}
+	return k.direct
+}
+
+func (w *walker) remember(n, result ref) {
+	if w.results == nil {
+		w.results = map[ref]ref{}
+	}
+	w.results[n] = result
+}
+
 // judge returns the verdict on n's subtree, and its summary if that was needed and is complete.
 func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
 	var (
@@ -63,7 +98,7 @@ func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
 	if w.ctx != nil && w.cancelled() || notes != nil && w.skip.first != (Mark{}) && w.skip.anyIn(notes) {
 		return excluded, nil
 	}
-	if !w.prunes || !k.prunable {
+	if !w.prunes || !k.prunable || !w.conditional && (k.matches || k.standing&asRoot != 0 && w.reach != 0) {
 		return admitted, nil
 	}
 	if w.credit.putsOff && k.base.In(n).Hints(nil) { // a copy by assignment is summarized, to let go of its original
@@ -81,7 +116,7 @@ func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
 	case isOpen(set):
 		return admitted, nil
 	case set == w.admitted:
-	case wanted.p != nil && !wanted.p.in(set):
+	case wanted.p != nil && !wanted.p.in(&set.Bits):
 		return unwanted, set
 	case h.prune != nil && !h.prune(PatternBits{set}):
 		return pruned, set
@@ -128,15 +163,16 @@ func (c *Counts) add(v verdict) {
 
 // observe visits n between the hooks' enter and leave, and keeps the cursor on it.
 func (w *walker) observe(h *hooks, n ref, k *kind) ref {
+	hooked := k.matches || k.standing&asRoot != 0
 	if w.cursor != nil {
-		w.cursor.push(n.Value())
+		w.cursor.push(n.Value(), hooked || k.isNode)
 	}
 	result := n
-	if h.enter == nil || h.enter(n) {
+	if h.enter == nil || !hooked || h.enter(n) {
 		result, _ = w.visit(h, n, k)
 		w.skipChildren = false
 	}
-	if h.leave != nil && !w.Halted {
+	if h.leave != nil && hooked && !w.Halted {
 		result = h.leave(n, result, k.word)
 	}
 	if w.cursor != nil {

@@ -4,15 +4,15 @@ import "github.com/treekit/treekit/product/layout"
 
 // inherit returns replacement with the origin and tags of matched where it has none of its own.
 // It cannot tell a new node from a shared one, so it writes only to copies.
-func (w *walker) inherit(matched any, t *nodeType, meta *layout.Meta, replacement any) any {
+func (w *walker) inherit(matched any, meta *layout.Meta, replacement any) any {
 	if meta.HasOrigin() {
-		h := heir{matched: matched, matchedType: t, family: w.route.ruleFamily(), origin: meta, indexed: w.indexed}
-		h.shallow = w.route.reach == childrenOnly
+		t := nodeTypeOf(matched)
+		h := heir{matched: member{matched, t, t.own}, origin: meta, reachability: w.reached, shallow: w.reach == nearest}
 		if meta.Tags != nil {
 			h.origin = &layout.Meta{Origin: meta.Origin}
 		}
-		replacement = h.pass(replacement, h.family)
-		w.indexed = h.indexed
+		replacement = h.pass(memberUnder(t.own.holder, true, replacement))
+		w.reached = h.reachability
 		if err := h.Err(); err != nil {
 			w.Fail(err)
 		}
@@ -30,7 +30,7 @@ func (w *walker) inherit(matched any, t *nodeType, meta *layout.Meta, replacemen
 func (w *walker) passOrigin(matched any, inserted []any) {
 	for i, n := range inserted {
 		if meta := metaOf(matched); meta.HasOrigin() && !layout.IsNil(n) {
-			inserted[i] = w.inherit(matched, nodeTypeOf(matched), &layout.Meta{Origin: meta.Origin}, n)
+			inserted[i] = w.inherit(matched, &layout.Meta{Origin: meta.Origin}, n)
 		}
 	}
 }
@@ -38,10 +38,8 @@ func (w *walker) passOrigin(matched any, inserted []any) {
 // heir passes the origin of one matched node on to its replacement.
 type heir struct {
 	layout.Walk
-	matched     any
-	matchedType *nodeType
-	family      *layout.Type
-	origin      *layout.Meta
+	matched member
+	origin  *layout.Meta
 	// shallow stops at nodes that have an origin. A recursion through MapChildren has dealt with
 	// what is below them, and would otherwise do so again at every level.
 	shallow bool
@@ -50,38 +48,41 @@ type heir struct {
 	visits int
 	done   map[layout.Identity]any // once the replacement proves large, keeps shared parts shared
 
-	// indexed holds each node that lacks an origin, or has one below it that does, under any
-	// node matched so far. It is built once a traversal, and settles most questions at once.
-	indexed map[layout.Identity]bool
+	*reachability // nil until it is needed
 	// found and frontier are a breadth-first search from matched, taken only as far as needed.
-	found    map[layout.Identity]bool
+	found    map[ref]bool
 	frontier []member
 }
 
-// member is a node with the family of the slot that it was found in.
-type member struct {
-	node   any
-	family *layout.Type
+// reachability is what one traversal has learnt of the nodes under those that it replaced.
+type reachability struct {
+	// indexed holds each of them that lacks an origin, or has one below it that does. It settles
+	// most questions at once.
+	indexed map[ref]bool
+	// far has, for each node that took a long search, which others lead to it. Such a node is
+	// often a constant that every replacement uses.
+	far map[ref]map[ref]bool
 }
 
 const (
 	smallReplacement = 32
 	fewScans         = 4
+	longSearch       = 32
 )
 
-func (h *heir) pass(n any, family *layout.Type) any {
-	t, id := nodeTypeOf(n), layout.IdentityOf(n)
+func (h *heir) pass(m member) any {
+	n, t, id := m.node, m.typ, m.id()
 	needsOrigin := t.Family != nil && !t.MetaIn(id).HasOrigin()
-	if !needsOrigin && (t.Family != nil && (h.shallow || t.links == nil) || !h.lacksOrigins(n, t)) || h.reaches(n, t) {
+	if !needsOrigin && (m.links == nil || t.Family != nil && h.shallow || !h.lacksOrigins(m)) || h.reaches(m) {
 		return n
 	}
 	if h.done != nil && h.done[id] != nil {
 		return h.done[id]
 	}
-	result := h.Map(n, t.linksIn(family), func(part any, slot *layout.Place) any { return h.pass(part, slot.Family) })
+	result := h.Map(n, m.links, func(part any, slot *layout.Place) any { return h.pass(memberIn(slot, part)) })
 	if needsOrigin {
 		meta := h.origin
-		if own := t.MetaIn(layout.IdentityOf(n)); own != nil {
+		if own := t.MetaIn(id); own != nil {
 			meta = &layout.Meta{Origin: meta.Origin, Tags: own.Tags}
 		}
 		if layout.Same(result, n) {
@@ -90,7 +91,7 @@ func (h *heir) pass(n any, family *layout.Type) any {
 		t.SetMeta(result, meta)
 	}
 	if h.visits++; h.visits == smallReplacement {
-		h.done = map[layout.Identity]any{}
+		h.done = map[ref]any{}
 	}
 	if h.done != nil {
 		h.done[id] = result
@@ -98,9 +99,9 @@ func (h *heir) pass(n any, family *layout.Type) any {
 	return result
 }
 
-// lacksOrigins reports whether n's subtree may have a node that could take an origin.
-func (h *heir) lacksOrigins(n any, t *nodeType) bool {
-	set, err := t.summary(layout.IdentityOf(n))
+// lacksOrigins reports whether m's subtree may have a node that could take an origin.
+func (h *heir) lacksOrigins(m member) bool {
+	set, err := m.typ.summary(m.id())
 	if err != nil {
 		h.Fail(err)
 		return false
@@ -108,34 +109,43 @@ func (h *heir) lacksOrigins(n any, t *nodeType) bool {
 	return isOpen(set) || set.HasFlag(bitNoOrigin)
 }
 
-// reaches reports whether n, whose subtree lacks origins, is reachable from the matched node.
-func (h *heir) reaches(n any, t *nodeType) bool {
-	if h.matchedType.links == nil || !h.lacksOrigins(h.matched, h.matchedType) {
-		return layout.Same(n, h.matched)
+// reaches reports whether m, whose subtree lacks origins, is reachable from the matched node.
+func (h *heir) reaches(m member) bool {
+	matched, id := h.matched, m.id()
+	if matched.links == nil || !h.lacksOrigins(matched) {
+		return id == matched.id()
 	}
 	// Summarizing the matched node has cached every node below it that can hold others.
-	if set := h.matchedType.known(layout.IdentityOf(h.matched)); set != nil && !isOpen(set) && t.links != nil && t.known(layout.IdentityOf(n)) == nil {
+	if set := matched.typ.known(matched.id()); set != nil && !isOpen(set) && m.links != nil && m.typ.known(id) == nil {
 		return false
 	}
 	if h.found == nil {
 		isPart := false
-		if h.eachPart(member{h.matched, h.family}, func(part member) { isPart = isPart || layout.Same(part.node, n) }); isPart && h.scans < fewScans {
+		if matched.eachPart(&h.Walk, func(part member) { isPart = isPart || part.id() == id }); isPart && h.scans < fewScans {
 			h.scans++
 			return true
 		}
-		if h.indexed == nil {
-			h.indexed = map[layout.Identity]bool{}
+		if h.reachability == nil {
+			h.reachability = &reachability{map[ref]bool{}, map[ref]map[ref]bool{}}
 		}
-		h.index(h.matched, h.family)
-		h.found = map[layout.Identity]bool{layout.IdentityOf(h.matched): true}
-		h.frontier = []member{{h.matched, h.family}}
+		h.index(matched)
+		h.found, h.frontier = map[ref]bool{matched.id(): true}, []member{matched}
 	}
-	id := layout.IdentityOf(n)
-	for h.indexed[id] && !h.found[id] && len(h.frontier) > 0 && !h.Halted {
+	if leads := h.far[id]; leads != nil {
+		return h.leadsTo(matched, leads)
+	}
+	return h.search(id)
+}
+
+func (h *heir) search(id ref) bool {
+	for steps := 1; h.indexed[id] && !h.found[id] && len(h.frontier) > 0 && !h.Halted; steps++ {
+		if steps == longSearch {
+			h.far[id] = map[ref]bool{id: true}
+		}
 		next := h.frontier[0]
 		h.frontier = h.frontier[1:]
-		h.eachPart(next, func(part member) {
-			if id := layout.IdentityOf(part.node); h.indexed[id] && !h.found[id] {
+		next.eachPart(&h.Walk, func(part member) {
+			if id := part.id(); h.indexed[id] && !h.found[id] {
 				h.found[id] = true
 				h.frontier = append(h.frontier, part)
 			}
@@ -144,16 +154,19 @@ func (h *heir) reaches(n any, t *nodeType) bool {
 	return h.found[id]
 }
 
-func (h *heir) index(n any, family *layout.Type) {
-	if id := layout.IdentityOf(n); !h.indexed[id] && h.lacksOrigins(n, nodeTypeOf(n)) {
-		h.indexed[id] = true
-		h.eachPart(member{n, family}, func(part member) { h.index(part.node, part.family) })
+// leadsTo reports whether m is above the node for which leads has the answers so far.
+func (h *heir) leadsTo(m member, leads map[ref]bool) bool {
+	found, known := leads[m.id()]
+	if !known && h.indexed[m.id()] {
+		m.eachPart(&h.Walk, func(part member) { found = found || h.leadsTo(part, leads) })
+		leads[m.id()] = found
 	}
+	return found
 }
 
-func (h *heir) eachPart(m member, f func(member)) {
-	h.Map(m.node, nodeTypeOf(m.node).linksIn(m.family), func(part any, slot *layout.Place) any {
-		f(member{part, slot.Family})
-		return part
-	})
+func (h *heir) index(m member) {
+	if !h.indexed[m.id()] && h.lacksOrigins(m) {
+		h.indexed[m.id()] = true
+		m.eachPart(&h.Walk, h.index)
+	}
 }

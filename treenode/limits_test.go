@@ -170,11 +170,12 @@ type bareList struct {
 	Next *bareList
 }
 
-func TestACycleInPayloadIsHarmless(t *testing.T) {
+func TestACycleInDataNamesTheFieldThatHoldsIt(t *testing.T) {
 	loop := []any{nil}
 	loop[0] = loop
 	for name, operation := range operations(upper) {
-		assert.NoError(t, panicOf(func() { operation(&zoo.Tagged{Child: leaf("a"), Payload: loop}) }), name)
+		err := panicOf(func() { operation(&zoo.Tagged{Child: leaf("a"), Payload: loop}) })
+		assert.ErrorContains(t, err, `treenode.NotChildren[zoo.Tagged]("Payload")`, name)
 	}
 }
 
@@ -240,11 +241,11 @@ func TestSharedSubtreesAreSummarizedOnce(t *testing.T) {
 	assert.Less(t, len(treenode.ToDOT(tree)), 10_000)
 }
 
-func TestPayloadIsNeverScanned(t *testing.T) {
+func TestTaggedPayloadIsNeverScanned(t *testing.T) {
 	skipIfShort(t)
 	type rows struct {
 		Lit
-		Rows [][]any
+		Rows [][]any `tree:"-"`
 	}
 	var tree Expr = &rows{Rows: make([][]any, 1_000_000)}
 	for range 100_000 {

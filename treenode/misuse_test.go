@@ -35,14 +35,19 @@ func TestMisuseSaysWhatToWrite(t *testing.T) {
 				"give the node the type arith.Expr, let a rule return arith.Expr, or write the type argument [arith.Expr]",
 		},
 		{
-			func() { treenode.Foreach(&bareNeg{}, func(*bareNeg) {}) }, &treenode.FamilyError{},
+			func() { treenode.Children(&bareNeg{}) }, &treenode.FamilyError{},
 			"taken to be *treenode_test.bareNeg, but treenode_test.bareNeg.Operand holds treenode_test.bare",
 		},
-		{func() { treenode.Foreach(&Add{}, func(*Lit) {}) }, &treenode.FamilyError{}, "the Base declares arith.Expr"},
-		{func() { treenode.TreeString[zoo.Named](leaf("a")) }, &treenode.FamilyError{}, "taken to be zoo.Named, but the Base declares zoo.Node"},
+		{func() { treenode.Children[zoo.Named](leaf("a")) }, &treenode.FamilyError{}, "taken to be zoo.Named, but the Base declares zoo.Node"},
 		{func() { treenode.Children[any](&zoo.Bare{}) }, &treenode.FamilyError{}, "zoo.Bare.Child holds zoo.Node"},
-		{func() { treenode.Contains[zoo.Number](&zoo.Bare{}) }, &treenode.FamilyError{}, "zoo.Bare.Child holds zoo.Node"},
-		{func() { treenode.Height[any](Num(1)) }, &treenode.FamilyError{}, "the Base declares arith.Expr"},
+		{
+			func() { treenode.TransformUp(&Add{}, func(*Add) Expr { return Num(1) }) }, &treenode.ReplacementError{},
+			"the root was passed as *arith.Add and cannot become *arith.Lit: pass it as its family, as in TransformUp[arith.Expr]",
+		},
+		{
+			func() { treenode.TransformUp([]any{Num(1)}, func(Lit) any { return nil }) }, &treenode.RuleTypeError{},
+			"so take *arith.Lit",
+		},
 		{
 			func() { treenode.TransformUp(Num(1), func(Lit) Expr { return nil }) }, &treenode.RuleTypeError{},
 			"treenode: a rule on arith.Lit can never apply to a tree of arith.Expr: the nodes are *arith.Lit, so take *arith.Lit",
@@ -50,10 +55,9 @@ func TestMisuseSaysWhatToWrite(t *testing.T) {
 		{func() { treenode.Foreach(pointers, func(bareLit) {}) }, &treenode.RuleTypeError{}, "so take *treenode_test.bareLit"},
 		{func() { treenode.Foreach(values, func(*bareLit) {}) }, &treenode.RuleTypeError{}, "so take treenode_test.bareLit"},
 		{
-			func() { treenode.Foreach(Num(1), func(*zoo.Leaf) {}) }, &treenode.RuleTypeError{},
+			func() { treenode.Exists(Num(1), func(*zoo.Leaf) bool { return true }, treenode.InFamily[Expr]()) }, &treenode.RuleTypeError{},
 			"take one of its node types, or an interface that embeds arith.Expr",
 		},
-		{func() { treenode.Foreach[Expr](nil, func(zoo.Node) {}) }, &treenode.RuleTypeError{}, "a rule on zoo.Node can never apply"},
 		{
 			func() {
 				treenode.TransformUp[zoo.Node](&zoo.Narrow{Named: leaf("a")}, func(*zoo.Leaf) zoo.Node { return &zoo.Pair{} })

@@ -14,20 +14,19 @@ import (
 // Trees are made as they are asked for, so alternatives may be endless. The first child's
 // alternatives vary fastest and a parent's slowest. The rule may be given a node repeatedly,
 // and must then offer the same alternatives.
-func MultiTransformDown[T, N any](n T, rule func(N) iter.Seq[T], opts ...TransformOption) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		m := multi[T, N]{rule: rule, hooks: hooks{prune: pruningIn(opts)}}
+func MultiTransformDown[R, N, M any](root R, rule func(N) iter.Seq[M], opts ...TransformOption) iter.Seq[R] {
+	return func(yield func(R) bool) {
+		m := multi[M, N]{rule: rule, hooks: hooks{prune: pruningIn(opts)}}
 		m.mode, m.order = rewriting, topDown
-		k := must(m.begin(&m.hooks, layout.IdentityOf(n), scopeOf[T, N](), opts))
+		k := must(m.begin(&m.hooks, layout.IdentityOf(root), scopeOf[R, N, M](), opts))
 		if k == nil {
-			yield(n)
+			yield(root)
 			return
 		}
-		c, ok := m.first(n)
+		c, ok := m.first(root, k)
 		defer c.close()
-		for check(m.outcome(layout.IdentityOf(n), k)); ok; check(m.Err()) {
-			tree, _ := c.valueOr(n).(T)
-			ok = yield(tree) && m.advance(c)
+		for check(m.outcome(layout.IdentityOf(root), k)); ok; check(m.Err()) {
+			ok = yield(must(rootResult(m.route, root, c.valueOr(root)))) && m.advance(c)
 		}
 	}
 }
@@ -41,6 +40,7 @@ type multi[T, N any] struct {
 // choice is one digit of an odometer: the state of a subtree that has alternatives.
 // A subtree without any has a nil *choice.
 type choice struct {
+	kind    *kind              // of the subtree's root
 	matched any                // nil if the rule did not apply to the subtree's root
 	taken   int                // how many of its alternatives have been looked at
 	next    func() (any, bool) // the rest of them, once more than a first is needed
@@ -75,19 +75,21 @@ func (c *choice) closeBelow() {
 }
 
 // first returns the state of n's first alternative, or false if it has none.
-func (m *multi[T, N]) first(n any) (*choice, bool) {
+func (m *multi[T, N]) first(n any, k *kind) (*choice, bool) {
 	id := layout.IdentityOf(n)
-	k := m.route.kindOf(id, asChild)
+	if k.move == pass {
+		return nil, true
+	}
 	verdict, set := m.judge(&m.hooks, id, k)
 	if verdict != admitted {
-		m.auditChoices(n, verdict)
+		m.auditChoices(n, k, verdict)
 		return nil, !m.Halted
 	}
 	if k.twin {
 		m.twin = k.node.Type
 	}
 	if alternatives := m.alternatives(n, k); alternatives != nil {
-		c := &choice{matched: n}
+		c := &choice{kind: k, matched: n}
 		for alternative := range alternatives {
 			if ok := m.take(c, alternative); ok || m.Halted {
 				return c, ok
@@ -95,7 +97,7 @@ func (m *multi[T, N]) first(n any) (*choice, bool) {
 		}
 		return nil, false
 	}
-	var c choice
+	c := choice{kind: k}
 	if ok := m.descend(&c, n); !ok || c.below != nil {
 		return new(c), ok
 	}
@@ -105,10 +107,10 @@ func (m *multi[T, N]) first(n any) (*choice, bool) {
 	return nil, true
 }
 
-func (m *multi[T, N]) auditChoices(n any, v verdict) {
+func (m *multi[T, N]) auditChoices(n any, k *kind, v verdict) {
 	if m.checks && (v == pruned || v == ineffective) {
 		m.prunes = false
-		if c, ok := m.first(n); c != nil || !ok {
+		if c, ok := m.first(n, k); c != nil || !ok {
 			m.Fail(&PruningError{Node: n, Ineffective: v == ineffective})
 		}
 		m.prunes = true
@@ -125,7 +127,7 @@ func (m *multi[T, N]) alternatives(n any, k *kind) iter.Seq[T] {
 // take makes alternative the current one, and reports whether anything can stand below it.
 func (m *multi[T, N]) take(c *choice, alternative any) bool {
 	if c.taken++; !layout.Same(alternative, c.matched) {
-		alternative = m.settle(layout.IdentityOf(c.matched), layout.IdentityOf(alternative), nodeTypeOf(c.matched)).Value()
+		alternative = m.settle(layout.IdentityOf(c.matched), layout.IdentityOf(alternative), c.kind).Value()
 	}
 	return m.descend(c, alternative)
 }
@@ -135,10 +137,10 @@ func (m *multi[T, N]) descend(c *choice, parent any) bool {
 	c.closeBelow()
 	c.parent = parent
 	ok := true
-	m.rebuild(c, func(i int, part any) {
+	m.rebuild(c, func(i int, part any, k *kind) {
 		var below *choice
 		if ok {
-			below, ok = m.first(part)
+			below, ok = m.first(part, k)
 		}
 		if below != nil || c.below != nil {
 			c.below = append(append(c.below, make([]*choice, i-len(c.below))...), below)
@@ -148,18 +150,24 @@ func (m *multi[T, N]) descend(c *choice, parent any) bool {
 }
 
 // rebuild lets update set the choice for each node that c.parent holds, and computes c.value.
-func (m *multi[T, N]) rebuild(c *choice, update func(i int, part any)) {
+func (m *multi[T, N]) rebuild(c *choice, update func(i int, part any, k *kind)) {
 	if c.value = c.parent; layout.IsNil(c.parent) {
 		return
 	}
-	k, i := m.route.kindOf(layout.IdentityOf(c.parent), asChild), -1
-	c.value = m.Map(c.parent, k.links, func(part any, _ *layout.Place) any {
+	k, i := c.kind.kindOfReplacement(layout.IdentityOf(c.parent)), -1
+	if c.matched == nil {
+		k = c.kind
+	}
+	c.value = m.Map(c.parent, k.links, func(part any, slot *layout.Place) any {
 		i++
-		if update(i, part); c.below == nil {
+		if update(i, part, k.kindIn(slot, layout.IdentityOf(part))); c.below == nil {
 			return part
 		}
 		return c.below[i].valueOr(part)
 	})
+	if k.relinks && !layout.Same(c.value, c.parent) {
+		c.value = m.relink(layout.IdentityOf(c.value)).Value()
+	}
 }
 
 // advance turns the odometer, and reports false when it has been all the way round.
@@ -171,10 +179,10 @@ func (m *multi[T, N]) advance(c *choice) bool {
 	if turned < 0 {
 		return m.nextAlternative(c)
 	}
-	m.rebuild(c, func(i int, part any) {
+	m.rebuild(c, func(i int, part any, k *kind) {
 		if i < turned && c.below[i] != nil {
 			c.below[i].close()
-			c.below[i], _ = m.first(part)
+			c.below[i], _ = m.first(part, k)
 		}
 	})
 	return true
@@ -185,7 +193,7 @@ func (m *multi[T, N]) nextAlternative(c *choice) bool {
 		return false
 	}
 	if c.next == nil {
-		next, stop := iter.Pull(m.alternatives(c.matched, m.route.kindOf(layout.IdentityOf(c.matched), asChild)))
+		next, stop := iter.Pull(m.alternatives(c.matched, c.kind))
 		c.next, c.stop = func() (any, bool) { return next() }, stop
 		for range c.taken {
 			next()

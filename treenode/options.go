@@ -13,10 +13,12 @@ type TransformOption struct {
 	ruleID RuleID
 	skip   skipMarks
 	flags  flags
+	reach  reach
 	// These are boxed so that using their values does not make prune escape to the heap.
 	context *context.Context
 	counts  **Counts
-	holder  **layout.Type
+	only    **layout.Type
+	via     **layout.Type
 }
 
 type flags uint8
@@ -25,14 +27,15 @@ const (
 	flagBottomUp flags = 1 << iota
 	flagNoPruning
 	flagChecks
+	flagSharing
 )
 
 // WithPruning skips each subtree whose patterns fail cond, which must be a pure function that
-// holds for every subtree in which the rule could change something. A rule whose parameter is
-// narrower than the family is pruned by that type already.
+// holds for every subtree in which the rule could change something. A rule is pruned by its
+// parameter's type already.
 func WithPruning(cond func(PatternBits) bool) TransformOption { return TransformOption{prune: cond} }
 
-// Containing skips each subtree that has no node of type N, in its held and inner trees either.
+// Containing skips each subtree that has no node of type N, in its inner trees either.
 func Containing[N any]() TransformOption { return WithPruning(PatternOf[N]().p.isIn) }
 
 // WithRuleID marks each subtree in which the rule changed nothing, and skips it in later
@@ -62,12 +65,26 @@ func (s skipMarks) anyIn(notes *layout.Notes) bool {
 // BottomUp visits children before their parent, in a traversal whose name gives no direction.
 func BottomUp() TransformOption { return TransformOption{flags: flagBottomUp} }
 
-// WithInnerTrees also visits the trees of the root's family in fields tagged tree:"inner": the
-// nodes' own, and those within the trees of family E that the nodes hold. Name the root's
-// family for E if they hold none.
-func WithInnerTrees[E any]() TransformOption {
-	return TransformOption{holder: &scopeOf[E, E]().family}
-}
+// WithInnerTrees also enters the fields tagged tree:"inner". E is the family of the expressions
+// that the nodes hold, or else the root's own. A node's expressions and inner trees are then visited
+// next to it: before its children when going down, and after them when going up.
+func WithInnerTrees[E any]() TransformOption { return TransformOption{via: &typedScopeOf[E]().root} }
+
+// KeepSharing visits a node once, however many slots point to it, and puts its one result in
+// all of them. Time then grows with the number of distinct nodes, and not with that of the paths.
+func KeepSharing() TransformOption { return TransformOption{flags: flagSharing} }
+
+// Nearest gives the rule only the first value of its type on each way down from the root, and
+// never the root. [Children] are the nearest nodes of the root's family.
+func Nearest() TransformOption { return TransformOption{reach: nearest} }
+
+// WithinRoot leaves out the root's children, and so covers only what the root itself holds.
+func WithinRoot() TransformOption { return TransformOption{reach: withinRoot} }
+
+// InFamily keeps families apart as Spark does, which is how package queryplan works. The rule is
+// given only nodes of family E, and an expression is never left for a plan that is not tagged
+// tree:"inner". If E is the root's own family, only slots declared with it are followed.
+func InFamily[E any]() TransformOption { return TransformOption{only: &typedScopeOf[E]().root} }
 
 // WithContext ends the traversal with ctx's error soon after ctx is done.
 func WithContext(ctx context.Context) TransformOption {
@@ -90,7 +107,7 @@ func WithCounts(counts *Counts) TransformOption { return TransformOption{counts:
 // WithChecks turns on the check mode, which is for tests. A rewrite or a search then also runs
 // its rule on the subtrees that pruning skips, and fails with a [*PruningError] if it applies. Every
 // traversal fails with a [*MutationError] if a node was changed in place, by its own rule or,
-// for nodes with a [Base], since an earlier checked traversal.
+// for nodes with a [Base], since an earlier checked traversal. It fails with a [*HiddenNodeError] as [Validate] does.
 func WithChecks() TransformOption { return TransformOption{flags: flagChecks} }
 
 // Combine returns one option with the effect of all.
@@ -99,6 +116,7 @@ func Combine(opts ...TransformOption) TransformOption {
 	for i := range opts {
 		o := &opts[i]
 		all.flags |= o.flags
+		all.reach |= o.reach
 		if o.prune != nil {
 			all.prune = o.prune
 		}
@@ -114,8 +132,11 @@ func Combine(opts ...TransformOption) TransformOption {
 		if o.counts != nil {
 			all.counts = o.counts
 		}
-		if o.holder != nil {
-			all.holder = o.holder
+		if o.only != nil {
+			all.only = o.only
+		}
+		if o.via != nil {
+			all.via = o.via
 		}
 	}
 	return all

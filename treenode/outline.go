@@ -9,16 +9,16 @@ import (
 // outliner walks a tree in the order of its printed lines, through inner trees of any family.
 type outliner struct {
 	// line is given each node that has a line, and returns false to end the walk.
-	line func(member) bool
+	line func(drawn) bool
 	// parts returns what is drawn below a node, and whether the node itself has a line.
-	parts func(member) (inner, children []member, shown bool)
+	parts func(drawn) (inner, children []drawn, shown bool)
 
-	finite bool     // the tree is known to end
-	path   []member // the nodes above the current one
-	last   []bool   // for each column of indentation, whether its branch has ended
+	finite bool    // the tree is known to end
+	path   []drawn // the nodes above the current one
+	last   []bool  // for each column of indentation, whether its branch has ended
 }
 
-func (o *outliner) walk(m member) bool {
+func (o *outliner) walk(m drawn) bool {
 	inner, children, shown := o.parts(m)
 	if shown && !o.line(m) {
 		return false
@@ -26,7 +26,7 @@ func (o *outliner) walk(m member) bool {
 	o.path = append(o.path, m)
 	defer func() { o.path = o.path[:len(o.path)-1] }()
 	if len(o.path) == deepRewrite && !o.finite {
-		must(o.path[0].exactSummary())
+		must(o.path[0].member().exactSummary())
 		o.finite = true
 	}
 	if len(o.path) > MaxDepth+deepRewrite { // only a Printer's own Children lead this far
@@ -41,9 +41,9 @@ func (o *outliner) walk(m member) bool {
 	return more && o.branches(children)
 }
 
-func (o *outliner) branches(members []member) bool {
-	for i, m := range members {
-		o.last = append(o.last, i == len(members)-1)
+func (o *outliner) branches(nodes []drawn) bool {
+	for i, m := range nodes {
+		o.last = append(o.last, i == len(nodes)-1)
 		more := o.walk(m)
 		o.last = o.last[:len(o.last)-1]
 		if !more {
@@ -53,55 +53,74 @@ func (o *outliner) branches(members []member) bool {
 	return true
 }
 
-func defaultParts(m member) (inner, children []member, shown bool) {
-	return m.innerTrees(), m.slots(layout.Child), true
+// drawn is a node with the scope of the family that it is drawn in.
+type drawn struct {
+	node  any
+	scope *scope
 }
 
-func (m member) links(role layout.Role) *layout.Link {
-	return layout.TypeOf(m.node).Links(layout.Queries{{Role: role, Family: m.family}})
+func (d drawn) family() *layout.Type { return d.scope.root }
+
+func (d drawn) member() member {
+	return memberUnder(holderOf(d.family(), d.family()), true, d.node)
 }
 
-// slots returns the node's children or its own inner trees.
-func (m member) slots(role layout.Role) []member {
-	var few [4]member
+func drawnIn(family *layout.Type, n any) drawn {
+	return drawn{n, scopeFor(signature{root: cmp.Or(family, anyType)})}
+}
+
+// drawnRoot returns false for a nil tree.
+func drawnRoot[T any](n T) (drawn, bool) {
+	k := rootKind(n)
+	if k == nil {
+		return drawn{}, false
+	}
+	if s := nodesScopeOf[T](); s.root == k.in.route.family {
+		return drawn{n, s}, true
+	}
+	return drawnIn(k.in.route.family, n), true
+}
+
+func defaultParts(d drawn) (inner, children []drawn, shown bool) {
+	return d.innerTrees(), d.children(), true
+}
+
+func (d drawn) children() []drawn {
+	var few [4]drawn
 	found := few[:0]
-	check(layout.Each(m.node, m.links(role), func(n any, slot *layout.Place) {
-		family := slot.Family
-		if role == layout.Inner {
-			family = cmp.Or(layout.TypeOf(n).Family, family)
-		}
-		found = append(found, member{n, family})
+	check(read(d.node, d.scope, nearest, nil, func(n any) bool {
+		found = append(found, drawn{n, d.scope})
+		return true
 	}))
-	return append([]member(nil), found...)
+	return append([]drawn(nil), found...)
 }
 
 var nearInnerTrees = []TransformOption{WithPruning(ContainsAny(HasInnerTree))}
 
-// innerTrees returns the node's own inner trees, and then those within the trees that it holds.
-func (m member) innerTrees() []member {
-	trees := m.slots(layout.Inner)
-	if held := layout.TypeOf(m.node).Held; held != nil {
-		s := scopeFor(signature{family: m.family, held: held, param: layout.TypeFor[any]()})
-		check(read(m.node, s, HeldTrees, nearInnerTrees, func(n any) bool {
-			trees = append(trees, member{n, held}.slots(layout.Inner)...)
+// innerTrees returns the node's own inner trees, and then those within its expressions.
+func (d drawn) innerTrees() []drawn {
+	trees := appendInnerTrees(nil, d.member())
+	if held := layout.TypeOf(d.node).Held; held != nil {
+		check(read(d.node, d.scope.with(variant{only: held}), withinRoot, nearInnerTrees, func(n any) bool {
+			trees = appendInnerTrees(trees, memberUnder(holderOf(held, held), true, n))
 			return len(trees) < DefaultMaxBytes/4 // more would not be printed
 		}))
 	}
 	return trees
 }
 
-// rootMember checks the family as a traversal does, and returns false for a nil tree.
-func rootMember[T any](n T) (member, bool) {
-	var w walker
-	k := must(w.begin(&hooks{}, layout.IdentityOf(n), scopeOf[T, T](), nil))
-	return member{n, w.route.family}, k != nil
+func appendInnerTrees(trees []drawn, m member) []drawn {
+	check(layout.Each(m.node, m.innerLinks, func(n any, slot *layout.Place) {
+		trees = append(trees, drawnIn(cmp.Or(layout.TypeOf(n).Family, slot.Holder.Family), n))
+	}))
+	return trees
 }
 
 // At returns the node on the given line of [NumberedTreeString]: Spark's apply(number).
 // It returns false if there is no such line, or if its node is of another family.
 func At[T any](n T, line int) (found T, ok bool) {
-	if root, exists := rootMember(n); exists && line >= 0 {
-		o := outliner{parts: printerOf[T]().parts, line: func(m member) bool {
+	if root, exists := drawnRoot(n); exists && line >= 0 {
+		o := outliner{parts: printerOf[T]().parts, line: func(m drawn) bool {
 			if line--; line < 0 {
 				found, ok = m.node.(T)
 			}

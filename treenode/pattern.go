@@ -16,6 +16,8 @@ type Pattern struct{ p *pattern }
 type pattern struct {
 	name string
 	bit  uint // of all but an interface
+	// listed says that a node has the type or may declare the pattern. patterns guards it.
+	listed bool
 	// members are the bits of the known types that implement an interface; nil for other patterns.
 	members atomic.Pointer[layout.Bits]
 	isIn    func(PatternBits) bool // made once, so that Containing allocates nothing
@@ -30,6 +32,8 @@ const (
 	bitOpen     = iota // the subtree has a node that may change, so the set is incomplete
 	bitNoOrigin        // it has a node with a Base and no origin
 	bitInner           // it has an inner tree
+	bitIndirect        // its root is a plan, and has plans of its family elsewhere than in its children
+	bitAlways
 	firstPatternBit
 )
 
@@ -46,7 +50,9 @@ var patterns = struct {
 func NewPattern(name string) Pattern {
 	patterns.Lock()
 	defer patterns.Unlock()
-	return Pattern{withNextBit(newPattern(name))}
+	p := withNextBit(newPattern(name))
+	p.listed = true
+	return Pattern{p}
 }
 
 func newPattern(name string) *pattern {
@@ -61,7 +67,7 @@ func withNextBit(p *pattern) *pattern {
 	return p
 }
 
-func (p *pattern) in(set *layout.Set) bool {
+func (p *pattern) in(set *layout.Bits) bool {
 	if members := p.members.Load(); members != nil {
 		return set.Intersects(members)
 	}
@@ -71,10 +77,43 @@ func (p *pattern) in(set *layout.Set) bool {
 // HasInnerTree is the pattern of a node with a tree in a field tagged tree:"inner".
 var HasInnerTree = Pattern{&pattern{name: "inner tree", bit: bitInner}}
 
+// everywhere stands for the types that have no pattern of their own: predeclared ones, and
+// unnamed containers and interfaces without methods.
+var everywhere = func() Pattern {
+	p := newPattern("any value")
+	p.bit = bitAlways
+	return Pattern{p}
+}()
+
+// payloadPatterns has the types that are in sets because a field could hold them, whether or not it does.
+var payloadPatterns atomic.Pointer[layout.Bits]
+
+// typePatterns returns the patterns of a value of type t that has fields of the payload types.
+func typePatterns(t *layout.Type, isNode bool, payload []*layout.Type) (bits layout.Bits) {
+	for _, part := range payload {
+		if p := patternOfType(part); p != everywhere {
+			bits.Add(p.p.bit)
+		}
+	}
+	own := patternOfType(t).p
+	patterns.Lock()
+	defer patterns.Unlock()
+	all := bits
+	if known := payloadPatterns.Load(); known != nil {
+		all.Union(known)
+	}
+	payloadPatterns.Store(&all)
+	own.listed = own.listed || isNode
+	bits.Add(own.bit)
+	bits.AddFlag(bitAlways)
+	return bits
+}
+
 var patternsByPointerType layout.Table[Pattern]
 
 // PatternOf returns the pattern of the nodes of type N or, for an interface, of all that
-// implement it. A type and a pointer to it have one pattern.
+// implement it. A type and a pointer to it have one pattern. If N is no node, a subtree may have
+// the pattern and yet no value of the type.
 func PatternOf[N any]() Pattern {
 	if known := patternsByPointerType.Get((*N)(nil)); known != nil {
 		return *known
@@ -84,6 +123,9 @@ func PatternOf[N any]() Pattern {
 
 func patternOfType(t *layout.Type) Pattern {
 	r := t.Body().Reflect
+	if r.PkgPath() == "" && r.Kind() != reflect.Struct && r.NumMethod() == 0 || r.Kind() == reflect.Interface && t != t.Body() {
+		return everywhere
+	}
 	patterns.Lock()
 	defer patterns.Unlock()
 	if known := patterns.byType[r]; known != nil {
@@ -131,7 +173,7 @@ type PatternBits struct{ set *layout.Set }
 
 // ContainsPattern reports whether the subtree has p.
 func (b PatternBits) ContainsPattern(p Pattern) bool {
-	return p.p != nil && b.set != nil && p.p.in(b.set)
+	return p.p != nil && b.set != nil && p.p.in(&b.set.Bits)
 }
 
 // ContainsAllPatterns reports whether the subtree has each of the patterns.
@@ -160,7 +202,7 @@ func (b PatternBits) Names() []string {
 	defer patterns.Unlock()
 	var names []string
 	for _, p := range patterns.all {
-		if b.ContainsPattern(Pattern{p}) {
+		if p.listed && b.ContainsPattern(Pattern{p}) {
 			names = append(names, p.name)
 		}
 	}
@@ -201,9 +243,17 @@ func PatternsOf[T any](n T) PatternBits {
 	if set := summaryOf(n); set == nil || !isOpen(set) {
 		return PatternBits{set}
 	}
-	root, _ := rootMember(n) // without caches the answer depends on T, so T must be right
-	return PatternBits{must(root.exactSummary())}
+	return PatternBits{must(rootKind(n).member(n).exactSummary())}
 }
 
-// Contains reports whether n's subtree, with its held and inner trees, has a node of type N.
-func Contains[N, T any](n T) bool { return PatternsOf(n).ContainsPattern(PatternOf[N]()) }
+// Contains reports whether n's subtree, with its inner trees, has a value of type N.
+func Contains[N, T any](n T) bool {
+	p := PatternOf[N]()
+	if !PatternsOf(n).ContainsPattern(p) {
+		return false
+	}
+	if p != everywhere && !p.p.in(payloadPatterns.Load()) {
+		return true
+	}
+	return Exists(n, func(N) bool { return true }, WithInnerTrees[T](), KeepSharing())
+}

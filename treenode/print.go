@@ -22,40 +22,46 @@ func NodeName(n any) string {
 // out nil, None and empty collections, and shows 25 items of a list. A value with a String
 // method is written with it. An argument is cut at 10,000 bytes, and control characters are escaped.
 func ArgString[T any](n T) string {
-	if root, ok := rootMember(n); ok {
+	if root, ok := drawnRoot(n); ok {
 		return root.argString()
 	}
 	return ""
 }
 
-func (m member) argString() string {
+func (m drawn) argString() string {
 	var b strings.Builder
 	m.writeArguments(&b, "")
 	return b.String()
 }
 
-// writeArguments writes the arguments, if there are any, after a separator.
-func (m member) writeArguments(b *strings.Builder, separator string) {
-	for arg := range layout.TypeOf(m.node).Arguments(m.node, m.family) {
+// writeArguments writes the arguments, if there are any, after a separator. It returns the next one.
+func (m drawn) writeArguments(b *strings.Builder, separator string) string {
+	for arg := range layout.TypeOf(m.node).Arguments(m.node, m.family(), false) {
 		if arg.Value.IsValid() {
 			b.WriteString(separator)
 			b.WriteString(arg.Text)
 			separator = ", "
 		}
 	}
+	return separator
 }
+
+// Printable returns s with Go escapes for the characters that would break a line or drive a
+// terminal. It is for users' text in a node's own SimpleString.
+func Printable(s string) string { return layout.Printable(s) }
 
 // SimpleString returns n's line in a printed tree: what its method SimpleString() string
 // returns or, without one, its [NodeName] and [ArgString], unless [SetPrinter] says otherwise.
+// That default line also names each nil slot that stands before a child, as in "Add Left=nil".
 func SimpleString[T any](n T) string {
-	if root, ok := rootMember(n); ok {
+	if root, ok := drawnRoot(n); ok {
 		return root.simpleString()
 	}
 	return "nil"
 }
 
-func (m member) simpleString() string {
-	if p, ok := printers.Load(m.family); ok {
+func (m drawn) simpleString() string {
+	if p, ok := printers.Load(m.family()); ok {
 		if text, ok := p.(familyPrinter).line(m.node); ok {
 			return text
 		}
@@ -66,8 +72,39 @@ func (m member) simpleString() string {
 	var b strings.Builder
 	b.Grow(32)
 	b.WriteString(NodeName(m.node))
-	m.writeArguments(&b, " ")
+	separator := m.writeArguments(&b, " ")
+	for _, field := range m.gaps() {
+		b.WriteString(separator + layout.Printable(field) + "=nil")
+		separator = ", "
+	}
 	return strings.TrimSuffix(b.String(), " ")
+}
+
+// gaps returns the child slots that are nil and stand before a filled one. Without them a drawing
+// would not show which slot a child is in.
+func (m drawn) gaps() (fields []string) {
+	const most = 25
+	links, nils := m.member().childLinks, 0
+	w := layout.Walk{Blanks: true}
+	w.Map(m.node, links, func(child any, slot *layout.Place) any {
+		if child == nil {
+			nils++
+		} else if len(fields) < min(nils, most) && memberIn(slot, child).isNode {
+			fields = make([]string, min(nils, most))
+		}
+		return child
+	})
+	if fields != nil {
+		w.Trail = new([]layout.Step)
+		named := fields[:0]
+		w.Map(m.node, links, func(child any, _ *layout.Place) any {
+			if child == nil && len(named) < len(fields) {
+				named = append(named, stepOf(*w.Trail).Field)
+			}
+			return child
+		})
+	}
+	return fields
 }
 
 // TreeString draws n as Spark does, one line for each node, cut at [DefaultMaxBytes]:
@@ -101,10 +138,10 @@ func printerOf[T any]() Printer[T] {
 type familyPrinter interface{ line(node any) (string, bool) }
 
 func (p Printer[T]) line(node any) (string, bool) {
-	if p.Line == nil {
-		return "", false
+	if n, ok := node.(T); ok && p.Line != nil {
+		return p.Line(n, nil), true
 	}
-	return p.Line(node.(T), nil), true
+	return "", false
 }
 
 // DefaultMaxBytes is the size at which a printed tree is cut.
@@ -127,7 +164,7 @@ type Printer[T any] struct {
 
 // String draws n. Each line ends with a newline.
 func (p Printer[T]) String(n T) string {
-	root, ok := rootMember(n)
+	root, ok := drawnRoot(n)
 	if !ok {
 		return "nil\n"
 	}
@@ -138,7 +175,7 @@ func (p Printer[T]) String(n T) string {
 	)
 	limit := cmp.Or(p.MaxBytes, DefaultMaxBytes)
 	o := &outliner{parts: p.parts}
-	o.line = func(m member) bool {
+	o.line = func(m drawn) bool {
 		if p.Numbered {
 			b = fmt.Appendf(b, "%02d ", number)
 			number++
@@ -162,36 +199,36 @@ func (p Printer[T]) String(n T) string {
 	return text
 }
 
-func (p Printer[T]) parts(m member) (inner, children []member, shown bool) {
+func (p Printer[T]) parts(m drawn) (inner, children []drawn, shown bool) {
 	node, ok := m.node.(T)
 	if !ok {
 		return defaultParts(m)
 	}
 	if p.Inner != nil {
-		inner = membersOf(p.Inner(node))
+		inner = allDrawn(p.Inner(node))
 	} else {
 		inner = m.innerTrees()
 	}
 	if p.Children != nil {
-		children = membersOf(p.Children(node))
+		children = allDrawn(p.Children(node))
 	} else {
-		children = m.slots(layout.Child)
+		children = m.children()
 	}
 	return inner, children, p.Hide == nil || len(children) != 1 || !p.Hide(node)
 }
 
-func membersOf[T any](nodes []T) []member {
-	members := make([]member, 0, len(nodes))
+func allDrawn[T any](nodes []T) []drawn {
+	all := make([]drawn, 0, len(nodes))
 	for _, n := range nodes {
 		if !layout.IsNil(n) {
-			members = append(members, member{n, layout.TypeFor[T]()})
+			all = append(all, drawn{n, nodesScopeOf[T]()})
 		}
 	}
-	return members
+	return all
 }
 
-func appendNodes[T any](nodes []T, members []member) []T {
-	for _, m := range members {
+func appendNodes[T any](nodes []T, all []drawn) []T {
+	for _, m := range all {
 		if node, ok := m.node.(T); ok {
 			nodes = append(nodes, node)
 		}

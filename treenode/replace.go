@@ -1,29 +1,50 @@
 package treenode
 
-import "github.com/treekit/treekit/product/layout"
+import (
+	"reflect"
+
+	"github.com/treekit/treekit/product/layout"
+)
 
 // replace deals with a rule's news, and going down goes on below its result.
 func (w *walker) replace(h *hooks, old, result ref, k *kind) (_ ref, news bool) {
-	if w.audit != nil || !k.node.PlainlyDiffers(old, result) || k.node.MetaIn(old) != nil || k.ruleBefore && w.Depth >= deepRewrite {
-		result = w.settle(old, result, k.node)
+	if layout.IsNil(result.Value()) {
+		result = ref{} // a nil *Lit is to clear an interface too
 	}
-	if k.ruleBefore && !w.skipChildren && !w.Halted && !layout.IsNil(result.Value()) {
-		result, _ = w.visit(h, result, w.route.kindOf(result, asReplacement))
+	if w.audit != nil || !k.node.PlainlyDiffers(old, result) || k.node.MetaIn(old) != nil || k.ruleBefore && w.Depth >= deepRewrite {
+		result = w.settle(old, result, k)
+	}
+	if k.ruleBefore && !w.skipChildren && !w.Halted && result != (ref{}) {
+		result = w.visitReplacement(h, result, k)
 	}
 	return result, result != old || w.Halted
+}
+
+func (w *walker) visitReplacement(h *hooks, n ref, replaced *kind) ref {
+	k := replaced.kindOfReplacement(n)
+	if k.links == nil {
+		return n
+	}
+	result, _ := w.visit(h, n, k)
+	if k.relinks && !replaced.relinks && result != n {
+		return w.relink(result)
+	}
+	return result
 }
 
 // deepRewrite is the depth at which a top-down rewrite makes sure that its input has no cycle.
 // A rule that copies the nodes of a cycle would otherwise hide it until MaxDepth.
 const deepRewrite = 256
 
-// settle returns what takes the place of old, a t, given what the rule returned.
-func (w *walker) settle(old, replacement ref, t *nodeType) ref {
+// settle returns what takes the place of old, a value of kind k, given what the rule returned.
+func (w *walker) settle(old, replacement ref, k *kind) ref {
+	t := k.node
 	if w.mode == verbatim || replacement == old {
 		return replacement
 	}
 	absent := layout.IsNil(replacement.Value())
-	if !absent && !t.PlainlyDiffers(old, replacement) && t.Indistinguishable(old.Value(), replacement.Value(), &w.unequal) {
+	knownByAddress := t.Kind == reflect.Pointer && !k.isNode
+	if !absent && !knownByAddress && !t.PlainlyDiffers(old, replacement) && t.Indistinguishable(old.Value(), replacement.Value()) {
 		return old
 	}
 	if w.audit != nil {
@@ -32,19 +53,18 @@ func (w *walker) settle(old, replacement ref, t *nodeType) ref {
 		return old
 	}
 	if w.Depth >= deepRewrite && !w.route.bottomUp && !w.isAcyclic {
-		w.ruleOutCycle(old, t)
+		w.ruleOutCycle(k.member(old.Value()))
 	}
 	if meta := t.MetaIn(old); meta != nil && w.mode == rewriting && !absent {
-		return layout.IdentityOf(w.inherit(old.Value(), t, meta, replacement.Value()))
+		return layout.IdentityOf(w.inherit(old.Value(), meta, replacement.Value()))
 	}
 	return replacement
 }
 
-func (w *walker) ruleOutCycle(n ref, t *nodeType) {
-	if set := t.known(n); set == nil || set == openSet {
+func (w *walker) ruleOutCycle(m member) {
+	if set := m.typ.known(m.id()); m.links != nil && (set == nil || isOpen(set)) {
 		w.isAcyclic = true
-		s := scopeFor(signature{family: w.route.ruleFamily(), param: layout.TypeFor[any]()})
-		if _, err := height(n.Value(), s); err != nil {
+		if _, err := m.exactSummary(); err != nil {
 			w.Fail(err)
 		}
 	}

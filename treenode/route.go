@@ -3,20 +3,35 @@ package treenode
 import (
 	"cmp"
 	"reflect"
+	"sync"
 
 	"github.com/treekit/treekit/product/layout"
 )
 
-// route is a table of what one kind of traversal does at each type of node.
+// route is what one kind of traversal does at each type of value. It is filled in as types are met.
 type route struct {
+	routeKey
+	target  *layout.Type // of the values that the rule is given
+	held    *layout.Type // the family of the plans' expressions, if an option names it
+	wanted  Pattern      // what a subtree must contain for the rule to apply; zero if it may be anywhere
+	regions layout.Cache[regionKey, *region]
+}
+
+type routeKey struct {
 	signature
-	reach    Reach
+	family   *layout.Type // of the root
+	reach    reach
 	bottomUp bool
 	pace     pace
-	wanted   Pattern // what a subtree must contain for the rule to apply; zero if any node will do
-	err      error   // why the rule can never apply
-	kinds    layout.Table[kind]
 }
+
+// reach has the options that keep a traversal near its root.
+type reach uint8
+
+const (
+	nearest reach = 1 << iota
+	withinRoot
+)
 
 // pace says how much a traversal's options have to say at each node.
 type pace uint8
@@ -29,168 +44,111 @@ const (
 	paces
 )
 
-func newRoute(s signature, reach Reach, bottomUp bool, pace pace) *route {
-	r := &route{signature: s, reach: reach, bottomUp: bottomUp, pace: pace}
-	r.err = checkParameter(r.param, r.ruleFamily())
-	if !r.ruleFamily().AssignableTo(r.param) {
-		r.wanted = patternOfType(r.param)
-	} else if reach == AllHeldTrees {
-		r.wanted = patternOfType(r.held)
+var routes sync.Map // by routeKey
+
+func routeFor(key routeKey) *route {
+	if known, ok := routes.Load(key); ok {
+		return known.(*route)
 	}
-	return r
-}
-
-// ruleFamily returns the family of the nodes that the rule is given.
-func (r *route) ruleFamily() *layout.Type {
-	if r.reach >= HeldRoots {
-		return r.held
+	r := &route{routeKey: key, held: key.via}
+	if r.only != nil && r.only != r.family {
+		r.held = r.only
+	} else if r.held == r.family {
+		r.held = nil
 	}
-	return r.family
+	r.param = cmp.Or(r.param, anyType)
+	switch r.target = r.param; {
+	case r.only != nil && r.only.AssignableTo(r.param):
+		r.target = r.only
+	case r.param == anyType && r.family != nil && (key.param == nil || r.family.Kind == reflect.Interface || holds(r.family, r.family)):
+		r.target = r.family
+	}
+	if p := patternOfType(r.target); p != everywhere {
+		r.wanted = p
+	}
+	known, _ := routes.LoadOrStore(key, r)
+	return known.(*route)
 }
 
-// kind is what one route does at one type of node.
-type kind struct {
-	move       move
-	ruleBefore bool // the rule applies, before the slots are followed
-	ruleAfter  bool
-	cacheable  bool
-	prunable   bool // the node's summary covers the slots to follow
-	twin       bool // the node is a *N where the rule takes N, or the reverse
-	typ        layout.Key
-	word       layout.Word // converts a node to the rule's parameter
-	base       layout.BaseAt
-	links      *layout.Link // the slots to follow
-	node       *nodeType
+// compileRoot returns the kind of a root, or why the call can make no sense of it.
+func compileRoot(key routeKey, root any) (kind, error) {
+	t, field := layout.TypeOf(root), ""
+	key.family, field = familyOf(key.root, t)
+	r := routeFor(key)
+	if err := cmp.Or(r.checkRoot(t, field), r.checkParameter()); err != nil {
+		return kind{}, err
+	}
+	// A root of an unnamed type, such as a list, is at home where its nodes are.
+	holder := holderOf(cmp.Or(r.family, r.target), r.family)
+	return r.region(regionKey{holder: holder}).compile(root, asRoot|asNode), nil
 }
 
-// standing is how a node comes to be visited. Each has its own kinds.
+// region is a part of a tree in which a value's type alone decides what a route does with it.
+type region struct {
+	kinds layout.Table[kind]
+	route *route
+	regionKey
+}
+
+type regionKey struct {
+	holder layout.Holder
+	fenced bool // nodes of the root's family are left out
+	inner  bool // these are the roots of inner trees
+	linked bool // there is a linked node above
+}
+
+func (r *route) region(key regionKey) *region {
+	return r.regions.Get(key, func() *region { return &region{route: r, regionKey: key} })
+}
+
+// standing is how a value comes to be visited. Each has its own kinds.
 type standing = uint8
 
 const (
-	asChild standing = iota
-	asRoot
-	asReplacement // the rule is not applied to its own result
+	asNode        standing = 1 << iota // its slot holds nothing but nodes
+	asRoot                             // it is the root, or has replaced it
+	asReplacement                      // the rule is not applied to its own result
 )
 
-// move is the shortest way for a parent to deal with a child.
-type move uint8
+func standingIn(slot *layout.Place) standing {
+	if slot.Trusted {
+		return asNode
+	}
+	return 0
+}
 
-const (
-	useGate    move = iota
-	pass            // there is nothing to do
-	apply           // it is a leaf for the rule
-	enter           // nothing can prune it
-	enterMatch      // it is of the type that prunes the others
-	tryEnter        // its summary may prune it
-)
-
-func (r *route) kindOf(n ref, standing standing) *kind {
+func (g *region) kindOf(n ref, standing standing) *kind {
 	key := n.Key().Variant(standing)
-	if k := r.kinds.Find(key); k != nil {
+	if k := g.kinds.Find(key); k != nil {
 		return k
 	}
-	return r.kinds.Put(key, r.compile(n.Value(), standing))
+	return g.kinds.Put(key, g.compile(n.Value(), standing))
 }
+
+// kindIn returns the kind of n, which is in a slot of a value of kind k.
+func (k *kind) kindIn(slot *layout.Place, n ref) *kind {
+	g := k.below
+	if slot.Role == layout.Inner {
+		g = g.route.region(regionKey{holder: slot.Holder, inner: true})
+	}
+	return g.kindOf(n, standingIn(slot))
+}
+
+// kindOfReplacement returns the kind of n, which has replaced a value of kind k.
+func (k *kind) kindOfReplacement(n ref) *kind { return k.in.kindOf(n, k.standing|asReplacement) }
 
 // absent is the kind of a nil pointer in an interface.
 var absent = kind{move: pass}
 
-// slotKind returns the kind of the node at which s is, which it keeps under the key of the cell.
+// slotKind returns the kind of the value at which s is, which it keeps under the key of the cell.
 //
 //go:noinline
-func (r *route) slotKind(s *layout.Scan) *kind {
+func (g *region) slotKind(s *layout.Scan) *kind {
 	if layout.IsNil(s.Node().Value()) {
 		return &absent
 	}
-	if k := r.kinds.Find(s.Cell().Key()); k != nil {
+	if k := g.kinds.Find(s.Cell().Key()); k != nil {
 		return k
 	}
-	return r.kinds.Put(s.Cell().Key(), r.compile(s.Node().Value(), asChild))
-}
-
-// addRootKind enters the kind of a root, unless such a node cannot be one.
-func (r *route) addRootKind(root ref) (*kind, error) {
-	if err := cmp.Or(r.checkRoot(layout.TypeOf(root.Value())), r.err); err != nil {
-		return nil, err
-	}
-	return r.kindOf(root, asRoot), nil
-}
-
-func (r *route) compile(n any, standing standing) kind {
-	t, isRoot := nodeTypeOf(n), standing == asRoot
-	isHeld := r.held != nil && !isRoot && !t.Joins(r.family) && t.AssignableTo(r.held)
-	k := kind{typ: layout.IdentityOf(n).Key(), node: t, base: t.Base, cacheable: t.cacheable}
-	if isHeld {
-		k.links, k.prunable = t.Links(r.heldQueries()), t.Family == r.held
-	} else {
-		k.links, k.prunable = t.Links(r.ownQueries(t.Type, isRoot)), t.Family == r.family && (r.held == nil || t.Held == r.held)
-	}
-	if r.pace == tracked {
-		k.links = k.links.AllGeneral()
-	}
-	k.prunable = k.prunable && t.cacheable
-	var matches bool
-	if isHeld == (r.reach >= HeldRoots) && (!isRoot || r.reach != childrenOnly) {
-		k.word, matches = r.param.Accepts(n)
-		k.twin = !matches && r.param.Kind != reflect.Interface && t.Body() == r.param.Body()
-	}
-	k.ruleBefore, k.ruleAfter = matches && !r.bottomUp && standing != asReplacement, matches && r.bottomUp
-	switch leaf := k.links == nil; {
-	case isRoot && r.reach.staysInRoot():
-		k.move = enter
-	case r.pace >= observed || k.twin:
-		k.move = useGate
-	case leaf && !matches:
-		k.move = pass
-	case r.pace == gated:
-		k.move = useGate
-	case leaf:
-		k.move = apply
-	case r.wanted.p == nil || !k.prunable:
-		k.move = enter
-	case isRoot:
-		k.move = useGate
-	case matches:
-		k.move = enterMatch
-	default:
-		k.move = tryEnter
-	}
-	return k
-}
-
-// ownQueries returns the slots to follow in a node of the root's family.
-func (r *route) ownQueries(t *layout.Type, isRoot bool) layout.Queries {
-	family := r.family
-	if r.reach.staysInRoot() && t.Family != nil && isRoot && r.held != nil {
-		family = t.Family // one node's held trees are the same whatever type it is passed as
-	}
-	var children, held layout.Query
-	if !r.reach.staysInRoot() || isRoot == (r.reach == childrenOnly) {
-		children = layout.Query{Role: layout.Child, Family: family}
-	}
-	if r.held != nil {
-		held = layout.Query{Role: layout.Held, Family: family, Target: r.held}
-	}
-	return r.inOrder(children, held, family)
-}
-
-// heldQueries returns the slots to follow in a node of a held tree.
-func (r *route) heldQueries() layout.Queries {
-	if r.reach == HeldRoots {
-		return layout.Queries{}
-	}
-	return r.inOrder(layout.Query{Role: layout.Child, Family: r.held}, layout.Query{}, r.held)
-}
-
-// inOrder puts held and inner trees next to the node itself: before its children when going
-// down, and after them when going up.
-func (r *route) inOrder(children, held layout.Query, family *layout.Type) layout.Queries {
-	var inner layout.Query
-	if r.inner {
-		inner = layout.Query{Role: layout.Inner, Family: family, Target: r.family}
-	}
-	if r.bottomUp || held == inner { // equal only if both are zero: then the directions share one list
-		return layout.Queries{children, held, inner}
-	}
-	return layout.Queries{held, inner, children}
+	return g.kinds.Put(s.Cell().Key(), g.compile(s.Node().Value(), standingIn(s.Slot())))
 }

@@ -1,6 +1,10 @@
 package treenode
 
-import "github.com/treekit/treekit/product/layout"
+import (
+	"cmp"
+
+	"github.com/treekit/treekit/product/layout"
+)
 
 // run traverses root and returns what stands in its place, which after an error is root.
 func (w *walker) run(h *hooks, root ref, s *scope, opts []TransformOption) (result ref, err error) {
@@ -29,27 +33,33 @@ func (w *walker) begin(h *hooks, root ref, s *scope, opts []TransformOption) (k 
 	if len(opts) > 0 {
 		s = w.configure(s, opts)
 	}
-	slot := &s.routes[w.reach][w.order/bottomUp][w.pace]
-	r := slot.Load()
-	if r == nil {
-		slot.CompareAndSwap(nil, newRoute(s.signature, w.reach, w.order == bottomUp, w.pace))
-		r = slot.Load()
+	if layout.IsNil(root.Value()) {
+		return nil, nil
 	}
-	if w.route, w.kinds, w.admitted = r, &r.kinds, openSet; layout.IsNil(root.Value()) {
-		return nil, r.err
+	slot := &s.roots[w.reach][w.order/bottomUp][w.pace]
+	if slot.Load() == nil {
+		slot.CompareAndSwap(nil, new(layout.Table[kind]))
 	}
-	if k = r.kinds.Find(root.Key().Variant(asRoot)); k == nil {
-		if k, err = r.addRootKind(root); err != nil {
+	if k = slot.Load().Find(root.Key()); k == nil {
+		if k, err = w.addRoot(slot.Load(), root, s); err != nil {
 			return nil, err
 		}
 	}
-	// A subquery's summary covers its plans' expressions only if their Base names that family.
-	if w.unpruned || r.inner && r.held != nil && k.node.Held != r.held {
+	if w.route, w.admitted = k.in.route, openSet; w.unpruned {
 		w.ruleID = RuleID{}
 	} else {
-		w.prunes = r.wanted.p != nil || h.prune != nil || w.ruleID != RuleID{}
+		w.conditional = h.prune != nil || w.ruleID != RuleID{}
+		w.prunes = w.conditional || w.route.wanted.p != nil
 	}
 	return k, nil
+}
+
+func (w *walker) addRoot(roots *layout.Table[kind], root ref, s *scope) (*kind, error) {
+	k, err := compileRoot(routeKey{signature: s.signature, reach: w.reach, bottomUp: w.order == bottomUp, pace: w.pace}, root.Value())
+	if err != nil {
+		return nil, err
+	}
+	return roots.Put(root.Key(), k), nil
 }
 
 // configure takes in the options but for their pruning condition, and returns the scope that they ask for.
@@ -59,7 +69,7 @@ func (w *walker) configure(s *scope, opts []TransformOption) *scope {
 		o = new(Combine(opts...))
 	}
 	w.ruleID, w.skip, w.checks, w.unpruned = o.ruleID, o.skip, o.flags&flagChecks != 0, o.flags&flagNoPruning != 0
-	if w.order == optedOrder && o.flags&flagBottomUp != 0 {
+	if w.reach |= o.reach; w.order == optedOrder && o.flags&flagBottomUp != 0 {
 		w.order = bottomUp
 	}
 	if o.context != nil {
@@ -68,13 +78,20 @@ func (w *walker) configure(s *scope, opts []TransformOption) *scope {
 	if o.counts != nil {
 		w.counts = *o.counts
 	}
+	v := variant{sharing: o.flags&flagSharing != 0}
 	if w.counts != nil {
 		w.pace = max(w.pace, observed)
-	} else if w.checks || o.prune != nil || w.ctx != nil || w.ruleID != (RuleID{}) || w.skip != (skipMarks{}) {
+	} else if w.checks || v.sharing || o.prune != nil || w.ctx != nil || w.ruleID != (RuleID{}) || w.skip != (skipMarks{}) {
 		w.pace = max(w.pace, gated)
 	}
-	if o.holder != nil {
-		return s.withInnerTrees(*o.holder)
+	if o.only != nil {
+		v.only = *o.only
+	}
+	if o.via != nil {
+		v.via = *o.via
+	}
+	if v != (variant{}) {
+		return s.with(v)
 	}
 	return s
 }
@@ -94,14 +111,15 @@ func (w *walker) outcome(root ref, k *kind) error {
 		return err
 	}
 	if w.twin != nil && !w.route.matchesAny(root, k) {
-		return &RuleTypeError{Param: w.route.param.Reflect, Family: w.route.ruleFamily().Reflect, Instead: w.twin.Reflect}
+		family := cmp.Or(w.route.only, w.twin.Family, w.route.family, w.route.root)
+		return &RuleTypeError{Param: w.route.param.Reflect, Family: family.Reflect, Instead: w.twin.Reflect}
 	}
 	return nil
 }
 
 // matchesAny reports whether the route's rule would be given any node.
 func (r *route) matchesAny(root ref, k *kind) bool {
-	w := walker{route: r, kinds: &r.kinds}
+	w := walker{route: r}
 	w.visit(&hooks{rule: func(n ref, _ layout.Word) (ref, bool) {
 		w.Halted = true
 		return n, true

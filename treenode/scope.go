@@ -7,19 +7,27 @@ import (
 	"github.com/treekit/treekit/product/layout"
 )
 
-// signature is the types of a traversal.
+// signature is the types of a call, and the options that change where it goes.
 type signature struct {
-	family *layout.Type // of the root
-	held   *layout.Type // of the trees that its nodes hold, if they are entered
-	param  *layout.Type // the rule's parameter
-	inner  bool         // inner trees are entered
+	root   *layout.Type // as it was passed
+	param  *layout.Type // the rule's, or nil for an operation on all nodes of the root's family
+	result *layout.Type // the rule's
+	typed  bool         // the call returns nodes as the root's type, which must then be their family
+	variant
 }
 
-// scope has the routes of all traversals with one signature.
+// variant is the part of a signature that options set.
+type variant struct {
+	only    *layout.Type // see InFamily
+	via     *layout.Type // see WithInnerTrees; nil if inner trees are not entered
+	sharing bool         // see KeepSharing
+}
+
+// scope has the kinds of the roots of all traversals with one signature.
 type scope struct {
 	signature
-	routes  [AllHeldTrees + 1][2][paces]atomic.Pointer[route] // by reach, direction and pace
-	widened atomic.Pointer[scope]                             // the last result of withInnerTrees
+	roots    [nearest | withinRoot + 1][2][paces]atomic.Pointer[layout.Table[kind]] // by reach, direction and pace
+	variants layout.Cache[variant, *scope]
 }
 
 var (
@@ -35,33 +43,37 @@ func scopeFor(s signature) *scope {
 	return known.(*scope)
 }
 
-// scopeOf returns the scope of a rule on N in a tree of family T.
-func scopeOf[T, N any]() *scope {
-	if s := scopesByParams.Get((*func(T, N))(nil)); s != nil {
+// scopeOf returns the scope of a rule from N to M under a root of type R.
+func scopeOf[R, N, M any]() *scope {
+	if s := scopesByParams.Get((*func(R, N) M)(nil)); s != nil {
 		return *s
 	}
-	return *scopesByParams.Add((*func(T, N))(nil), scopeFor(signature{family: layout.TypeFor[T](), param: layout.TypeFor[N]()}))
+	s := signature{root: layout.TypeFor[R](), param: layout.TypeFor[N](), result: layout.TypeFor[M]()}
+	return *scopesByParams.Add((*func(R, N) M)(nil), scopeFor(s))
 }
 
-// heldScopeOf returns the scope of a rule on N in the trees of family E that nodes of family T hold.
-func heldScopeOf[T, E, N any]() *scope {
-	if s := scopesByParams.Get((*func(T, E, N))(nil)); s != nil {
+// typedScopeOf returns the scope of an operation that takes and returns nodes of the family T.
+func typedScopeOf[T any]() *scope {
+	if s := scopesByParams.Get((*func(T) T)(nil)); s != nil {
 		return *s
 	}
-	s := scopeFor(signature{family: layout.TypeFor[T](), held: layout.TypeFor[E](), param: layout.TypeFor[N]()})
-	return *scopesByParams.Add((*func(T, E, N))(nil), s)
+	t := layout.TypeFor[T]()
+	return *scopesByParams.Add((*func(T) T)(nil), scopeFor(signature{root: t, param: t, result: t, typed: true}))
 }
 
-// withInnerTrees returns the scope that also enters inner trees, through held ones of family holder.
-func (s *scope) withInnerTrees(holder *layout.Type) *scope {
-	wider := s.signature
-	if wider.inner = true; wider.held == nil && holder != s.family {
-		wider.held = holder
+// nodesScopeOf returns the scope of an operation that is given, as any, each node of the family of
+// a root of type R.
+func nodesScopeOf[R any]() *scope {
+	if s := scopesByParams.Get((*func(R))(nil)); s != nil {
+		return *s
 	}
-	last := s.widened.Load()
-	if last == nil || last.signature != wider {
-		last = scopeFor(wider)
-		s.widened.Store(last)
-	}
-	return last
+	return *scopesByParams.Add((*func(R))(nil), scopeFor(signature{root: layout.TypeFor[R]()}))
+}
+
+func (s *scope) with(v variant) *scope {
+	return s.variants.Get(v, func() *scope {
+		changed := s.signature
+		changed.variant = v
+		return scopeFor(changed)
+	})
 }

@@ -73,7 +73,7 @@ func TestDiff(t *testing.T) {
 	assert.Equal(t, []string{"Left.Operand: Lit 1 / Lit 2", "Right.Terms[1]: Lit 4 / Var x"},
 		summarize(Plus(Minus(Num(1)), Total(Num(3), Num(4))), Plus(Minus(Num(2)), Total(Num(3), Name("x")))))
 	assert.Equal(t, []string{": Sum / Sum"}, summarize(Total(Num(1)), Total(Num(1), Num(2))))
-	assert.Equal(t, []string{": Add / Add"}, summarize(Plus(Num(1), nil), Plus(nil, Num(1))))
+	assert.Equal(t, []string{": Add / Add Left=nil"}, summarize(Plus(Num(1), nil), Plus(nil, Num(1))))
 	assert.Equal(t, []string{": nil / Lit 1"}, summarize(nil, Num(1)))
 	assert.Len(t, summarize(doubled(Num(1), 60), doubled(Num(2), 60)), 2)
 }
@@ -94,18 +94,23 @@ func TestDiffHonoursEqualMethods(t *testing.T) {
 
 func TestValidateFindsHiddenNodes(t *testing.T) {
 	type holder struct {
-		node    zoo.Node
+		node    any
 		skipped zoo.Node `tree:"-"`
 	}
 	loop := map[string]any{}
 	loop["self"], loop["list"] = loop, []any{loop, unsafe.Pointer(&loop), new(atomic.Pointer[int]), time.Now(), reflect.TypeFor[int]()}
-	for _, harmless := range []any{nil, 1, loop, holder{skipped: leaf("a")}, Num(1)} {
+	for _, harmless := range []any{nil, 1, holder{node: loop, skipped: leaf("a")}, loop["list"].([]any)[1:], Num(1), [1][]any{{leaf("a")}}} {
 		require.NoError(t, treenode.Validate[zoo.Node](&zoo.Tagged{Payload: harmless, Skipped: leaf("a")}))
 	}
-	for _, hiding := range []any{leaf("a"), &holder{node: leaf("a")}, [1][]any{{loop, leaf("a")}}, map[*zoo.Leaf]bool{leaf("a"): true}} {
-		err := treenode.Validate[zoo.Node](zoo.Seq{&zoo.Tagged{Inner: &zoo.Tagged{Payload: hiding}}})
-		assert.Equal(t, &treenode.HiddenNodeError{Field: "zoo.Tagged.Payload", Node: reflect.TypeFor[*zoo.Leaf]()}, err)
-		require.ErrorContains(t, err, "zoo.Tagged.Payload hides a *zoo.Leaf")
+	for field, hiding := range map[string]any{
+		"treenode_test.holder.node": &holder{node: [1][]any{{loop, leaf("a")}}},
+		"map[*zoo.Leaf]bool":        map[*zoo.Leaf]bool{leaf("a"): true},
+	} {
+		var tree zoo.Node = zoo.Seq{&zoo.Tagged{Inner: &zoo.Tagged{Payload: hiding}}}
+		want := &treenode.HiddenNodeError{Field: field, Node: reflect.TypeFor[*zoo.Leaf]()}
+		assert.Equal(t, want, treenode.Validate(tree))
+		assert.Equal(t, want, panicOf(func() { treenode.TransformUp(tree, upper, treenode.WithChecks()) }))
+		require.ErrorContains(t, want, field+" hides a *zoo.Leaf")
 	}
 	assert.NoError(t, treenode.Validate(doubled(Num(1), 60)))
 }

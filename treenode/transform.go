@@ -4,46 +4,56 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/product/layout"
 )
 
-// TransformDown applies rule to each node of type N, parents before children (pre-order), and
-// returns the rewritten tree. After a replacement it goes on with the replacement's children.
-// It is also Spark's transform.
+// TransformDown applies rule to each value of type N at or below root, parents before children
+// (pre-order), and returns the rewritten tree. After a replacement it goes on with the
+// replacement's children. It is also Spark's transform.
 //
-// The rule returns its argument to leave a node alone, and nil to clear its slot.
-// A replacement that nothing could tell from the original is dropped. If no node is replaced
-// the result is n itself, and the call allocates nothing.
-func TransformDown[T, N any](n T, rule func(N) T, opts ...TransformOption) T {
-	return must(transform(n, scopeOf[T, N](), wholeTree, rule, opts, topDown))
+// The rule returns its argument to leave a node alone, nil to clear its slot, or anything else
+// that the slot can hold. A replacement with the very same fields as the original is dropped.
+// If nothing is replaced the result is root itself.
+func TransformDown[R, N, M any](root R, rule func(N) M, opts ...TransformOption) R {
+	return must(transform(root, scopeOf[R, N, M](), 0, rule, opts, topDown))
 }
 
 // TransformUp is like [TransformDown], but goes children before parents (post-order): the rule
 // is given each node with its children already rewritten, and does not see its own results again.
-func TransformUp[T, N any](n T, rule func(N) T, opts ...TransformOption) T {
-	return must(transform(n, scopeOf[T, N](), wholeTree, rule, opts, bottomUp))
+func TransformUp[R, N, M any](root R, rule func(N) M, opts ...TransformOption) R {
+	return must(transform(root, scopeOf[R, N, M](), 0, rule, opts, bottomUp))
 }
 
 // TryTransformDown is [TransformDown] for a rule that can fail. It stops at the first error.
-func TryTransformDown[T, N any](n T, rule func(N) (T, error), opts ...TransformOption) (T, error) {
-	return tryTransform(n, scopeOf[T, N](), wholeTree, rule, opts, topDown)
+func TryTransformDown[R, N, M any](root R, rule func(N) (M, error), opts ...TransformOption) (R, error) {
+	return tryTransform(root, scopeOf[R, N, M](), 0, rule, opts, topDown)
 }
 
 // TryTransformUp is [TransformUp] for a rule that can fail. It stops at the first error.
-func TryTransformUp[T, N any](n T, rule func(N) (T, error), opts ...TransformOption) (T, error) {
-	return tryTransform(n, scopeOf[T, N](), wholeTree, rule, opts, bottomUp)
+func TryTransformUp[R, N, M any](root R, rule func(N) (M, error), opts ...TransformOption) (R, error) {
+	return tryTransform(root, scopeOf[R, N, M](), 0, rule, opts, bottomUp)
 }
 
-// transform's rule returns M, the family of the nodes that it is given.
-func transform[T, M, N any](n T, s *scope, reach Reach, rule func(N) M, opts []TransformOption, order order) (T, error) {
+// Transform is [TransformDown] or, given [BottomUp], [TransformUp].
+func Transform[R, N, M any](root R, rule func(N) M, opts ...TransformOption) R {
+	return must(transform(root, scopeOf[R, N, M](), 0, rule, opts, optedOrder))
+}
+
+// TryTransform is [Transform] for a rule that can fail. It stops at the first error.
+func TryTransform[R, N, M any](root R, rule func(N) (M, error), opts ...TransformOption) (R, error) {
+	return tryTransform(root, scopeOf[R, N, M](), 0, rule, opts, optedOrder)
+}
+
+func transform[R, N, M any](root R, s *scope, reach reach, rule func(N) M, opts []TransformOption, order order) (R, error) {
 	w := walker{mode: rewriting, reach: reach, order: order}
 	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		return newsOf(n, rule(layout.As[N](n, word)))
 	}}
-	return runOn(&w, &h, n, s, opts)
+	return runOn(&w, &h, root, s, opts)
 }
 
-func tryTransform[T, M, N any](n T, s *scope, reach Reach, rule func(N) (M, error), opts []TransformOption, order order) (T, error) {
+func tryTransform[R, N, M any](root R, s *scope, reach reach, rule func(N) (M, error), opts []TransformOption, order order) (R, error) {
 	w := walker{mode: rewriting, reach: reach, order: order}
 	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		result, err := rule(layout.As[N](n, word))
@@ -53,7 +63,7 @@ func tryTransform[T, M, N any](n T, s *scope, reach Reach, rule func(N) (M, erro
 		}
 		return newsOf(n, result)
 	}}
-	return runOn(&w, &h, n, s, opts)
+	return runOn(&w, &h, root, s, opts)
 }
 
 // newsOf is what a hook returns for a rule that was given n.
@@ -65,19 +75,37 @@ func newsOf(n ref, result any) (ref, bool) {
 	return id, false
 }
 
-func runOn[T any](w *walker, h *hooks, n T, s *scope, opts []TransformOption) (T, error) {
-	root := layout.IdentityOf(n)
-	result, err := w.run(h, root, s, opts)
-	if result == root {
-		return n, err
+func runOn[R any](w *walker, h *hooks, root R, s *scope, opts []TransformOption) (R, error) {
+	before := layout.IdentityOf(root)
+	after, err := w.run(h, before, s, opts)
+	if after == before {
+		return root, err
 	}
-	return layout.Convert[T](s.family, result.Value()), nil
+	return rootResult(w.route, root, after.Value())
+}
+
+// rootResult returns result as the type of the root or, if it is not of that type, the root and an error.
+func rootResult[R any](r *route, root R, result any) (converted R, err error) {
+	if result == nil && r.root.Nilable() {
+		return converted, nil
+	}
+	if result != nil {
+		if word, fits := r.root.Accepts(result); fits {
+			return layout.As[R](layout.IdentityOf(result), word), nil
+		}
+	}
+	for _, family := range []*layout.Type{r.family, r.result} {
+		if r.root.Joins(family) && family != r.root && (result == nil || layout.TypeOf(result).AssignableTo(family)) {
+			return root, layout.RootMisfit(r.root, family, result)
+		}
+	}
+	return root, layout.RootMisfit(r.root, nil, result)
 }
 
 // TransformUpWithBeforeAndAfter is [TransformUp] for a rule that needs each node both as it was
 // and with its children rewritten. The rule returns after to leave it alone. It is Spark's
 // transformUpWithBeforeAndAfterRuleOnChildren.
-func TransformUpWithBeforeAndAfter[T, N any](n T, rule func(before, after N) T, opts ...TransformOption) T {
+func TransformUpWithBeforeAndAfter[R, N, M any](root R, rule func(before, after N) M, opts ...TransformOption) R {
 	w := walker{mode: rewriting, order: bottomUp}
 	w.ruled.wanted = true
 	h := hooks{prune: pruningIn(opts), rule: func(after ref, word layout.Word) (ref, bool) {
@@ -85,7 +113,7 @@ func TransformUpWithBeforeAndAfter[T, N any](n T, rule func(before, after N) T, 
 		w.ruled.before = ref{}
 		return newsOf(after, rule(layout.As[N](before, word), layout.As[N](after, word)))
 	}}
-	return must(runOn(&w, &h, n, scopeOf[T, N](), opts))
+	return must(runOn(&w, &h, root, scopeOf[R, N, M](), opts))
 }
 
 // MaxNormalizeRounds is the number of passes after which [Normalize] gives up.
@@ -95,19 +123,19 @@ const MaxNormalizeRounds = 1000
 var ErrNoFixedPoint = errors.New("treenode: the rule still changes the tree after 1000 passes: " +
 	"make it return its argument once there is nothing left to do")
 
-// Normalize repeats [TransformUp] until a pass changes nothing, so that the rule applies
+// Normalize repeats [TransformUp] until a pass gives an identical tree, so that the rule applies
 // nowhere in the result. For several rules, use a batch of package rules.
-func Normalize[T, N any](n T, rule func(N) T, opts ...TransformOption) (T, error) {
-	tree := n
+func Normalize[R, N, M any](root R, rule func(N) M, opts ...TransformOption) (R, error) {
+	tree := root
 	for range MaxNormalizeRounds {
-		next, err := transform(tree, scopeOf[T, N](), wholeTree, rule, opts, bottomUp)
+		next, err := transform(tree, scopeOf[R, N, M](), 0, rule, opts, bottomUp)
 		if err != nil {
-			return n, err
+			return root, err
 		}
-		if layout.Same(next, tree) {
+		if product.Identical(next, tree) {
 			return next, nil
 		}
 		tree = next
 	}
-	return n, ErrNoFixedPoint
+	return root, ErrNoFixedPoint
 }

@@ -73,7 +73,7 @@ func TestARuleMayTakeANarrowerInterface(t *testing.T) {
 func TestTryStopsAtTheFirstErrorAndReturnsItsInput(t *testing.T) {
 	tree, tooBig := Total(Num(1), Num(2), Num(3)), errors.New("too big")
 	for _, try := range []func(Expr, func(*Lit) (Expr, error), ...treenode.TransformOption) (Expr, error){
-		treenode.TryTransformDown[Expr, *Lit], treenode.TryTransformUp[Expr, *Lit],
+		treenode.TryTransformDown[Expr, *Lit, Expr], treenode.TryTransformUp[Expr, *Lit, Expr],
 	} {
 		calls := 0
 		got, err := try(tree, func(l *Lit) (Expr, error) {
@@ -102,12 +102,14 @@ func TestOnlyAnIndistinguishableReplacementIsDropped(t *testing.T) {
 	tag := treenode.NewTag[[]int]("tag")
 	tagged := func(n int) zoo.Node { return treenode.WithTag(leaf("a"), tag, []int{n}) }
 	below := func(n zoo.Node) zoo.Node { return &zoo.Pair{Left: n} }
+	shared := leaf("a")
 	for _, c := range []struct {
 		why              string
 		old, replacement zoo.Node
 		dropped          bool
 	}{
-		{"an equal tree", everyContainer(), everyContainer(), true},
+		{"a new list of the same nodes", &zoo.Lists{Items: []zoo.Node{shared}}, &zoo.Lists{Items: []zoo.Node{shared}}, true},
+		{"another pointer to an equal node", below(leaf("a")), below(leaf("a")), false},
 		{"NaN", &zoo.Leaf{Weight: math.NaN()}, &zoo.Leaf{Weight: math.NaN()}, true},
 		{"an origin that it would inherit", treenode.WithOrigin(leaf("a"), at(1)), leaf("a"), true},
 		{"tags that it would inherit", tagged(1), leaf("a"), true},

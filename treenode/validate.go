@@ -1,58 +1,57 @@
 package treenode
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/treekit/treekit/product/layout"
 )
 
 // Validate checks what traversals take for granted. It returns a [*CycleError] or [*DepthError]
-// for a tree that has no end, and a [*HiddenNodeError] for a node in payload, such as in a
-// field of type any. It also reports misspelt tags.
-// Unlike a traversal it reads all payload, so it is meant for tests.
+// for a tree that has no end, and a [*HiddenNodeError] for a node that no rule can reach: one in a
+// map's key, or behind another package's unexported field. It also reports misspelt tags.
+// It reads more than a traversal does, so it is meant for tests.
 func Validate[T any](n T) error {
-	v := validator{seen: map[layout.Identity]bool{}, scanners: map[[2]*layout.Type]*layout.Scanner{}}
-	if _, err := height(n, scopeOf[T, any]()); err != nil || layout.IsNil(n) {
-		return err
+	k := rootKind(n)
+	if k == nil {
+		return nil
 	}
-	v.node(n, layout.TypeFor[T]())
-	return v.Err()
+	var w layout.Walk
+	root := k.member(n)
+	inspect(&w, root, root.links, func(m member) {
+		if field, tag := m.typ.Misspelt(); field != "" && m.isNode {
+			w.Fail(fmt.Errorf(`treenode: %s.%s has the tag %s: write tree:"-", tree:"inner", tree:"child" or product:"-"`, m.typ.Body(), field, tag))
+		}
+	})
+	return w.Err()
 }
 
-type validator struct {
-	layout.Walk
-	seen     map[layout.Identity]bool
-	scanners map[[2]*layout.Type]*layout.Scanner // by family and held family
-}
-
-func (v *validator) node(n any, family *layout.Type) any {
-	if v.seen[layout.IdentityOf(n)] {
-		return n
-	}
-	t := nodeTypeOf(n)
-	if field, tag := t.Misspelt(); field != "" {
-		v.Fail(fmt.Errorf(`treenode: %s.%s has the tag %s: write tree:"-", tree:"inner", tree:"child" or product:"-"`, t.Body(), field, tag))
-	}
-	family = cmp.Or(t.Family, family)
-	scanner := v.scanner(family, t.Held)
-	v.Map(n, t.Links(layout.Queries{{Role: layout.Payload, Family: family, Target: t.Held}}), func(payload any, slot *layout.Place) any {
-		if hidden, err := scanner.Find(payload); err != nil {
-			v.Fail(err)
+// inspect calls f once for the root and for each value below the given links of it, children
+// first. It fails the walk at a hidden node.
+func inspect(w *layout.Walk, root member, links *layout.Link, f func(member)) {
+	seen, scanners := map[ref]bool{}, map[layout.Holder]*layout.Scanner{}
+	findHidden := func(payload any, slot *layout.Place) any {
+		if scanners[slot.Holder] == nil {
+			scanners[slot.Holder] = new(layout.Scanner)
+		}
+		if hidden, err := scanners[slot.Holder].Find(payload, slot); err != nil {
+			w.Fail(err)
 		} else if hidden != nil {
-			v.Fail(&HiddenNodeError{Field: slot.Name(), Node: hidden.Reflect})
+			w.Fail(&HiddenNodeError{Field: slot.Name(), Node: hidden.Reflect})
 		}
 		return payload
-	})
-	v.Map(n, t.linksIn(family), func(part any, slot *layout.Place) any { return v.node(part, slot.Family) })
-	v.seen[layout.IdentityOf(n)] = true
-	return n
-}
-
-func (v *validator) scanner(family, held *layout.Type) *layout.Scanner {
-	key := [2]*layout.Type{family, held}
-	if v.scanners[key] == nil {
-		v.scanners[key] = &layout.Scanner{Families: []*layout.Type{family, cmp.Or(held, family)}}
 	}
-	return v.scanners[key]
+	var visit func(m member, links *layout.Link)
+	visit = func(m member, links *layout.Link) {
+		w.Map(m.node, links, func(part any, slot *layout.Place) any {
+			if p := memberIn(slot, part); !seen[p.id()] {
+				visit(p, p.links)
+			}
+			return part
+		})
+		w.Map(m.node, m.typ.Links(layout.Queries{{Holder: m.holder, Roles: layout.Hidden}}), findHidden)
+		if seen[m.id()] = true; !w.Halted {
+			f(m)
+		}
+	}
+	visit(root, links)
 }

@@ -16,8 +16,8 @@ type hooks struct {
 	// children or returned another object, and only then does its result count.
 	rule  func(n ref, word layout.Word) (result ref, news bool)
 	prune func(PatternBits) bool
-	// enter and leave surround the visit of every node. If enter returns false, the node's
-	// subtree is left out, and leave is still called.
+	// enter and leave surround the visit of the root and of every node that matches. If enter
+	// returns false, the node's subtree is left out, and leave is still called.
 	enter func(n ref) bool
 	leave func(before, after ref, word layout.Word) ref
 }
@@ -26,17 +26,17 @@ type hooks struct {
 type walker struct {
 	layout.Walk
 	route *route
-	kinds *layout.Table[kind] // the route's
 	// admitted is the last set that passed pruning. Neighbours often share it.
 	// It is nil among nodes whose summary has been put off.
 	admitted *layout.Set
 	credit   credit
 	mode     mode
-	reach    Reach
+	reach    reach
 	order    order
 	pace     pace
 
 	prunes       bool // there is a reason to look at summaries
+	conditional  bool // and it may rule out a node that matches
 	skipChildren bool // of the node that the rule was just given
 	unpruned     bool
 	checks       bool
@@ -57,8 +57,8 @@ type walker struct {
 	cursor  *cursor
 	audit   *PruningError // set within a subtree that is visited only to check its pruning
 	audited map[ref]bool
-	unequal layout.Differences
-	indexed map[ref]bool // see heir.reaches
+	results map[ref]ref // of the shared values that have been visited
+	reached *reachability
 }
 
 // order says whether the rule gets a node before or after what it holds.
@@ -103,7 +103,7 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 		case link.Form == layout.Direct:
 			cell = s.TakeDirect(link)
 		case link.Form == layout.General:
-			if w.visitGeneral(h, &s.Scan); w.Halted {
+			if w.visitGeneral(h, &s.Scan, s.kind); w.Halted {
 				return w.Abandon(&s.Scan), true
 			}
 			continue
@@ -116,10 +116,10 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 			continue
 		}
 		var k *kind
-		if e := w.kinds.First(cell.Key()); e != nil && e.Has(cell.Key()) && !cell.Blank() {
+		if e := s.kind.below.kinds.First(cell.Key()); e != nil && e.Has(cell.Key()) && !cell.Blank() {
 			k = &e.Value
 		} else {
-			k, cell = w.route.slotKind(&s.Scan), s.Cell()
+			k, cell = s.kind.below.slotKind(&s.Scan), s.Cell()
 		}
 		var result ref // each case has its own test for news, as a shared one would cost a jump
 		child := cell.Node(k.typ)
@@ -195,21 +195,18 @@ func applyToRun(h *hooks, s *layout.Scan, k *kind) (leaf, result ref, news bool)
 	return leaf, result, false
 }
 
-func (w *walker) visitGeneral(h *hooks, s *layout.Scan) {
+// visitGeneral follows a link of a value of kind k without the short cuts of visit.
+func (w *walker) visitGeneral(h *hooks, s *layout.Scan, k *kind) {
 	if w.cursor != nil {
 		w.cursor.top().node = s.Original.Value()
 	}
-	w.MapGeneral(s, func(child any, _ *layout.Place) any {
-		result, _ := w.step(h, layout.IdentityOf(child))
-		return result.Value()
+	w.MapGeneral(s, func(child any, slot *layout.Place) any {
+		n := layout.IdentityOf(child)
+		if k := k.kindIn(slot, n); k.move != pass {
+			n, _ = w.gate(h, n, k)
+		} else {
+			w.credit.spend()
+		}
+		return n.Value()
 	})
-}
-
-// step moves on to a child without the short cuts of visit.
-func (w *walker) step(h *hooks, child ref) (result ref, news bool) {
-	if k := w.route.kindOf(child, asChild); k.move != pass {
-		return w.gate(h, child, k)
-	}
-	w.credit.spend()
-	return child, false
 }

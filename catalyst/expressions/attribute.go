@@ -10,7 +10,7 @@ type AttributeReference struct {
 	Node
 	Name string
 	// Type is nil in the output of an operator that is not resolved yet.
-	Type       types.DataType
+	Type       types.DataType `tree:"-"`
 	IsNullable bool
 	Metadata   Metadata
 	ID         ExprID

@@ -10,7 +10,7 @@ import (
 type BoundReference struct {
 	Node
 	Ordinal    int
-	Type       types.DataType
+	Type       types.DataType `tree:"-"`
 	IsNullable bool
 }
 

@@ -115,7 +115,7 @@ type Commutative interface {
 type commutativeOp struct {
 	Node
 	Operator string
-	Type     types.DataType
+	Type     types.DataType `tree:"-"`
 	Operands []Expression
 }
 

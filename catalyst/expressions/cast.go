@@ -11,7 +11,7 @@ import (
 type Cast struct {
 	Strict
 	Child Expression
-	To    types.DataType
+	To    types.DataType `tree:"-"`
 	Try   bool
 	// Explicit says that the query wrote the cast, so that it shows in the name of a column.
 	Explicit bool `product:"-"`

@@ -86,7 +86,7 @@ type ParseDatetime struct {
 	// Pattern may be nil.
 	Source, Pattern Expression
 	// To is Date or Timestamp.
-	To types.DataType
+	To types.DataType `tree:"-"`
 }
 
 // NewParseDatetime returns to_date or to_timestamp of the source. The pattern may be nil.
@@ -184,7 +184,7 @@ type CurrentTime struct {
 	Node
 	zoned
 	// Type is Date or Timestamp.
-	Type types.DataType
+	Type types.DataType `tree:"-"`
 }
 
 // NewCurrentTime returns the present as a date or a timestamp.

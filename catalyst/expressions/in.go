@@ -78,7 +78,7 @@ type InSet struct {
 	Node
 	Child Expression
 	// Values are distinct, and of the child's type.
-	Values []any
+	Values []any `tree:"-"`
 	// Zone is the time zone in which timestamps print. Nil means the process's.
 	Zone *time.Location `product:"-"`
 }

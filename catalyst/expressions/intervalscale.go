@@ -13,7 +13,7 @@ import (
 type ScaleInterval struct {
 	Binary
 	// Type is YearMonthInterval or DayTimeInterval.
-	Type   types.DataType
+	Type   types.DataType `tree:"-"`
 	Divide bool
 }
 

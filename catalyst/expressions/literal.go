@@ -12,8 +12,8 @@ import (
 type Literal struct {
 	Node
 	// Value is held as package types describes, and is nil for NULL.
-	Value any
-	Type  types.DataType
+	Value any            `tree:"-"`
+	Type  types.DataType `tree:"-"`
 	// Zone is the time zone in which a timestamp prints. Nil means the process's.
 	Zone *time.Location `product:"-"`
 }

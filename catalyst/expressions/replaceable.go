@@ -134,7 +134,7 @@ func (d *CommonExpressionDef) DataType() types.DataType { return d.Child.DataTyp
 type CommonExpressionRef struct {
 	Node
 	ID         ExprID
-	Type       types.DataType
+	Type       types.DataType `tree:"-"`
 	IsNullable bool
 }
 

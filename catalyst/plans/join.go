@@ -98,7 +98,7 @@ func nullableIf(nullable bool, attrs []*attribute) []*attribute {
 type Join struct {
 	Node
 	Left, Right LogicalPlan
-	JoinType    JoinType
+	JoinType    JoinType `tree:"-"`
 	// Condition is nil if every pair matches.
 	Condition expressions.Expression
 	Hint      JoinHint
@@ -184,7 +184,7 @@ type DomainJoin struct {
 	DomainAttrs []*expressions.AttributeReference
 	Child       LogicalPlan
 	// JoinType is Inner, or LeftOuter with the domain on the left.
-	JoinType  JoinType
+	JoinType  JoinType `tree:"-"`
 	Condition expressions.Expression
 }
 

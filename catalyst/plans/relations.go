@@ -55,7 +55,7 @@ func (r *Relation) Describe(maxFields int) string {
 type LocalRelation struct {
 	Node
 	Attributes []*expressions.AttributeReference
-	Rows       []types.Row
+	Rows       []types.Row `tree:"-"`
 }
 
 // Output returns Attributes.

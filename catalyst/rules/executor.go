@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/treekit/treekit/product/layout"
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -54,7 +54,7 @@ func (x *execution[T]) batch(b *Batch[T], tree T) (T, error) {
 			return next, x.checkIdempotence(b, next)
 		case b.AllowUndo && treenode.FastEquals(next, tree):
 			return next, nil
-		case !b.AllowUndo && layout.Identical(next, tree) || !layout.Same(landmark, tree) && layout.Identical(next, landmark):
+		case !b.AllowUndo && product.Identical(next, tree) || !same(landmark, tree) && product.Identical(next, landmark):
 			return next, x.explainCycle(b, next, iteration)
 		case iteration == limit:
 			return next, x.checkSettled(b, next)
@@ -64,6 +64,8 @@ func (x *execution[T]) batch(b *Batch[T], tree T) (T, error) {
 		tree = next
 	}
 }
+
+func same(a, b any) bool { return product.IdentityOf(a) == product.IdentityOf(b) }
 
 // iterate runs each rule of the batch once, and adds their changes to log if that is not nil.
 func (x *execution[T]) iterate(b *Batch[T], tree T, iteration int, log *[]Change) (result T, changed bool, err error) {
@@ -77,11 +79,11 @@ func (x *execution[T]) iterate(b *Batch[T], tree T, iteration int, log *[]Change
 		}
 		stats := x.run.tracker.start(x.run, x.Phase, rule.Name)
 		next, err := x.apply(b, rule, tree)
-		replaced := err == nil && !layout.Same(next, tree)
+		replaced := err == nil && !same(next, tree)
 		effective := replaced && !treenode.FastEquals(next, tree)
 		stats.finish(effective)
 		// A change that Equal cannot see, as of a tag, is left out of the change log, as in Spark.
-		if effective || replaced && !layout.Identical(next, tree) {
+		if effective || replaced && !product.Identical(next, tree) {
 			changed = true
 			if effective && x.run.tracker != nil {
 				x.record(&x.run.tracker.changes, b, rule, iteration, tree, next)
@@ -103,8 +105,8 @@ func (x *execution[T]) apply(b *Batch[T], rule *Rule[T], tree T) (result T, err 
 	if !x.run.checks {
 		return rule.Apply(x.run, tree)
 	}
-	before := layout.Checksum(tree)
-	if result, err = rule.Apply(x.run, tree); err == nil && layout.Checksum(tree) != before {
+	before := product.Checksum(tree)
+	if result, err = rule.Apply(x.run, tree); err == nil && product.Checksum(tree) != before {
 		err = &treenode.MutationError{Node: tree}
 	}
 	return result, err
@@ -187,7 +189,7 @@ func (x *execution[T]) explainCycle(b *Batch[T], start T, iterations int) error 
 		if err != nil {
 			return err
 		}
-		if tree, e.Changes = next, append(e.Changes, changes...); layout.Identical(tree, start) {
+		if tree, e.Changes = next, append(e.Changes, changes...); product.Identical(tree, start) {
 			break
 		}
 	}

@@ -81,7 +81,7 @@ func (a Atomic) Default() DataType { return a }
 // StructField is a column of a schema, or a field of a struct.
 type StructField struct {
 	Name     string
-	Type     DataType
+	Type     DataType `tree:"-"`
 	Nullable bool
 }
 

@@ -18,18 +18,17 @@ type Argument struct {
 
 // Arguments returns the arguments of node, a value of t in the given family. The elements of
 // embedded structs count as the node's own, and a node that is no struct is its own argument.
-func (t *Type) Arguments(node any, family *Type) iter.Seq[Argument] {
+// Unless they are to be whole, long ones are cut.
+func (t *Type) Arguments(node any, family *Type, whole bool) iter.Seq[Argument] {
 	return func(yield func(Argument) bool) {
-		q, d := Query{Role: Child, Family: family}, t.Draft(node)
-		fields := t.arguments.get(family, func() []argumentField {
-			return q.appendArguments(nil, argumentField{position: position{typ: d.body, embedded: true}})
-		})
+		q, d := Query{Holder{Home: t.Package(), Family: family}, Child | Other, family}, t.Draft(node)
+		fields := t.arguments.Get(family, func() []argumentField { return q.appendArguments(nil, argumentField{position: q.top(t)}) })
 		for _, field := range fields {
 			v := field.typ.valueAt(unsafe.Add(d.from, field.offset))
-			if field.isAny() && q.judge(field.position) == take && q.isChild(v) {
+			if field.typ.Kind == reflect.Interface && q.judge(field.position) == take && q.isChild(field.position, v) {
 				continue
 			}
-			f := formatter{query: q}
+			f := formatter{query: q, whole: whole}
 			if f.value(field.position, v); !yield(Argument{field.name, f.String(), unwrap(field.typ, v)}) {
 				return
 			}
@@ -48,7 +47,7 @@ func (q Query) appendArguments(fields []argumentField, at argumentField) []argum
 	switch {
 	case at.embedded && at.typ.Kind == reflect.Struct && !at.typ.Opaque:
 		for _, f := range at.typ.Elements {
-			fields = q.appendArguments(fields, argumentField{at.field(f), f.Name, at.offset + f.Offset})
+			fields = q.appendArguments(fields, argumentField{q.field(at.position, f), f.Name, at.offset + f.Offset})
 		}
 	case at.tag != tagInner && !q.onlySlots(at.position, 0):
 		fields = append(fields, at)
@@ -60,7 +59,7 @@ func (q Query) appendArguments(fields []argumentField, at argumentField) []argum
 func (q Query) onlySlots(p position, depth int) bool {
 	switch verdict := q.judge(p); {
 	case verdict == take:
-		return !p.isAny()
+		return q.roleAt(p) == Child && p.tag != tagChild || p.typ.Kind != reflect.Interface && q.wants(p.typ)
 	case verdict == ignore || p.typ.Elem == nil || p.typ.Kind == reflect.Map || depth > maxArgumentDepth:
 		return false
 	default:
@@ -68,9 +67,15 @@ func (q Query) onlySlots(p position, depth int) bool {
 	}
 }
 
-// isChild reports whether v, a slot, holds a node of the family.
-func (q Query) isChild(v reflect.Value) bool {
-	return !IsNil(v.Interface()) && TypeOf(v.Interface()).AssignableTo(q.Family)
+// isChild reports whether v, the slot at p, holds a node of the family.
+func (q Query) isChild(p position, v reflect.Value) bool {
+	if p.typ.Nilable() && v.IsNil() || p.typ.Kind == reflect.Interface && IsNil(v.Interface()) {
+		return false
+	}
+	if p.typ.Kind == reflect.Interface {
+		return p.typ.Joins(q.Family) || TypeOf(v.Interface()).Is(q.Family)
+	}
+	return q.wants(p.typ)
 }
 
 func unwrap(t *Type, v reflect.Value) reflect.Value {

@@ -2,8 +2,8 @@ package layout
 
 import "sync/atomic"
 
-// cache keeps the answers to the few questions that are asked of one Type, without locks.
-type cache[K comparable, V any] struct{ newest atomic.Pointer[answer[K, V]] }
+// Cache keeps the answers to the few questions that are asked of one Type, without locks.
+type Cache[K comparable, V any] struct{ newest atomic.Pointer[answer[K, V]] }
 
 type answer[K comparable, V any] struct {
 	key   K
@@ -11,9 +11,9 @@ type answer[K comparable, V any] struct {
 	older *answer[K, V]
 }
 
-// get returns the value kept for key, or else keeps what compute returns. Of two goroutines that
+// Get returns the value kept for key, or else keeps what compute returns. Of two goroutines that
 // race, one may have to compute again later.
-func (c *cache[K, V]) get(key K, compute func() V) V {
+func (c *Cache[K, V]) Get(key K, compute func() V) V {
 	for a := c.newest.Load(); a != nil; a = a.older {
 		if a.key == key {
 			return a.value

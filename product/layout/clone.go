@@ -51,7 +51,7 @@ func (c *copyPlan) addScalars(start, end uintptr) {
 	}
 }
 
-// clone returns a new variable with the value at from and, if it has a Base, empty caches.
+// clone returns a new variable with the value at from, in which caches are empty and locks are free.
 func (t *Type) clone(from unsafe.Pointer) unsafe.Pointer { return t.copyInto(nil, from) }
 
 // CopyOf is [Type.Copy] for a type that the compiler knows, and so allocates without reflection.
@@ -71,7 +71,7 @@ func (t *Type) copyInto(to, from unsafe.Pointer) unsafe.Pointer {
 		to = reflect.New(t.Reflect).UnsafePointer()
 	}
 	if plan == nil {
-		t.valueAt(to).Set(t.valueAt(from))
+		t.copyParts(to, from)
 		return to
 	}
 	for _, at := range plan.scalars {
@@ -83,6 +83,31 @@ func (t *Type) copyInto(to, from unsafe.Pointer) unsafe.Pointer {
 		}
 	}
 	return to
+}
+
+// copyParts is copyInto without a plan.
+func (t *Type) copyParts(to, from unsafe.Pointer) {
+	switch {
+	case !t.hasBase && !t.hasLock:
+		t.valueAt(to).Set(t.valueAt(from))
+	case t.Kind == reflect.Array:
+		t.Elem.copyEach(to, from, t.Reflect.Len())
+	default:
+		for _, f := range t.fields {
+			f.Type.copyInto(unsafe.Add(to, f.Offset), unsafe.Add(from, f.Offset))
+		}
+	}
+}
+
+// copyEach copies n values of t into new memory.
+func (t *Type) copyEach(to, from unsafe.Pointer, n int) {
+	if !t.hasBase && !t.hasLock {
+		reflect.Copy(reflect.SliceAt(t.Reflect, to, n), reflect.SliceAt(t.Reflect, from, n))
+		return
+	}
+	for i := range uintptr(n) {
+		t.copyInto(unsafe.Add(to, i*t.size), unsafe.Add(from, i*t.size))
+	}
 }
 
 // Draft is a copy-on-write view of a node, or of a container within one.
@@ -124,9 +149,8 @@ func (d *Draft) copy() {
 		d.to = d.body.clone(d.from)
 		return
 	}
-	elements := reflect.MakeSlice(d.body.Reflect, d.length, d.length)
-	reflect.Copy(elements, reflect.SliceAt(d.body.Elem.Reflect, d.from, d.length))
-	d.to = elements.UnsafePointer()
+	d.to = reflect.MakeSlice(d.body.Reflect, d.length, d.length).UnsafePointer()
+	d.body.Elem.copyEach(d.to, d.from, d.length)
 }
 
 // Value returns the draft's source, which must only be read.

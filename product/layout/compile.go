@@ -1,24 +1,29 @@
 package layout
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 )
 
-// registry holds every Type, and what Opaque and NotChildren declared. Only compilation locks it.
+// registry holds every Type, and what programs have declared. Only compilation locks it.
 var registry = struct {
 	sync.Mutex
-	types   map[reflect.Type]*Type
-	opaque  map[reflect.Type]bool
-	pending []*Type
-}{types: map[reflect.Type]*Type{}, opaque: map[reflect.Type]bool{}}
+	types    map[reflect.Type]*Type
+	declared map[reflect.Type]declaration
+	pending  []*Type
+}{types: map[reflect.Type]*Type{}, declared: map[reflect.Type]declaration{}}
 
 // Of returns the Type of r, compiling it and every type that it mentions on first use.
 func Of(r reflect.Type) *Type {
 	registry.Lock()
 	defer registry.Unlock()
+	return compile(r)
+}
+
+// compile is Of for a caller that has locked the registry.
+func compile(r reflect.Type) *Type {
 	t := declare(r)
 	for i := 0; i < len(registry.pending); i++ {
 		registry.pending[i].fill()
@@ -54,6 +59,10 @@ func (t *Type) fill() {
 	}
 	t.filled = true
 	r := t.Reflect
+	t.pkg, t.live, t.unsearched = packageAt(r.PkgPath()), isLive(r), isUnsearched(r)
+	if is(r, "time", "Location") {
+		_ = time.Local.String() // it fills itself in on first use, which must not change its hash
+	}
 	if t.Kind != reflect.Interface {
 		zero := IdentityOf(reflect.Zero(r).Interface())
 		t.word, t.direct = zero.typ, zero.data == nil
@@ -62,19 +71,26 @@ func (t *Type) fill() {
 	case reflect.Interface:
 		if t.hasMethods = r.NumMethod() > 0; t.hasMethods {
 			t.accepted = new(Table[acceptance])
+			t.sealed = !r.Method(r.NumMethod() - 1).IsExported() // they are sorted last
 		}
-	case reflect.Pointer, reflect.Slice, reflect.Map:
+	case reflect.Pointer, reflect.Slice:
 		t.Elem = declare(r.Elem())
+	case reflect.Map:
+		t.Elem, t.key = declare(r.Elem()), declare(r.Key())
 	case reflect.Array:
 		t.Elem = inline(r.Elem())
+		t.hasBase, t.hasLock = t.Elem.hasBase && t.size > 0, t.Elem.hasLock && t.size > 0
 	case reflect.Struct:
-		t.fillStruct()
+		if t.hasBase, t.hasLock = r == baseType, isLock(r); !t.hasBase && !t.hasLock {
+			t.fillStruct()
+			t.fillLinking()
+		}
 	default:
 	}
 	if body := t.Body().Reflect; body.Kind() == reflect.Struct {
 		t.findBase(body, 0)
 	}
-	if t.Kind == reflect.Struct && (t.Family != nil || t.size <= smallStruct && r.Align() == int(wordSize)) {
+	if t.Kind == reflect.Struct && !t.hasLock && (t.hasBase || t.size <= smallStruct && r.Align() == int(wordSize)) {
 		t.copyPlan = &copyPlan{allPointers: t.size > 0}
 		t.copyPlan.add(r, 0)
 	}
@@ -82,17 +98,31 @@ func (t *Type) fill() {
 }
 
 func (t *Type) fillStruct() {
-	r := t.Reflect
+	r, declared := t.Reflect, registry.declared[t.Reflect]
 	for i := range r.NumField() {
 		f := r.Field(i)
-		if f.Name == "_" || f.Type == baseType {
+		if f.Name == "_" || f.Tag.Get("layout") != "" {
 			continue
 		}
 		field := Field{
 			Name: f.Name, Type: inline(f.Type), Index: i, Offset: f.Offset,
 			Embedded: f.Anonymous && f.Type.Kind() == reflect.Struct, tag: treeTag(f.Tag.Get("tree")),
 		}
+		if !f.Anonymous {
+			field.private = packageAt(f.PkgPath)
+		}
+		if r.Name() == "" && f.PkgPath != "" {
+			t.pkg = packageAt(f.PkgPath)
+		}
+		if slices.Contains(declared.notChildren, f.Name) || isScratch(r, f.Name) {
+			field.tag = tagSkip
+		}
+		t.fields = append(t.fields, field)
+		t.hasBase, t.hasLock, t.guarded = t.hasBase || field.Type.hasBase, t.hasLock || field.Type.hasLock, t.guarded || isGuard(f.Type)
 		switch {
+		case f.Type == baseType || isLock(f.Type):
+		case declared.linking.isLink(f):
+			t.linkFields, t.others = append(t.linkFields, field), append(t.others, field)
 		case f.Tag.Get("product") == "-":
 			t.others = append(t.others, field)
 		case carriesBase(f) && field.Type.Family != nil && len(field.Type.Elements) == 0:
@@ -128,33 +158,4 @@ func (t *Type) findBase(r reflect.Type, offset uintptr) bool {
 		}
 	}
 	return false
-}
-
-// DeclareOpaque implements product.Opaque.
-func DeclareOpaque(r reflect.Type) {
-	registry.Lock()
-	defer registry.Unlock()
-	if t := registry.types[r]; t != nil && !t.Opaque {
-		panic(fmt.Errorf("product.Opaque[%s] would change a layout that is already in use; call it from init", t))
-	}
-	registry.opaque[r] = true
-}
-
-// DeclareNotChildren implements treenode.NotChildren.
-func DeclareNotChildren(t *Type, fields []string) {
-	registry.Lock()
-	defer registry.Unlock()
-	t = t.Body()
-	for _, name := range fields {
-		i := slices.IndexFunc(t.Elements, func(f Field) bool { return f.Name == name })
-		switch {
-		case i < 0:
-			panic(fmt.Errorf("treenode.NotChildren[%s]: the type declares no field %q", t, name))
-		case t.Elements[i].tag == tagSkip:
-		case t.searched:
-			panic(fmt.Errorf("treenode.NotChildren[%s](%q) would change a layout that is already in use; call it from init", t, name))
-		default:
-			t.Elements[i].tag = tagSkip
-		}
-	}
 }

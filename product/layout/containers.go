@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// Splice replaces one element of a slice with any number of nodes.
+// Splice replaces one element of a slice with any number of nodes. An empty one deletes a map's entry.
 type Splice []any
 
 // mapPlaces maps the places of one element of a container.
@@ -23,7 +23,9 @@ func (w *Walk) mapPlace(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	}
 	if p.contents != nil {
 		w.mapContainer(d, offset+p.offset, p, visit)
-	} else if node := p.load(unsafe.Add(d.from, offset+p.offset)); node != nil {
+	} else if p.linked != nil {
+		w.mapLinked(d, offset+p.offset, p, visit)
+	} else if node := p.load(unsafe.Add(d.from, offset+p.offset)); node != nil || w.Blanks {
 		if result := visit(node, p); !Same(result, node) {
 			w.storeAt(d, offset, p, result)
 		}
@@ -57,6 +59,7 @@ func (w *Walk) mapContainer(d *Draft, offset uintptr, p *Place, visit Visitor) {
 			*(*unsafe.Pointer)(unsafe.Add(d.writable(), offset)) = target.to
 		}
 	case reflect.Array:
+		w.refuseViews(at, p)
 		for i := range t.Reflect.Len() {
 			w.atIndex(i)
 			w.mapPlaces(d, offset+uintptr(i)*t.Elem.size, places, visit)
@@ -71,6 +74,16 @@ func (w *Walk) mapContainer(d *Draft, offset uintptr, p *Place, visit Visitor) {
 		w.unwind(Identity{t.word, pointerAt(at)}, p)
 	}
 	w.nesting--
+}
+
+// refuseViews fails the walk if a slice beside the array at the given address shares its slots.
+func (w *Walk) refuseViews(array unsafe.Pointer, p *Place) {
+	for _, view := range p.views {
+		slice := (*sliceHeader)(unsafe.Add(array, view.offset-p.offset))
+		if slice.len > 0 && uintptr(slice.data)-uintptr(array) < p.Type.size {
+			w.Fail(&OverlapError{Parent: p.Owner.Reflect, Array: p.Field, Slice: view.Field})
+		}
+	}
 }
 
 //go:noinline
@@ -91,7 +104,7 @@ func (w *Walk) mapSlice(d *Draft, offset uintptr, p *Place, visit Visitor) {
 		w.atIndex(i)
 		if slot == nil {
 			w.mapPlaces(&elements, uintptr(i)*size, p.contents.places, visit)
-		} else if node := slot.load(unsafe.Add(slice.data, uintptr(i)*size)); node != nil {
+		} else if node := slot.load(unsafe.Add(slice.data, uintptr(i)*size)); node != nil || w.Blanks {
 			result := visit(node, slot)
 			if splice, ok := result.(Splice); ok {
 				if splices == nil {
@@ -132,12 +145,23 @@ func (w *Walk) splice(elements *Draft, slot *Place, splices map[int]Splice) Draf
 
 func (w *Walk) mapMap(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	entries, changed := SortedEntries(p.Type.valueAt(unsafe.Add(d.from, offset))), false
+	slot := p.onlySlot(reflect.Map)
 	for i := 0; i < len(entries) && !w.Halted; i++ {
 		if w.Trail != nil {
 			(*w.Trail)[len(*w.Trail)-1].Key = entries[i].Key.Interface()
 		}
 		value := Draft{from: entries[i].Value.Addr().UnsafePointer(), body: p.Type.Elem}
-		if w.mapPlaces(&value, 0, p.contents.places, visit); value.Changed() {
+		if slot == nil {
+			w.mapPlaces(&value, 0, p.contents.places, visit)
+		} else if node := slot.load(value.from); node != nil {
+			result := visit(node, slot)
+			if splice, ok := result.(Splice); ok && len(splice) == 0 {
+				entries[i].Value, changed = reflect.Value{}, true // which SetMapIndex leaves out
+			} else if !Same(result, node) {
+				w.storeAt(&value, 0, slot, result)
+			}
+		}
+		if value.Changed() {
 			entries[i].Value, changed = value.Edit(), true
 		}
 	}
@@ -152,14 +176,14 @@ func (w *Walk) mapMap(d *Draft, offset uintptr, p *Place, visit Visitor) {
 
 // load returns the node in the slot at the given address, or nil.
 func (p *Place) load(at unsafe.Pointer) any {
-	node := p.Type.load(at)
-	if IsNil(node) {
-		return nil
-	}
-	if p.filtered {
-		if _, ok := p.Family.Accepts(node); !ok {
-			return nil
+	if p.address != nil {
+		if p.boxed {
+			at = p.Type.clone(at)
 		}
+		return Identity{p.address.word, at}.Value()
 	}
-	return node
+	if node := p.Type.load(at); !IsNil(node) {
+		return node
+	}
+	return nil
 }

@@ -71,6 +71,9 @@ func (c *copier) detach(t *Type, p unsafe.Pointer) {
 				c.detach(f.Type, unsafe.Add(p, f.Offset))
 			}
 		}
+		for _, f := range t.linkFields {
+			c.detach(f.Type, unsafe.Add(p, f.Offset))
+		}
 	case reflect.Array:
 		c.detachEach(t.Elem, p, t.Reflect.Len())
 	case reflect.Pointer:
@@ -180,16 +183,6 @@ func (c *copier) delegate(t *Type, p unsafe.Pointer) bool {
 	}
 	*ordinary = t
 	return false
-}
-
-// isSentinel reports whether t points to an error or a context of the standard library, which
-// programs know by its address.
-func isSentinel(t *Type) bool {
-	if t.Kind != reflect.Pointer || t.Elem.Kind != reflect.Struct {
-		return false
-	}
-	pkg := t.Elem.Reflect.PkgPath()
-	return pkg == "errors" || pkg == "context"
 }
 
 // copyPayload hands v to copystructure, which is safe only for plain data and for types with a

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -22,30 +23,18 @@ type pair struct {
 const maxRecursion = 1000
 
 type comparer struct {
-	strict   bool
-	root     unsafe.Pointer // the Base of the replacement's root; nil if origins do not count
-	depth    int
-	revisits revisits[pair]
-	unequal  Differences
-	recent   *recentDifferences
-	later    []*deferred
-	resumed  *deferred
-}
-
-// deferred is a pair that was put off, below the deferred pair within.
-type deferred struct {
-	pair
-	within *deferred
+	strictness strictness
+	root       unsafe.Pointer // the Base of a replacement
+	depth      int
+	revisits   revisits[pair]
+	later      []pair
 }
 
 func (c *comparer) finish() bool {
 	for len(c.later) > 0 {
 		last := len(c.later) - 1
-		c.resumed, c.later = c.later[last], c.later[:last]
-		if !c.targets(c.resumed.pair) {
-			for d := c.resumed; d != nil; d = d.within {
-				c.remember(d.pair)
-			}
+		next := c.later[last]
+		if c.later = c.later[:last]; !c.targets(next) {
 			return false
 		}
 	}
@@ -60,7 +49,7 @@ func (c *comparer) dynamic(a, b any) bool {
 	t := TypeOf(a)
 	switch {
 	case t.Kind == reflect.Pointer && t.equal == nil:
-		return c.follow(pair{typ: t.Elem, a: x.data, b: y.data})
+		return c.strictness != shallow && c.follow(pair{typ: t.Elem, a: x.data, b: y.data})
 	case t.direct:
 		return c.values(t, t.storage(x.data), t.storage(y.data))
 	default:
@@ -74,22 +63,19 @@ func (c *comparer) follow(p pair) bool {
 	if p.a == p.b || p.a == nil || p.b == nil {
 		return p.a == p.b
 	}
-	if c.strict && c.knownToDiffer(p) {
+	if c.strictness == shallow && c.depth == maxShallowDepth {
 		return false
 	}
 	if c.revisits.due() && c.revisits.repeats(p) {
 		return true
 	}
 	if c.depth == maxRecursion {
-		c.later = append(c.later, &deferred{p, c.resumed})
+		c.later = append(c.later, p)
 		return true
 	}
 	c.depth++
 	equal := c.targets(p)
 	c.depth--
-	if !equal {
-		c.remember(p)
-	}
 	return equal
 }
 
@@ -117,7 +103,7 @@ func (c *comparer) values(t *Type, a, b unsafe.Pointer) bool {
 	if t.plain {
 		return bytesAt(a, t.size) == bytesAt(b, t.size)
 	}
-	if t.equal != nil && (t.Opaque || !c.strict) {
+	if t.equal != nil && (t.Opaque || c.strictness == loose) {
 		if t.Kind == reflect.Pointer && (pointerAt(a) == nil || pointerAt(b) == nil) {
 			return pointerAt(a) == pointerAt(b)
 		}
@@ -127,11 +113,14 @@ func (c *comparer) values(t *Type, a, b unsafe.Pointer) bool {
 	case reflect.Interface:
 		return c.dynamic(t.loadInterface(a), t.loadInterface(b))
 	case reflect.Struct:
-		return (!c.strict || c.extras(t, a, b)) && c.fields(t.byCost, a, b)
+		if c.strictness != loose {
+			return c.extras(t, a, b) && c.fields(t.byCost, a, b)
+		}
+		return c.fields(t.byCost, a, b) && (t.linking == nil || c.linkedChildren(t, a, b))
 	case reflect.String:
 		return *(*string)(a) == *(*string)(b)
 	case reflect.Pointer:
-		return c.follow(pair{typ: t.Elem, a: pointerAt(a), b: pointerAt(b)})
+		return pointerAt(a) == pointerAt(b) || c.strictness != shallow && c.follow(pair{typ: t.Elem, a: pointerAt(a), b: pointerAt(b)})
 	case reflect.Slice:
 		x, y := (*sliceHeader)(a), (*sliceHeader)(b)
 		return c.collections(pair{t.Elem, x.data, y.data, x.len}, x.len, y.len)
@@ -140,7 +129,7 @@ func (c *comparer) values(t *Type, a, b unsafe.Pointer) bool {
 	case reflect.Array:
 		return c.elements(t.Elem, a, b, t.Reflect.Len())
 	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
-		if !c.strict {
+		if c.strictness == loose {
 			return floatKey(t, a) == floatKey(t, b)
 		}
 	default:
@@ -163,9 +152,13 @@ func (c *comparer) fields(fields []Field, a, b unsafe.Pointer) bool {
 	return true
 }
 
+func (c *comparer) linkedChildren(t *Type, a, b unsafe.Pointer) bool {
+	return slices.EqualFunc(t.linkedChildren(a), t.linkedChildren(b), c.dynamic)
+}
+
 func (c *comparer) collections(p pair, lenA, lenB int) bool {
 	if lenA == 0 && lenB == 0 {
-		return !c.strict || (p.a == nil) == (p.b == nil)
+		return c.strictness == loose || (p.a == nil) == (p.b == nil)
 	}
 	return lenA == lenB && c.follow(p)
 }

@@ -23,9 +23,13 @@ type equality struct {
 }
 
 func (t *Type) fillEquality() {
-	if t.Opaque = registry.opaque[t.Reflect] || isHandle(t.Reflect); t.Opaque {
+	declared := registry.declared[t.Reflect]
+	switch t.Opaque = declared.opaque || isHandle(t.Reflect); {
+	case t.Opaque:
 		t.equality = t.comparedWithOperator()
-	} else {
+	case declared.ignored:
+		t.equality = equality{equal: func(_, _ unsafe.Pointer) bool { return true }, hash: func(unsafe.Pointer) uint64 { return 0 }}
+	default:
 		t.equality = t.comparedWithMethod()
 	}
 	t.seed = hashString(t.Reflect.String())
@@ -33,7 +37,7 @@ func (t *Type) fillEquality() {
 	case reflect.Array:
 		t.plain = t.Elem.plain
 	case reflect.Struct:
-		t.flatten()
+		t.flatten(declared.ignoredFields)
 		slices.SortStableFunc(t.byCost, func(a, b Field) int {
 			return compareBools(!IsScalar(a.Type.Kind), !IsScalar(b.Type.Kind))
 		})
@@ -47,15 +51,19 @@ func (t *Type) fillEquality() {
 }
 
 // flatten fills byCost, and adds to others, with the fields of each embedded struct that has no
-// equality or Base of its own.
-func (t *Type) flatten() {
+// equality, Base or children of its own.
+func (t *Type) flatten(ignored []string) {
 	for _, f := range t.Elements {
 		part := f.Type
-		if !f.Embedded || part.equal != nil || part.Family != nil && (t.Family == nil || f.Offset+part.Base.offset != t.Base.offset) {
+		ownBase := part.Family != nil && (t.Family == nil || f.Offset+part.Base.offset != t.Base.offset)
+		switch {
+		case slices.Contains(ignored, f.Name):
+			t.others = append(t.others, f)
+		case !f.Embedded || part.equal != nil || ownBase || part.linking != nil && part.linking != t.linking:
 			t.byCost = append(t.byCost, f)
-			continue
+		default:
+			t.byCost, t.others = appendShifted(t.byCost, part.byCost, f.Offset), appendShifted(t.others, part.others, f.Offset)
 		}
-		t.byCost, t.others = appendShifted(t.byCost, part.byCost, f.Offset), appendShifted(t.others, part.others, f.Offset)
 	}
 }
 
@@ -65,16 +73,6 @@ func appendShifted(fields, embedded []Field, offset uintptr) []Field {
 		fields = append(fields, f)
 	}
 	return fields
-}
-
-// isHandle reports whether r is one of the standard library's types that stand for an object
-// by its address, so that a copy of that object would be a damaged one.
-func isHandle(r reflect.Type) bool {
-	if r.Kind() == reflect.Pointer {
-		pkg := r.Elem().PkgPath()
-		return pkg == "os" && r.Elem().Name() == "File" || pkg == "reflect" && r.Implements(reflect.TypeFor[reflect.Type]()) || pkg == "internal/abi"
-	}
-	return r.PkgPath() == "unique" || r.PkgPath() == "weak"
 }
 
 // comparedWithOperator uses ==. Where that would panic, because an interface holds something

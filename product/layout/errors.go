@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,13 +10,22 @@ import (
 
 // ReplacementError reports a node that the field it was meant for cannot hold.
 type ReplacementError struct {
-	Parent reflect.Type // the struct that declares Field
+	Parent reflect.Type // the struct that declares Field, or nil at the root
 	Field  string
 	Want   reflect.Type // what the slot holds
 	Got    reflect.Type // nil for a nil replacement
+
+	family *Type // that would hold both the root and Got
 }
 
 func (e *ReplacementError) Error() string {
+	if e.Parent == nil {
+		got := "nil"
+		if e.Got != nil {
+			got = Of(e.Got).String()
+		}
+		return fmt.Sprintf("the root was passed as %s and cannot become %s: pass it as its family, as in TransformUp[%s]", Of(e.Want), got, cmp.Or(e.family, TypeFor[any]()))
+	}
 	slot := (&Place{Owner: Of(e.Parent), Field: e.Field}).Name()
 	switch want := Of(e.Want); e.Got {
 	case nil:
@@ -31,6 +41,22 @@ func (e *ReplacementError) Error() string {
 // Misfit returns the error for a node that p cannot hold.
 func Misfit(p *Place, node any) error {
 	return &ReplacementError{Parent: p.Owner.Reflect, Field: p.Field, Want: p.Type.Reflect, Got: reflect.TypeOf(node)}
+}
+
+// RootMisfit returns the error for a result that a root of type want cannot hold, though one of the family could.
+func RootMisfit(want, family *Type, node any) error {
+	return &ReplacementError{Want: want.Reflect, Got: reflect.TypeOf(node), family: family}
+}
+
+// OverlapError reports a slice that is a view of an array beside it, so that each slot would be visited twice.
+type OverlapError struct {
+	Parent       reflect.Type // the struct that declares Array
+	Array, Slice string
+}
+
+func (e *OverlapError) Error() string {
+	return fmt.Sprintf("%s.%s is the storage of the slice %s, so its items would be visited twice: "+
+		"tag it `tree:\"-\"`, or call treenode.NotChildren[%[1]s](%[2]q) from init", Of(e.Parent), e.Array, e.Slice)
 }
 
 // DepthError reports a tree that is deeper than MaxDepth, or that a rule keeps deepening.
@@ -51,9 +77,15 @@ type CycleError struct {
 	Fields []string
 	// Remedies are calls of which any one, made from init, would cut the cycle.
 	Remedies []string
+
+	siblings bool
 }
 
 func (e *CycleError) Error() string {
+	if e.siblings {
+		return fmt.Sprintf("the tree has a cycle through %s, as its nodes link to their parents and siblings: "+
+			"say how they list and adopt children, by calling %s from init", strings.Join(e.Fields, " -> "), e.Remedies[0])
+	}
 	return fmt.Sprintf("the tree has a cycle through %s: tag the field that points back `tree:\"-\"`, or call %s from init",
 		strings.Join(e.Fields, " -> "), strings.Join(e.Remedies, " or "))
 }
@@ -64,6 +96,7 @@ type runaway struct {
 	node   Identity
 	places []*Place // from the bottom up
 	closed bool     // places is exactly one lap of a cycle
+	entry  *Place   // the nearest field above that lap
 }
 
 func (r *runaway) explain() error {
@@ -76,17 +109,42 @@ func (r *runaway) explain() error {
 			*list = append(*list, item)
 		}
 	}
+	var linked *Type
 	for _, p := range slices.Backward(r.places) {
 		add(&e.Fields, p.Name())
-		if p.contents != nil && p.Type.Kind == reflect.Pointer {
+		if linked == nil && p.linksSiblings() {
+			linked = p.Owner
+		}
+		if p.Type.Kind == reflect.Pointer && (p.contents != nil || p.Role == Other && p.Type.Family == nil) {
 			add(&e.Remedies, fmt.Sprintf("product.Opaque[%s]()", p.Type))
 		}
 		if p.Field != "" {
-			add(&e.Remedies, fmt.Sprintf("treenode.NotChildren[%s](%q)", p.Owner, p.Field))
+			add(&e.Remedies, p.notChildren())
 		}
 	}
-	if e.Remedies == nil {
+	if linked != nil { // cutting links would leave a sibling as a child, which a replacement drops
+		e.siblings, e.Remedies = true, []string{fmt.Sprintf("treenode.Linked[%s](children, adopt)", linked)}
+	}
+	if e.Remedies == nil && r.entry != nil {
+		e.Remedies = []string{r.entry.notChildren()}
+	} else if e.Remedies == nil {
 		e.Remedies = []string{"treenode.NotChildren for the field that holds it"}
 	}
 	return e
+}
+
+func (p *Place) notChildren() string {
+	return fmt.Sprintf("treenode.NotChildren[%s](%q)", p.Owner, p.Field)
+}
+
+// linksSiblings reports whether the struct that declares p looks like one of a linked tree: it has
+// three or more fields of p's type, and the name of one says that it leads sideways.
+func (p *Place) linksSiblings() bool {
+	links, sideways := 0, false
+	for _, f := range p.Owner.Elements {
+		if name := strings.ToLower(f.Name); f.Type == p.Type {
+			links, sideways = links+1, sideways || strings.HasPrefix(name, "next") || strings.Contains(name, "sibling")
+		}
+	}
+	return links >= 3 && sideways
 }

@@ -2,7 +2,9 @@ package layout
 
 import (
 	"fmt"
+	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -19,14 +21,23 @@ const (
 // formatter writes a value as Scala writes a case class, within the limits above.
 type formatter struct {
 	strings.Builder
-	query Query // zero within payload, where nothing is a child
+	query Query // zero where nothing can be a child
+	other bool  // within a slot that holds no child
+	whole bool  // only depth is limited
 	depth int
 	cut   bool
 }
 
+func (f *formatter) room() int {
+	if f.whole {
+		return math.MaxInt32 - 1
+	}
+	return maxArgumentBytes
+}
+
 func (f *formatter) write(s string) {
 	if !f.cut {
-		s, f.cut = Truncate(s, maxArgumentBytes-f.Len())
+		s, f.cut = Truncate(s, f.room()-f.Len())
 		f.WriteString(s)
 		if f.cut {
 			f.WriteString("...")
@@ -38,22 +49,22 @@ func (f *formatter) value(p position, v reflect.Value) {
 	if f.cut {
 		return
 	}
-	if IsScalar(p.typ.Kind) && p.typ.Reflect.PkgPath() == "" && p.tag != tagInner {
-		f.write(scalarText(v))
+	if IsScalar(p.typ.Kind) && p.typ.Reflect.PkgPath() == "" && p.tag != tagInner && p.typ != f.query.Target {
+		f.write(f.scalarText(v))
 		return
 	}
-	query := f.query
+	query, other := f.query, f.other
 	f.depth++
-	defer func() { f.query, f.depth = query, f.depth-1 }()
+	defer func() { f.query, f.other, f.depth = query, other, f.depth-1 }()
 	verdict := ignore
-	if query.Family != nil {
+	if query.Roles != 0 {
 		verdict = query.judge(p)
 	}
-	if verdict == take && query.isChild(v) || query.Family != nil && p.tag == tagInner {
+	if verdict == take && query.isChild(p, v) || query.Roles != 0 && !other && p.tag == tagInner {
 		f.write("_")
 		return
 	}
-	if verdict != descend {
+	if f.other = other || verdict == take; verdict == ignore {
 		f.query = Query{}
 	}
 	switch t := p.typ; {
@@ -66,7 +77,8 @@ func (f *formatter) value(p position, v reflect.Value) {
 			f.write("<" + t.String() + ">")
 		}
 	case t.Kind == reflect.Interface:
-		f.value(position{typ: Of(v.Elem().Type())}, Addressable(v.Elem()))
+		held := TypeOf(v.Interface())
+		f.value(position{typ: held, guest: held.Package() != query.Home}, Addressable(v.Elem()))
 	case t.Option || !f.ownText(p, v):
 		f.parts(p, v)
 	}
@@ -82,10 +94,10 @@ func (f *formatter) ownText(p position, v reflect.Value) bool {
 	}
 	switch v.Interface().(type) {
 	case fmt.Stringer, error:
-		if f.query.Family != nil && f.query.hasSlots(p) {
+		if f.query.Roles != 0 && f.query.hasChildSlots(p) {
 			return false
 		}
-		text, _ := Truncate(fmt.Sprint(v.Interface()), maxArgumentBytes+1)
+		text, _ := Truncate(fmt.Sprint(v.Interface()), f.room()+1)
 		f.write(Printable(text))
 		return true
 	default:
@@ -93,10 +105,11 @@ func (f *formatter) ownText(p position, v reflect.Value) bool {
 	}
 }
 
-func (q Query) hasSlots(p position) bool {
+// hasChildSlots reports whether the type at p declares slots of the family.
+func (q Query) hasChildSlots(p position) bool {
 	registry.Lock()
 	defer registry.Unlock()
-	return newSearch(q).finds(p)
+	return slices.ContainsFunc(q.parts(p), newSearch(Query{Holder: q.Holder, Roles: Child}).finds)
 }
 
 func (f *formatter) parts(p position, v reflect.Value) {
@@ -105,7 +118,7 @@ func (f *formatter) parts(p position, v reflect.Value) {
 		f.value(p.elem(), Open(v.Field(0)))
 	case t.Option:
 		f.write("None")
-	case t.Opaque && !IsScalar(t.Kind):
+	case (t.Opaque || t.unsearched) && !IsScalar(t.Kind):
 		f.write("<" + t.String() + ">")
 	case t.Kind == reflect.Pointer:
 		f.value(p.elem(), v.Elem())
@@ -127,14 +140,14 @@ func (f *formatter) parts(p position, v reflect.Value) {
 			f.value(p.elem(), entries[i].Value)
 		})
 	default:
-		f.write(scalarText(v))
+		f.write(f.scalarText(v))
 	}
 }
 
 func (f *formatter) element(p position, v reflect.Value) func(int) {
 	return func(i int) {
 		field := p.typ.Elements[i]
-		f.value(p.field(field), Open(v.Field(field.Index)))
+		f.value(f.query.field(p, field), Open(v.Field(field.Index)))
 	}
 }
 
@@ -144,7 +157,7 @@ func (f *formatter) list(open, end string, n int, item func(int)) {
 		if i > 0 {
 			f.write(", ")
 		}
-		if n > maxListItems && i == maxListItems-1 {
+		if !f.whole && n > maxListItems && i == maxListItems-1 {
 			f.write(fmt.Sprintf("... %d more fields", n-i))
 			break
 		}
@@ -153,10 +166,10 @@ func (f *formatter) list(open, end string, n int, item func(int)) {
 	f.write(end)
 }
 
-func scalarText(v reflect.Value) string {
+func (f *formatter) scalarText(v reflect.Value) string {
 	switch {
 	case v.Kind() == reflect.String:
-		text, _ := Truncate(v.String(), maxArgumentBytes+1)
+		text, _ := Truncate(v.String(), f.room()+1)
 		return Printable(text)
 	case v.Kind() == reflect.Bool:
 		return strconv.FormatBool(v.Bool())

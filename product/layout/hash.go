@@ -13,7 +13,7 @@ import (
 // Hash implements product.Hash.
 func Hash(v any) uint64 { return hashAll(v, false) }
 
-// Checksum is Hash without regard to Equal and Hash methods, for noticing changes in place.
+// Checksum implements product.Checksum.
 func Checksum(v any) uint64 { return hashAll(v, true) }
 
 func hashAll(v any, noMethods bool) uint64 {
@@ -112,7 +112,7 @@ func (h *hasher) target(r reference) uint64 {
 		return h.value(r.typ, r.at)
 	case mapLength:
 		var sum uint64
-		key := Of(r.typ.Reflect.Key())
+		key := r.typ.key
 		for it := mapAt(r.typ, r.at).MapRange(); it.Next(); {
 			entry := h.value(r.typ.Elem, addressOfCopy(it.Value()))
 			if IsScalar(key.Kind) && key.equal == nil {
@@ -120,7 +120,7 @@ func (h *hasher) target(r reference) uint64 {
 			} else {
 				entry = mix(hashComparable(it.Key().Interface()), entry)
 			}
-			sum += entry
+			sum += mix(entry, entry>>32) // mixed once, small keys are nearly linear, and their sums collide
 		}
 		return sum
 	default:
@@ -133,8 +133,8 @@ func (h *hasher) value(t *Type, p unsafe.Pointer) uint64 {
 	switch {
 	case t.Kind == reflect.Pointer && (h.byAddress || pointerAt(p) == nil):
 		return uint64(uintptr(pointerAt(p)))
-	case h.noMethods && t.Reflect == timeType: // its Location fills itself in on first use
-		return uint64((*time.Time)(p).UnixNano())
+	case h.noMethods && t.Kind == reflect.Struct && t.Reflect != timeType && (t.live || t.guarded && t.Family == nil):
+		return 0
 	case t.hash != nil && (t.Opaque || !h.noMethods):
 		return t.hash(p)
 	}
@@ -146,6 +146,11 @@ func (h *hasher) value(t *Type, p unsafe.Pointer) uint64 {
 		for i := range t.byCost {
 			f := &t.byCost[i]
 			sum = mix(sum, h.value(f.Type, unsafe.Add(p, f.Offset)))
+		}
+		if t.linking != nil {
+			for _, child := range t.linkedChildren(p) {
+				sum = mix(sum, h.dynamic(child))
+			}
 		}
 		return sum
 	case reflect.String:

@@ -3,7 +3,6 @@ package layout
 import (
 	"errors"
 	"reflect"
-	"slices"
 
 	"github.com/mitchellh/reflectwalk"
 )
@@ -11,19 +10,18 @@ import (
 // Scanner looks through payload for nodes that no traversal would reach. It remembers what it
 // has seen, so payload that many nodes share is read once.
 type Scanner struct {
-	// Families are the families whose nodes must not be in payload.
-	Families []*Type
-
 	queue []reflect.Value
 	seen  map[reference]bool
 }
 
-// Find returns the type of a node within payload, or nil.
+// Find returns the type of a node within the content of a Hidden slot, or nil.
 //
 // reflectwalk does not notice cycles and panics on an unsafe.Pointer, so it is given one level
 // at a time, and the next level waits in a queue.
-func (s *Scanner) Find(payload any) (*Type, error) {
-	s.queue = append(s.queue[:0], reflect.ValueOf(payload))
+func (s *Scanner) Find(payload any, slot *Place) (*Type, error) {
+	if s.queue = append(s.queue[:0], reflect.ValueOf(payload)); slot.keys {
+		s.queue = s.queue[0].MapKeys()
+	}
 	for len(s.queue) > 0 {
 		v := s.queue[0]
 		s.queue = s.queue[1:]
@@ -35,10 +33,10 @@ func (s *Scanner) Find(payload any) (*Type, error) {
 		}
 		t := Of(v.Type())
 		switch {
-		case t.Opaque || t.Nilable() && v.IsNil():
-		case slices.ContainsFunc(s.Families, t.Joins):
+		case t.Opaque || t.unsearched || t.Nilable() && v.IsNil():
+		case t.Family != nil || t.declares(slot.Holder.Family) || t.declares(slot.Holder.Held):
 			return t, nil
-		case !s.repeats(t, v):
+		case !t.live && !t.guarded && t.mayHoldNodes(slot.Holder.Family) && !s.repeats(t, v):
 			if err := reflectwalk.Walk(v.Interface(), (*level)(s)); err != nil && !errors.Is(err, errLevelDone) {
 				return nil, err
 			}

@@ -9,6 +9,7 @@ type Link struct {
 	offset uintptr        // of a Direct slot's data word, or of any other place
 	word   unsafe.Pointer // the type word of slots that hold pointers
 	Form   Form
+	isAny  bool    // the slot's first word is a type, and no method table
 	size   uintptr // of a slot
 	body   *Type   // of the node
 	slot   *Place  // the place itself, or each element of a List
@@ -20,14 +21,14 @@ type Queries [3]Query
 
 // Links returns the first of the [Type.Places] of the queries.
 func (t *Type) Links(queries Queries) *Link {
-	return t.links.get(queries, func() *Link { return t.compileLinks(queries) })
+	return t.links.Get(queries, func() *Link { return t.compileLinks(queries) })
 }
 
 func (t *Type) compileLinks(queries Queries) *Link {
 	var first *Link
 	last := &first
 	for _, q := range queries {
-		if q == (Query{}) {
+		if q.Roles == 0 {
 			continue
 		}
 		places := t.Places(q)
@@ -49,7 +50,7 @@ func (t *Type) linkTo(p *Place) Link {
 		l.slot = p.listSlot()
 	case General:
 	}
-	l.word, l.size = l.slot.word, l.slot.Type.size
+	l.word, l.size, l.isAny = l.slot.word, l.slot.Type.size, l.slot.Type.isAny()
 	return l
 }
 

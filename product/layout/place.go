@@ -13,8 +13,10 @@ type Place struct {
 	Role   Role
 	// Type is the type of the slot or container.
 	Type *Type
-	// Family is the family of the nodes in the slot. For Inner it is a guess that a Base overrules.
-	Family *Type
+	// Holder holds what is in the slot. For Inner its family is a guess that a Base overrules.
+	Holder Holder
+	// Trusted says that whatever the slot holds is a node.
+	Trusted bool
 	// Owner is the struct that declares Field, the innermost field on the way to the place.
 	Owner *Type
 	Field string
@@ -22,7 +24,11 @@ type Place struct {
 	Path string
 
 	contents *contents // nil for a slot
-	filtered bool      // the slot can hold values outside Family, which are payload
+	linked   *Type     // the struct whose own funcs list the slots
+	address  *Type     // the pointer to Type, if the slot yields that
+	boxed    bool      // it must then be the address of a copy
+	keys     bool      // the slot is a map, and stands for its keys
+	views    []*Place  // the slices beside an array that could be views of it
 }
 
 // Form tells the two kinds of place that nearly all trees are made of from the rest.
@@ -31,7 +37,7 @@ type Form uint8
 // The forms of places.
 const (
 	General Form = iota // only a Visitor can reach its nodes
-	Direct              // a slot that holds an interface with methods, or a pointer
+	Direct              // a slot that holds an interface or a pointer
 	List                // a slice of Direct slots
 )
 
@@ -44,19 +50,21 @@ type contents struct {
 
 // Places returns where the query's slots sit in a node of type t, in field order.
 func (t *Type) Places(q Query) []Place {
-	return t.places.get(q, func() []Place { return t.compilePlaces(q) })
+	return t.places.Get(q, func() []Place { return t.compilePlaces(q) })
 }
 
 func (t *Type) compilePlaces(q Query) []Place {
 	registry.Lock()
 	defer registry.Unlock()
-	var places []Place
-	if !t.Opaque && (q.Role != Held || q.Target != nil) {
-		c := placeCompiler{q, map[contentsKey]*contents{}}
-		places = c.add(nil, position{typ: t.Body(), embedded: true}, Place{Owner: t.Body()})
+	if t.Opaque || t.unsearched {
+		return nil
 	}
-	if t.direct && t.Kind != reflect.Pointer && len(places) > 0 {
-		places[0].Form = General // the node is its own only slot, and has no memory to point into
+	c := placeCompiler{q, map[contentsKey]*contents{}}
+	places := c.within(q.top(t), Place{Owner: t.Body()})
+	if t.direct && t.Kind != reflect.Pointer {
+		for i := range places {
+			places[i].Form = General // the node is one pointer, and has no memory to point into
+		}
 	}
 	return places
 }
@@ -72,58 +80,92 @@ type placeCompiler struct {
 	contents map[contentsKey]*contents
 }
 
-// add appends the places within p, whose offset and names are in at.
-func (c placeCompiler) add(places []Place, p position, at Place) []Place {
-	if !newSearch(c.query).finds(p) {
-		return places
-	}
-	t := p.typ
-	at.Type, at.Role = t, c.query.Role
-	switch {
-	case c.query.judge(p) == take:
-		return append(places, c.slot(at))
-	case t.Kind == reflect.Struct && !t.Option:
-		for _, f := range t.Elements {
-			part := Place{offset: at.offset + f.Offset, Owner: t, Field: f.Name, Path: at.Path}
-			if !f.Embedded {
-				part.Path += "." + f.Name
+// within returns the places in one piece of memory: a node, or an element of a container.
+func (c placeCompiler) within(p position, at Place) []Place {
+	places := c.add(nil, p, at)
+	for i := range places {
+		for j := range places {
+			if array, slice := &places[i], &places[j]; array.Type.Kind == reflect.Array && slice.Type.Kind == reflect.Slice && array.Type.Elem == slice.Type.Elem {
+				array.views = append(array.views, slice)
 			}
-			places = c.add(places, p.field(f), part)
 		}
-		return places
-	default:
-		at.contents = c.contentsOf(p.elem(), at)
-		if slot := at.listSlot(); slot != nil && slot.Form == Direct {
-			at.Form = List
-		}
-		return append(places, at)
 	}
+	return places
 }
 
-func (c placeCompiler) slot(at Place) Place {
-	t := at.Type
-	at.Family = c.query.wanted()
-	if at.Role == Inner && c.query.Target != nil {
-		at.Family = c.query.Target
-	} else if at.Role == Payload || at.Role == Inner && !t.Joins(at.Family) {
-		at.Family = t
+// add appends the places within p, whose offset and names are in at.
+func (c placeCompiler) add(places []Place, p position, at Place) []Place {
+	q, t := c.query, p.typ
+	if !newSearch(q).finds(p) {
+		return places
 	}
-	at.filtered = !t.AssignableTo(at.Family)
-	if at.Family.Kind != reflect.Interface && !at.filtered {
-		at.Type = at.Family // a slot of a named pointer type yields nodes of the family's own type
+	at.Type, at.Holder = t, q.Holder
+	switch {
+	case q.judge(p) == take && q.Roles == Hidden:
+		at.Role = Hidden
+		return append(places, at)
+	case q.judge(p) == take:
+		return append(places, c.slot(p, q.roleAt(p), at))
+	case q.Roles&Pointer != 0 && t.Kind == reflect.Pointer && t.Elem.Kind == reflect.Struct && t.Package() == q.Home && !p.closed && p.tag == tagNone:
+		return append(places, c.slot(p, Other, at))
+	case t.Elem == nil:
+		return c.addFields(places, p, at)
+	case q.hidesKeys(p):
+		keys := at
+		keys.Role, keys.keys = Hidden, true
+		places = append(places, keys)
 	}
-	if !at.filtered && (t.hasMethods || t.Kind == reflect.Pointer) {
+	if at.contents = c.contentsOf(p.elem(), at); at.listSlot() != nil && at.listSlot().Form == Direct {
+		at.Form = List
+	}
+	return append(places, at)
+}
+
+func (c placeCompiler) addFields(places []Place, p position, at Place) []Place {
+	for _, f := range p.typ.Elements {
+		part := Place{offset: at.offset + f.Offset, Owner: p.typ, Field: f.Name, Path: at.Path}
+		if !f.Embedded {
+			part.Path += "." + f.Name
+		}
+		places = c.add(places, c.query.field(p, f), part)
+	}
+	if c.query.lists(p) {
+		at.linked, at.Type, at.Role, at.Trusted = p.typ, compile(p.typ.linking.family), Child, true
+		at.Owner, at.Field, at.Path = p.typ, "", at.Path+".children"
+		places = append(places, at)
+	}
+	return places
+}
+
+func (c placeCompiler) slot(p position, role Role, at Place) Place {
+	q, t := c.query, p.typ
+	member := t.Joins(q.Family) || t.Joins(q.Held)
+	at.Role, at.Trusted = role, member || t.sealed || role == Inner && !t.isAny()
+	if role == Inner && !t.declares(q.Family) {
+		at.Holder.Family, at.Holder.Held = t, nil
+	}
+	switch {
+	case q.byAddress(t):
+		at.address, at.boxed = compile(reflect.PointerTo(t.Reflect)), p.boxed
+	case t.Joins(q.Family) && q.Family.Kind != reflect.Interface:
+		at.Type = q.Family // a slot of a named pointer type yields nodes of the family's own type
+	}
+	// A traversal knows a Direct slot by its first word alone, which must then settle all of the above.
+	if role != Inner && (t.hasMethods || t.Kind == reflect.Pointer || t.isAny() && !member) {
 		at.Form, at.word = Direct, at.Type.word
 	}
 	return at
 }
 
 // listSlot returns the slot that each element of p is, or nil if p is not a slice of slots.
-func (p *Place) listSlot() *Place {
-	if p.Type.Kind != reflect.Slice || p.contents == nil || len(p.contents.places) != 1 {
+func (p *Place) listSlot() *Place { return p.onlySlot(reflect.Slice) }
+
+// onlySlot returns the slot that each element of p is, or nil if p is not such a container of the given kind.
+func (p *Place) onlySlot(kind reflect.Kind) *Place {
+	if p.Type.Kind != kind || p.contents == nil || p.contents.open || len(p.contents.places) != 1 {
 		return nil
 	}
-	if first := &p.contents.places[0]; first.contents == nil && first.Path == "" && first.Type.size == p.Type.Elem.size {
+	if first := &p.contents.places[0]; first.contents == nil && first.linked == nil && first.Path == "" && first.Type.size == p.Type.Elem.size {
 		return first
 	}
 	return nil
@@ -137,7 +179,7 @@ func (c placeCompiler) contentsOf(elem position, at Place) *contents {
 	}
 	fresh := &contents{open: true}
 	c.contents[key] = fresh
-	fresh.places = c.add(nil, elem, Place{Owner: at.Owner, Field: at.Field})
+	fresh.places = c.within(elem, Place{Owner: at.Owner, Field: at.Field})
 	fresh.open = false
 	return fresh
 }

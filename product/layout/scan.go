@@ -99,12 +99,15 @@ func (c Cell) Blank() bool { return c.data == nil }
 
 // node returns the node in c, a cell of l.
 func (l *Link) node(c Cell) Identity {
-	if l.word != nil {
+	if l.word != nil || l.isAny {
 		return Identity{c.word, c.data}
 	}
 	var v any = *(*methodful)(unsafe.Pointer(&c))
 	return *(*Identity)(unsafe.Pointer(&v))
 }
+
+// Slot returns the slot last taken.
+func (s *Scan) Slot() *Place { return s.link.slot }
 
 // Node returns the node in the slot last taken.
 func (s *Scan) Node() Identity { return s.link.node(s.Cell()) }

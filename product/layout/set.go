@@ -31,6 +31,9 @@ func (b *Bits) HasFlag(i uint) bool { return b.low[0]&(1<<i) != 0 }
 // AddFlag is Add for an i below 64.
 func (b *Bits) AddFlag(i uint) { b.low[0] |= 1 << i }
 
+// RemoveFlag undoes AddFlag.
+func (b *Bits) RemoveFlag(i uint) { b.low[0] &^= 1 << i }
+
 // Intersects reports whether b and other have a member in common.
 func (b *Bits) Intersects(other *Bits) bool {
 	x, y := &b.low, &other.low

@@ -42,7 +42,11 @@ func cloneList[E any](list *sliceHeader) sliceHeader {
 }
 
 func (w *Walk) storeIn(at unsafe.Pointer, p *Place, node any) {
-	if !p.Type.store(at, node) {
+	switch {
+	case p.address != nil && !IsNil(node) && TypeOf(node) == p.address:
+		p.Type.valueAt(at).SetZero()
+		p.Type.copyInto(at, IdentityOf(node).data)
+	case !p.Type.store(at, node):
 		w.Fail(Misfit(p, node))
 	}
 }

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"reflect"
+	"unique"
 	"unsafe"
 )
 
@@ -13,7 +14,7 @@ type Type struct {
 	Kind    reflect.Kind
 	// Elem is what a pointer, slice, array, map or Option holds.
 	Elem *Type
-	// Elements are a struct's fields, less its Base, blank fields and those tagged product:"-".
+	// Elements are a struct's fields, less its Base, locks, links, blank fields and those tagged product:"-".
 	Elements []Field
 	// Family is the T of the treenode.Base[T] in this struct, or in the struct pointed to.
 	Family *Type
@@ -27,23 +28,52 @@ type Type struct {
 	Option bool
 
 	name       string
+	pkg        Package
+	key        *Type // of a map
 	size       uintptr
 	word       unsafe.Pointer // the type word in an any
 	direct     bool           // an interface holds the value itself and not a pointer to it
 	hasMethods bool           // an interface with methods
-	others     []Field        // fields tagged product:"-"
+	sealed     bool           // an interface with an unexported method, the usual mark of a family
+	hasBase    bool           // somewhere in its own memory
+	hasLock    bool           // likewise
+	guarded    bool           // a struct with a field of package sync or sync/atomic
+	live       bool           // see isLive
+	unsearched bool           // see isUnsearched
+	fields     []Field        // all but blank ones
+	others     []Field        // the fields that only a strict comparison sees
 	copyPlan   *copyPlan      // of a struct that is small or has a Base
 	telltale   uintptr        // see findTelltale
 
 	equality
 
+	// inheritedLinking was declared for this struct or for one that it embeds. It is also the
+	// struct's linking if a pointer to the struct is of its family.
+	inheritedLinking, linking *linking
+	linkFields                []Field
+	pointerWord               unsafe.Pointer // of a struct with a linking
+
 	filled    bool
 	searched  bool // some list of places depends on this struct's tags
 	accepted  *Table[acceptance]
-	places    cache[Query, []Place]
-	links     cache[Queries, *Link]
-	arguments cache[*Type, []argumentField] // by family
+	mentions  Cache[struct{}, []*Type]
+	places    Cache[Query, []Place]
+	links     Cache[Queries, *Link]
+	arguments Cache[*Type, []argumentField] // by family
 }
+
+// Package is an import path that compares quickly. That of an unnamed or predeclared type is zero.
+type Package unique.Handle[string]
+
+func packageAt(path string) Package {
+	if path == "" {
+		return Package{}
+	}
+	return Package(unique.Make(path))
+}
+
+// Package returns the package of t, or of the type that it points to.
+func (t *Type) Package() Package { return t.Body().pkg }
 
 // Field is one field of a struct.
 type Field struct {
@@ -53,6 +83,7 @@ type Field struct {
 	Offset   uintptr
 	Embedded bool
 	tag      treeTag
+	private  Package // that alone can name the field
 }
 
 // treeTag is the value of a field's tree tag.
@@ -170,6 +201,8 @@ func (t *Type) load(p unsafe.Pointer) any {
 		return nil
 	case t.direct:
 		return Identity{t.word, pointerAt(p)}.Value()
+	case t.hasBase || t.hasLock:
+		return Identity{t.word, t.clone(p)}.Value()
 	default:
 		return t.valueAt(p).Interface()
 	}

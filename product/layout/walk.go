@@ -2,6 +2,7 @@ package layout
 
 import (
 	"math/bits"
+	"reflect"
 )
 
 // MaxDepth is the deepest level of nodes that a Walk enters.
@@ -24,6 +25,10 @@ type Walk struct {
 	Depth uint
 	// Trail, when not nil, holds the steps from the root to the slot being visited.
 	Trail *[]Step
+	// Blanks has a Visitor called with nil for each nil slot that is General.
+	Blanks bool
+	// Relinking makes every linked node anew, so that no link leads out of the result.
+	Relinking bool
 
 	nesting   int
 	err       error
@@ -39,7 +44,10 @@ type Step struct {
 }
 
 // InList reports whether the step leads straight to a node in a slice, where a [Splice] fits.
-func (s Step) InList() bool { return s.Place.listSlot() != nil }
+func (s Step) InList() bool { return s.Place.listSlot() != nil || s.Place.linked != nil }
+
+// InMap reports whether the step leads straight to a map's value, where an empty [Splice] fits.
+func (s Step) InMap() bool { return s.Place.onlySlot(reflect.Map) != nil }
 
 // Fail halts the walk with err, unless it has failed already.
 func (w *Walk) Fail(err error) {
@@ -90,5 +98,7 @@ func (w *Walk) unwind(node Identity, last *Place) {
 	if r := w.runaway; r != nil && !r.closed {
 		r.places = append(r.places, last)
 		r.closed = node != Identity{} && node == r.node
+	} else if r != nil && r.entry == nil && last.Field != "" {
+		r.entry = last
 	}
 }

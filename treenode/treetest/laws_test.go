@@ -114,15 +114,15 @@ func TestCheckLawsFindsWhatBreaksThem(t *testing.T) {
 	setFlag(t, "rapid.seed", "1")
 	setFlag(t, "rapid.checks", "20")
 	for want, leaves := range map[string][]suspect{
-		"validity does not hold: treenode: treetest_test.hides.Value hides": {&hides{Value: &list{}}},
-		"but the Base declares zoo.Node":                                    {&foreignBase{}},
-		"equality does not hold: the tree does not equal a copy":            {&byAddress{}},
-		"but their hashes differ":                                           {&caseless{Name: "a"}, &caseless{Name: "A"}},
-		"but not the other way round":                                       {&atMost{}},
-		"but not all that the second equals":                                {&near{}},
-		"a copy of the tree has another hash":                               {&unsteadyHash{}},
-		"deep copy does not hold":                                           {&uncopyable{}},
-		"pruning does not hold: pruning by random misses":                   {&fickle{}},
+		"validity does not hold: treenode: map[*treetest_test.list]bool hides": {&hides{Value: map[*list]bool{{}: true}}},
+		"but the Base declares zoo.Node":                                       {&foreignBase{}},
+		"equality does not hold: the tree does not equal a copy":               {&byAddress{}},
+		"but their hashes differ":                                              {&caseless{Name: "a"}, &caseless{Name: "A"}},
+		"but not the other way round":                                          {&atMost{}},
+		"but not all that the second equals":                                   {&near{}},
+		"a copy of the tree has another hash":                                  {&unsteadyHash{}},
+		"deep copy does not hold":                                              {&uncopyable{}},
+		"pruning does not hold: pruning by random misses":                      {&fickle{}},
 	} {
 		t.Run(want, func(t *testing.T) {
 			message := failureOf(t, func(t rapid.TB) bool {

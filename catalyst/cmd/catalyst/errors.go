@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/sqlerr"
-	"github.com/treekit/treekit/product/layout"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -35,6 +34,6 @@ func pointAt(at treenode.Origin) string {
 	if runes := []rune(after); len(runes) > contextRunes {
 		after = string(runes[:contextRunes]) + "..."
 	}
-	shown := func(text string) string { return layout.Printable(strings.ReplaceAll(text, "\t", "    ")) }
+	shown := func(text string) string { return treenode.Printable(strings.ReplaceAll(text, "\t", "    ")) }
 	return shown(before+after) + "\n" + strings.Repeat(" ", displayWidth(shown(before))) + "^\n"
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
-	"github.com/treekit/treekit/product/layout"
+	"github.com/treekit/treekit/treenode"
 )
 
 func newRunCommand() *cobra.Command {
@@ -128,7 +128,7 @@ func printGrid(w io.Writer, q *catalyst.QueryExecution, rows []types.Row) error 
 	widths := make([]int, len(schema.Fields))
 	for _, line := range lines {
 		for i := range line {
-			line[i] = layout.Printable(line[i])
+			line[i] = treenode.Printable(line[i])
 			widths[i] = max(widths[i], displayWidth(line[i]))
 		}
 	}

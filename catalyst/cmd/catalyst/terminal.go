@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/treekit/treekit/catalyst/rules/trace"
-	"github.com/treekit/treekit/product/layout"
+	"github.com/treekit/treekit/treenode"
 )
 
 func isTerminal(stream any) bool {
@@ -44,15 +44,15 @@ func (w inertWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// escapeControls is layout.Printable for a text whose line breaks and tabs are to stay.
+// escapeControls is treenode.Printable for a text whose line breaks and tabs are to stay.
 func escapeControls(text string) string {
 	var b strings.Builder
 	for {
 		end := strings.IndexAny(text, "\n\t")
 		if end < 0 {
-			return b.String() + layout.Printable(text)
+			return b.String() + treenode.Printable(text)
 		}
-		b.WriteString(layout.Printable(text[:end]))
+		b.WriteString(treenode.Printable(text[:end]))
 		b.WriteByte(text[end])
 		text = text[end+1:]
 	}

@@ -38,7 +38,7 @@ func BuildAndStreamed[V any](side BuildSide, left, right V) (build, streamed V) 
 // and Condition is true.
 type Join struct {
 	LeftKeys, RightKeys []expressions.Expression
-	JoinType            plans.JoinType
+	JoinType            plans.JoinType `tree:"-"`
 	// Condition is nil if the keys say it all.
 	Condition   expressions.Expression
 	Left, Right SparkPlan

@@ -132,7 +132,7 @@ type LocalTableScan struct {
 	Node
 	fused
 	Attributes []*expressions.AttributeReference
-	Rows       []types.Row
+	Rows       []types.Row `tree:"-"`
 }
 
 // Output returns Attributes.

@@ -1,14 +1,11 @@
 package trace
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/treekit/treekit/product"
-	"github.com/treekit/treekit/product/layout"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -24,7 +21,7 @@ type document struct {
 	Sources []pageSource `json:"sources,omitempty"`
 
 	families families // of the trace that is being added
-	nodeIDs  map[layout.Identity]int
+	nodeIDs  map[product.Identity]int
 	textIDs  map[string]int
 }
 
@@ -76,7 +73,7 @@ func (d *document) add(t *Trace) {
 	if d.textIDs == nil {
 		d.textIDs = map[string]int{}
 	}
-	d.families, d.nodeIDs = t.families, map[layout.Identity]int{}
+	d.families, d.nodeIDs = t.families, map[product.Identity]int{}
 	added := pageTrace{Title: t.Title, Pruning: t.Pruning}
 	if t.Failure != nil {
 		added.Failure = t.Failure.Error()
@@ -97,18 +94,18 @@ func (d *document) text(text string) int {
 }
 
 func (d *document) node(n any) int {
-	if layout.IsNil(n) {
+	if isNil(n) {
 		return noNode
 	}
-	if id, known := d.nodeIDs[layout.IdentityOf(n)]; known {
+	if id, known := d.nodeIDs[product.IdentityOf(n)]; known {
 		return id
 	}
-	d.nodeIDs[layout.IdentityOf(n)] = noNode // until it is done, so that a pointer back to it is left out
+	d.nodeIDs[product.IdentityOf(n)] = noNode // until it is done, so that a pointer back to it is left out
 	family := d.families.of(n)
 	inner, children := family.parts(n)
-	line, cut := layout.Truncate(family.line(n), maxLineBytes)
-	if cut {
-		line += "..."
+	line := family.line(n)
+	if len(line) > maxLineBytes {
+		line = strings.ToValidUTF8(line[:maxLineBytes], "") + "..."
 	}
 	added := pageNode{
 		Name:      d.text(treenode.NodeName(n)),
@@ -119,7 +116,7 @@ func (d *document) node(n any) int {
 		Arguments: d.arguments(n, family),
 		Origin:    d.origin(treenode.OriginOf(n)),
 	}
-	d.nodeIDs[layout.IdentityOf(n)], d.Nodes = len(d.Nodes), append(d.Nodes, added)
+	d.nodeIDs[product.IdentityOf(n)], d.Nodes = len(d.Nodes), append(d.Nodes, added)
 	return len(d.Nodes) - 1
 }
 
@@ -132,53 +129,30 @@ func (d *document) nodes(list []any) (ids []int) {
 	return ids
 }
 
-// arguments returns a node's elements, with those of its embedded structs in their places.
-func (d *document) arguments(n any, family Family) []pageArgument {
-	printed := sync.OnceValue(func() []layout.Argument { // Many nodes hold only nodes, and never need it.
-		return slices.Collect(layout.TypeOf(n).Arguments(n, layout.Of(family.nodeType())))
-	})
-	var (
-		all []pageArgument
-		add func(owner any)
-	)
-	add = func(owner any) {
-		for i, field := range layout.TypeOf(owner).Body().Elements {
-			value := product.Element(owner, i)
-			if field.Embedded && field.Type.Kind == reflect.Struct {
-				add(value)
-				continue
-			}
-			var held []any
-			if !field.Skipped() { // Such a field may point back up the tree.
-				held = d.families.nodesIn(reflect.ValueOf(value))
-			}
-			text := ""
-			if held == nil {
-				text = argumentText(field, value, printed())
-			}
-			all = append(all, pageArgument{d.text(field.Name), d.text(text), d.nodes(held)})
+func (d *document) arguments(n any, family Family) (all []pageArgument) {
+	for _, e := range family.elements(n) {
+		var held []any
+		if !e.Skipped {
+			held = d.families.nodesIn(reflect.ValueOf(e.Value))
 		}
+		text := ""
+		if held == nil {
+			text = e.String()
+		}
+		all = append(all, pageArgument{d.text(e.Name), d.text(text), d.nodes(held)})
 	}
-	add(n)
 	return all
 }
 
-// argumentText names an opaque value by its type, unless it prints itself: the insides of such a thing
-// as a table or a connection may be rows or secrets, and a page is passed around.
-func argumentText(field layout.Field, value any, printed []layout.Argument) string {
-	if _, printsItself := value.(fmt.Stringer); !printsItself && value != nil && (field.Type.Opaque || layout.TypeOf(value).Opaque) {
-		return fmt.Sprintf("%T", value)
-	}
-	if at := slices.IndexFunc(printed, func(a layout.Argument) bool { return a.Name == field.Name }); at >= 0 {
-		return printed[at].Text
-	}
-	return ""
+func isNil(n any) bool {
+	v := reflect.ValueOf(n)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
 // nodesIn returns v if it is a node, and the nodes in it if it is a list of them or of such lists.
 func (all families) nodesIn(v reflect.Value) (nodes []any) {
 	switch {
-	case !v.IsValid() || layout.IsNil(v.Interface()):
+	case !v.IsValid() || isNil(v.Interface()):
 	case all.of(v.Interface()) != nil:
 		return []any{v.Interface()}
 	case v.Kind() == reflect.Slice && all.isList(v.Type()):

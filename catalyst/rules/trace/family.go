@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/treekit/treekit/product/layout"
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -15,6 +15,7 @@ type Family interface {
 	line(node any) string
 	parts(node any) (inner, children []any)
 	patterns(node any) []string
+	elements(node any) []treenode.Element
 }
 
 // Style says how to show the trees of family T. The zero Style shows them as package treenode prints them.
@@ -60,6 +61,8 @@ func (Style[T]) parts(node any) (inner, children []any) {
 
 func (Style[T]) patterns(node any) []string { return treenode.PatternsOf(node.(T)).Names() }
 
+func (Style[T]) elements(node any) []treenode.Element { return treenode.Elements(node.(T)) }
+
 type families []Family
 
 // ofType returns the first family that has the type, or nil.
@@ -77,7 +80,7 @@ func (all families) of(node any) Family { return all.ofType(reflect.TypeOf(node)
 // A drawer draws the trees of steps in turn. Most steps start from the last one's result, so it keeps that.
 type drawer struct {
 	families
-	last     layout.Identity
+	last     product.Identity
 	lastText string
 }
 
@@ -86,7 +89,7 @@ func (d *drawer) draw(tree any) string {
 	if tree == nil {
 		return ""
 	}
-	if id := layout.IdentityOf(tree); id != d.last {
+	if id := product.IdentityOf(tree); id != d.last {
 		d.last, d.lastText = id, d.of(tree).tree(tree)
 	}
 	return d.lastText

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/treekit/treekit/product/layout"
+	"github.com/treekit/treekit/treenode"
 )
 
 // Palette says whether text is coloured.
@@ -30,7 +30,7 @@ const (
 
 // paint is the one way from a caller's text to the output, and escapes what would drive a terminal.
 func (p Palette) paint(rendition, text string) string {
-	text = layout.Printable(text)
+	text = treenode.Printable(text)
 	if p == Plain || text == "" || rendition == "" {
 		return text
 	}

@@ -1,0 +1,172 @@
+package treenode
+
+import (
+	"reflect"
+
+	"github.com/treekit/treekit/product/layout"
+)
+
+// kind is what one route does at one type of value in one region.
+type kind struct {
+	move       move
+	ruleBefore bool // the rule applies, before the slots are followed
+	ruleAfter  bool
+	cacheable  bool
+	prunable   bool // the node's summary covers the slots to follow
+	matches    bool // the value is of the rule's type
+	isNode     bool // and no mere wrapper, container or scalar
+	twin       bool // the node is a *N where the rule takes N, or the reverse
+	typ        layout.Key
+	word       layout.Word // converts a value to the rule's parameter
+	base       layout.BaseAt
+	links      *layout.Link // the slots to follow
+	below      *region      // where they are
+	node       *nodeType
+
+	in       *region
+	standing standing
+	relinks  bool // it is the top of a linked tree
+	shared   bool // it is visited once, however many slots hold it
+	// direct is this kind of plan without its expressions, for a rule on plans that finds none there.
+	direct *kind
+}
+
+// move is the shortest way for a parent to deal with a child.
+type move uint8
+
+const (
+	useGate    move = iota
+	pass            // there is nothing to do
+	apply           // it is a leaf for the rule
+	enter           // nothing can prune it
+	enterMatch      // it is of the type that prunes the others
+	tryEnter        // its summary may prune it
+)
+
+func (g *region) compile(n any, standing standing) kind {
+	r, t, isRoot := g.route, nodeTypeOf(n), standing&asRoot != 0
+	k := kind{typ: layout.IdentityOf(n).Key(), node: t, base: t.Base, cacheable: t.cacheable, in: g, standing: standing}
+	isKin := isRoot || t.Joins(r.family)
+	if !isRoot && g.excludes(t.Type, isKin) {
+		k.move = pass
+		return k
+	}
+	c := t.contentsIn(g.holder, standing&asNode != 0)
+	k.isNode = c.isNode || r.family == nil && t.Kind != reflect.Pointer
+	isHeld := r.only != nil && !isKin && t.AssignableTo(r.held)
+	if (!isRoot || r.reach&nearest == 0) && (r.only == nil || isHeld == (r.only == r.held)) {
+		k.match(n)
+	}
+	k.ruleBefore, k.ruleAfter = k.matches && !r.bottomUp && standing&asReplacement == 0, k.matches && r.bottomUp
+
+	below := regionKey{holder: c.holder, fenced: g.fenced || isHeld || isRoot && r.reach&withinRoot != 0, linked: g.linked || t.IsLinked()}
+	k.prunable = t.cacheable
+	if isKin && r.held != nil && t.Held != r.held {
+		below.holder.Held, k.prunable = r.held, false
+	}
+	k.relinks = t.IsLinked() && !g.linked
+	k.shared = r.sharing && (t.Kind == reflect.Map || t.Kind == reflect.Pointer && t.Elem.Reflect.Size() > 0)
+	if isEnd := r.reach&nearest != 0 && (k.matches || standing&asReplacement != 0); !isEnd {
+		k.follow(below, isKin)
+	}
+	k.move = k.shortestMove()
+	return k
+}
+
+// excludes reports whether options keep the traversal out of a value of type t, which is kin if it
+// is of the root's family. Under InFamily a plan of another family is a subquery without its tag.
+func (g *region) excludes(t *layout.Type, isKin bool) bool {
+	if isKin {
+		return g.fenced
+	}
+	return g.route.only != nil && (g.inner || t.Held != nil)
+}
+
+// match decides whether the rule is given n, a value of this kind.
+func (k *kind) match(n any) {
+	r, t := k.in.route, k.node
+	k.word, k.matches = r.param.Accepts(n)
+	// Anything can be a node of a family without methods, so there the slot decides.
+	declared := k.standing&asNode != 0 && k.in.holder.Family == r.target && t.AssignableTo(r.target)
+	k.twin = !k.matches && k.isNode && r.param.Kind != reflect.Interface && t.Body() == r.param.Body() && t.Package() != (layout.Package{})
+	k.matches = k.matches && (declared || t.Is(r.target) || t.Joins(r.target)) && (k.isNode || !t.Opaque)
+}
+
+// follow sets the slots to follow.
+func (k *kind) follow(below regionKey, isKin bool) {
+	r, t := k.in.route, k.node
+	roles := layout.Child | layout.Other
+	if r.only != nil && r.held == nil {
+		roles = layout.Child
+	}
+	if isKin && below.fenced {
+		roles &^= layout.Child
+	}
+	if r.via != nil {
+		roles |= layout.Inner
+	}
+	if k.links = r.links(t, below.holder, roles); k.links != nil {
+		k.below = r.region(below)
+	}
+	if t.Held != nil && k.prunable && r.target.Joins(t.Family) {
+		if direct := r.links(t, below.holder, roles&^layout.Other); direct != k.links {
+			k.direct = new(*k)
+			k.direct.links = direct
+		}
+	}
+}
+
+// links returns the slots of the given roles in field order. In plans, and where there are inner
+// trees, the rest stand next to the node itself: before its children going down, and after them going up.
+func (r *route) links(t *nodeType, holder layout.Holder, roles layout.Role) *layout.Link {
+	q := layout.Query{Holder: holder, Target: r.target}
+	if q.Target = t.Narrow(q); r.only != nil {
+		q.Target = nil
+	}
+	with := func(some layout.Role) layout.Query {
+		if q.Roles = roles & some; q.Roles == 0 {
+			return layout.Query{}
+		}
+		return q
+	}
+	var queries layout.Queries
+	switch {
+	case holder.Held == nil && r.via == nil:
+		if r.sharing || t.Family == nil && r.pace != tracked && r.only == nil {
+			roles |= layout.Pointer
+		}
+		queries[0] = with(roles)
+	case r.bottomUp:
+		queries = layout.Queries{with(layout.Child), with(layout.Other), with(layout.Inner)}
+	default:
+		queries = layout.Queries{with(layout.Other), with(layout.Inner), with(layout.Child)}
+	}
+	if r.pace == tracked {
+		return t.Links(queries).AllGeneral()
+	}
+	return t.Links(queries)
+}
+
+func (k *kind) shortestMove() move {
+	r, isRoot := k.in.route, k.standing&asRoot != 0
+	switch leaf := k.links == nil; {
+	case isRoot && r.reach != 0 && r.pace != tracked && k.direct == nil && !k.relinks:
+		return enter
+	case k.twin || r.pace >= observed && (k.isNode || k.matches || isRoot):
+		return useGate
+	case leaf && !k.matches:
+		return pass
+	case r.pace != plain || k.relinks || k.direct != nil:
+		return useGate
+	case leaf:
+		return apply
+	case r.wanted.p == nil || !k.prunable:
+		return enter
+	case k.matches:
+		return enterMatch
+	case isRoot:
+		return useGate
+	default:
+		return tryEnter
+	}
+}
