@@ -67,7 +67,7 @@ func (g *region) compile(n any, standing standing) kind {
 	k.relinks = t.IsLinked() && !g.linked
 	k.shared = r.sharing && (t.Kind == reflect.Map || t.Kind == reflect.Pointer && t.Elem.Reflect.Size() > 0)
 	if isEnd := r.reach&nearest != 0 && (k.matches || standing&asReplacement != 0); !isEnd {
-		k.follow(below, isKin)
+		k.follow(below)
 	}
 	k.move = k.shortestMove()
 	return k
@@ -93,23 +93,20 @@ func (k *kind) match(n any) {
 }
 
 // follow sets the slots to follow.
-func (k *kind) follow(below regionKey, isKin bool) {
+func (k *kind) follow(below regionKey) {
 	r, t := k.in.route, k.node
 	roles := layout.Child | layout.Other
 	if r.only != nil && r.held == nil {
 		roles = layout.Child
 	}
-	if isKin && below.fenced {
-		roles &^= layout.Child
-	}
 	if r.via != nil {
 		roles |= layout.Inner
 	}
-	if k.links = r.links(t, below.holder, roles); k.links != nil {
+	if k.links = r.links(t, below, roles); k.links != nil {
 		k.below = r.region(below)
 	}
 	if t.Held != nil && k.prunable && r.target.Joins(t.Family) {
-		if direct := r.links(t, below.holder, roles&^layout.Other); direct != k.links {
+		if direct := r.links(t, below, roles&^layout.Other); direct != k.links {
 			k.direct = new(*k)
 			k.direct.links = direct
 		}
@@ -118,8 +115,8 @@ func (k *kind) follow(below regionKey, isKin bool) {
 
 // links returns the slots of the given roles in field order. In plans, and where there are inner
 // trees, the rest stand next to the node itself: before its children going down, and after them going up.
-func (r *route) links(t *nodeType, holder layout.Holder, roles layout.Role) *layout.Link {
-	q := layout.Query{Holder: holder, Target: r.target}
+func (r *route) links(t *nodeType, below regionKey, roles layout.Role) *layout.Link {
+	q := layout.Query{Holder: below.holder, Target: r.target}
 	if q.Target = t.Narrow(q); r.only != nil {
 		q.Target = nil
 	}
@@ -131,7 +128,7 @@ func (r *route) links(t *nodeType, holder layout.Holder, roles layout.Role) *lay
 	}
 	var queries layout.Queries
 	switch {
-	case holder.Held == nil && r.via == nil:
+	case (q.Held == nil || below.fenced) && r.via == nil:
 		if r.sharing || t.Family == nil && r.pace != tracked && r.only == nil {
 			roles |= layout.Pointer
 		}

@@ -18,9 +18,9 @@ import (
 func Linked[Struct, T any](children func(T) []T, adopt func(parent T, children []T)) {
 	list := func(n any) []any { return appendAny(nil, children(n.(T))) }
 	layout.DeclareLinked(reflect.TypeFor[Struct](), reflect.TypeFor[T](), list, func(parent any, adopted []any) {
-		typed := make([]T, len(adopted))
-		for i, child := range adopted {
-			typed[i] = child.(T)
+		var typed []T
+		for _, child := range adopted {
+			typed = append(typed, child.(T))
 		}
 		adopt(parent.(T), typed)
 	})

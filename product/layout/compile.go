@@ -104,6 +104,10 @@ func (t *Type) fillStruct() {
 		if f.Name == "_" || f.Tag.Get("layout") != "" {
 			continue
 		}
+		if isMessageCache(r, f.Name) { // like a lock, it is zero in a copy
+			t.hasLock = true
+			continue
+		}
 		field := Field{
 			Name: f.Name, Type: inline(f.Type), Index: i, Offset: f.Offset,
 			Embedded: f.Anonymous && f.Type.Kind() == reflect.Struct, tag: treeTag(f.Tag.Get("tree")),

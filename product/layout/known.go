@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// This file has what reflection cannot tell about the standard library's types.
+// This file has what reflection cannot tell about the types of the standard library and of protobuf.
 
 // isHandle reports whether r stands for an object by its address, so that a copy of that
 // object would be a damaged one.
@@ -34,6 +34,11 @@ func isLive(r reflect.Type) bool {
 }
 
 func isLock(r reflect.Type) bool { return is(r, "sync", "Mutex", "RWMutex") }
+
+// isMessageCache reports whether the field of r is one that protobuf's runtime fills in on first use.
+func isMessageCache(r reflect.Type, field string) bool {
+	return (field == "state" || field == "sizeCache") && is(r.Field(0).Type, "google.golang.org/protobuf/internal/impl", "MessageState")
+}
 
 // isGuard reports whether a field of type r shows that goroutines share the struct around it.
 func isGuard(r reflect.Type) bool {
