@@ -22,29 +22,31 @@ func Expressions[E, P any](plan P) []E {
 
 // EachExpression yields the [Expressions] of one operator, and allocates nothing.
 func EachExpression[E, P any](plan P) iter.Seq[E] {
-	return treenode.All[E](plan, rootsOf[E]())
+	return func(yield func(E) bool) { eachExpression(plan, yield) }
 }
 
-func rootsOf[E any]() treenode.TransformOption {
-	return treenode.Combine(treenode.InFamily[E](), rootsOnly)
+// eachExpression is apart so that EachExpression inlines, and its caller's loop stays on the stack.
+func eachExpression[E, P any](plan P, yield func(E) bool) {
+	treenode.All[E](plan, treenode.InFamily[E](), rootsOnly)(yield)
 }
+
 
 var rootsOnly = treenode.Combine(treenode.WithinRoot(), treenode.Nearest())
 
 // AllExpressions yields the nodes of type N in the expressions of plan and of all operators below it.
 func AllExpressions[E, N, P any](plan P, opts ...treenode.TransformOption) iter.Seq[N] {
-	return treenode.All[N](plan, treenode.Combine(opts...), treenode.InFamily[E]())
+	return func(yield func(N) bool) { treenode.All[N](plan, treenode.Combine(opts...), treenode.InFamily[E]())(yield) }
 }
 
 // MapExpressions returns one operator with f of each of its [Expressions] in that expression's
 // place, or plan itself if f changes none.
 func MapExpressions[P, E any](plan P, f func(E) E) P {
-	return treenode.Transform(plan, f, rootsOf[E]())
+	return treenode.Transform(plan, f, treenode.InFamily[E](), rootsOnly)
 }
 
 // TryMapExpressions is [MapExpressions] for an f that can fail.
 func TryMapExpressions[P, E any](plan P, f func(E) (E, error)) (P, error) {
-	return treenode.TryTransform(plan, f, rootsOf[E]())
+	return treenode.TryTransform(plan, f, treenode.InFamily[E](), rootsOnly)
 }
 
 // TransformExpressionsDown runs [treenode.TransformDown] on each expression of one operator.

@@ -15,11 +15,8 @@ const (
 
 // gate visits n unless it is to be skipped, with all that the options ask for around the visit.
 func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
-	if w.audit != nil && w.auditedBefore(n) {
-		return n, false
-	}
-	if k.shared {
-		if result, seen := w.results[n]; seen {
+	if w.remembers {
+		if result, seen := w.recall(n, k); seen {
 			return result, result != n
 		}
 	}
@@ -31,14 +28,16 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 		w.credit.spend()
 		if w.checks && w.mode == rewriting && (v == pruned || v == ineffective) {
 			w.auditSkipped(h, n, k, v)
+		} else if v == pruned && w.counts == nil && k.node.leaf.without != nil {
+			w.refused = k
 		}
 		return n, w.Halted
 	}
 	if k.twin {
 		w.twin = k.node.Type
 	}
-	if k.direct != nil {
-		k = w.withoutExpressions(n, k, set)
+	if k.direct != nil && set != nil && !set.HasFlag(bitIndirect) {
+		k = k.direct
 	}
 	if w.route.pace >= observed {
 		result = w.observe(h, n, k)
@@ -50,7 +49,7 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 		result = w.relink(result)
 	}
 	if k.shared && w.audit == nil {
-		w.remember(n, result)
+		w.results[n] = result
 	}
 	if k.ruleBefore || k.ruleAfter {
 		w.credit.earn()
@@ -65,25 +64,16 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 	return result, news
 }
 
-// withoutExpressions returns k.direct if the plan's summary shows that its expressions hold no plans.
-func (w *walker) withoutExpressions(n ref, k *kind, set *layout.Set) *kind {
-	if set == nil && w.counts != nil {
-		w.summarize(n) // counts must not depend on what was done before
+// recall returns what became of n, if it is shared or under audit and has been visited.
+func (w *walker) recall(n ref, k *kind) (result ref, seen bool) {
+	if w.audit != nil && w.auditedBefore(n) {
+		return n, true
 	}
-	if set == nil {
-		set = k.node.known(n)
-	}
-	if set == nil || isOpen(set) || set.HasFlag(bitIndirect) {
-		return k
-	}
-	return k.direct
-}
-
-func (w *walker) remember(n, result ref) {
-	if w.results == nil {
+	if k.shared && w.results == nil {
 		w.results = map[ref]ref{}
 	}
-	w.results[n] = result
+	result, seen = w.results[n]
+	return result, seen
 }
 
 // judge returns the verdict on n's subtree, and its summary if that was needed and is complete.
@@ -98,7 +88,7 @@ func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
 	if w.ctx != nil && w.cancelled() || notes != nil && w.skip.first != (Mark{}) && w.skip.anyIn(notes) {
 		return excluded, nil
 	}
-	if !w.prunes || !k.prunable || !w.conditional && (k.matches || k.standing&asRoot != 0 && w.reach != 0) {
+	if !k.prunable || k.direct == nil && (!w.prunes || k.unconditional && !w.conditional) {
 		return admitted, nil
 	}
 	if w.credit.putsOff && k.base.In(n).Hints(nil) { // a copy by assignment is summarized, to let go of its original
@@ -115,8 +105,10 @@ func (w *walker) judge(h *hooks, n ref, k *kind) (verdict, *layout.Set) {
 	switch wanted := w.route.wanted; {
 	case isOpen(set):
 		return admitted, nil
+	case !w.prunes:
+		return admitted, set
 	case set == w.admitted:
-	case wanted.p != nil && !wanted.p.in(&set.Bits):
+	case !k.matches && wanted.p != nil && !wanted.p.in(&set.Bits):
 		return unwanted, set
 	case h.prune != nil && !h.prune(PatternBits{set}):
 		return pruned, set

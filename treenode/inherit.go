@@ -11,7 +11,7 @@ func (w *walker) inherit(matched any, meta *layout.Meta, replacement any) any {
 		if meta.Tags != nil {
 			h.origin = &layout.Meta{Origin: meta.Origin}
 		}
-		replacement = h.pass(memberUnder(t.own.holder, true, replacement))
+		replacement = h.pass(memberUnder(&t.own.holder, true, replacement))
 		w.reached = h.reachability
 		if err := h.Err(); err != nil {
 			w.Fail(err)

@@ -8,20 +8,21 @@ import (
 
 // kind is what one route does at one type of value in one region.
 type kind struct {
-	move       move
-	ruleBefore bool // the rule applies, before the slots are followed
-	ruleAfter  bool
-	cacheable  bool
-	prunable   bool // the node's summary covers the slots to follow
-	matches    bool // the value is of the rule's type
-	isNode     bool // and no mere wrapper, container or scalar
-	twin       bool // the node is a *N where the rule takes N, or the reverse
-	typ        layout.Key
-	word       layout.Word // converts a value to the rule's parameter
-	base       layout.BaseAt
-	links      *layout.Link // the slots to follow
-	below      *region      // where they are
-	node       *nodeType
+	move          move
+	ruleBefore    bool // the rule applies, before the slots are followed
+	ruleAfter     bool
+	cacheable     bool
+	prunable      bool // the node's summary covers the slots to follow
+	matches       bool // the value is of the rule's type
+	unconditional bool // only a condition or a mark can prune it
+	isNode        bool // and no mere wrapper, container or scalar
+	twin          bool // the node is a *N where the rule takes N, or the reverse
+	typ           layout.Key
+	word          layout.Word // converts a value to the rule's parameter
+	base          layout.BaseAt
+	links         *layout.Link // the slots to follow
+	below         *region      // where they are
+	node          *nodeType
 
 	in       *region
 	standing standing
@@ -40,8 +41,19 @@ const (
 	apply           // it is a leaf for the rule
 	enter           // nothing can prune it
 	enterMatch      // it is of the type that prunes the others
+	enterPlan       // likewise, and its expressions may be left out
 	tryEnter        // its summary may prune it
 )
+
+// narrowed returns k.direct if there is one, and n's summary shows that it will do.
+func (k *kind) narrowed(n ref) *kind {
+	if k.direct != nil {
+		if set, _ := k.base.In(n).Caches(k.typ); set != nil && !isOpen(set) && !set.HasFlag(bitIndirect) {
+			return k.direct
+		}
+	}
+	return k
+}
 
 func (g *region) compile(n any, standing standing) kind {
 	r, t, isRoot := g.route, nodeTypeOf(n), standing&asRoot != 0
@@ -57,6 +69,7 @@ func (g *region) compile(n any, standing standing) kind {
 	if (!isRoot || r.reach&nearest == 0) && (r.only == nil || isHeld == (r.only == r.held)) {
 		k.match(n)
 	}
+	k.unconditional = k.matches || isRoot && r.reach != 0
 	k.ruleBefore, k.ruleAfter = k.matches && !r.bottomUp && standing&asReplacement == 0, k.matches && r.bottomUp
 
 	below := regionKey{holder: c.holder, fenced: g.fenced || isHeld || isRoot && r.reach&withinRoot != 0, linked: g.linked || t.IsLinked()}
@@ -147,16 +160,20 @@ func (r *route) links(t *nodeType, below regionKey, roles layout.Role) *layout.L
 func (k *kind) shortestMove() move {
 	r, isRoot := k.in.route, k.standing&asRoot != 0
 	switch leaf := k.links == nil; {
-	case isRoot && r.reach != 0 && r.pace != tracked && k.direct == nil && !k.relinks:
+	case leaf && !k.matches && !k.twin && r.pace == plain:
+		return pass
+	case isRoot && r.reach != 0 && r.pace != tracked && !k.relinks:
 		return enter
 	case k.twin || r.pace >= observed && (k.isNode || k.matches || isRoot):
 		return useGate
-	case leaf && !k.matches:
+	case leaf && !k.matches && !isRoot:
 		return pass
-	case r.pace != plain || k.relinks || k.direct != nil:
+	case r.pace != plain || k.relinks || k.direct != nil && !k.matches:
 		return useGate
 	case leaf:
 		return apply
+	case k.direct != nil:
+		return enterPlan
 	case r.wanted.p == nil || !k.prunable:
 		return enter
 	case k.matches:

@@ -90,15 +90,21 @@ type member struct {
 	*contents
 }
 
-func memberUnder(holder layout.Holder, trusted bool, n any) member {
-	t := nodeTypeOf(n)
-	return member{n, t, t.contentsIn(holder, trusted)}
+func memberUnder(holder *layout.Holder, trusted bool, n any) member {
+	t := nodeTypes.Get(n)
+	if t == nil {
+		t = addNodeType(n)
+	}
+	if t.own != nil {
+		return member{n, t, t.own}
+	}
+	return member{n, t, t.contentsIn(*holder, trusted)}
 }
 
-func memberIn(slot *layout.Place, n any) member { return memberUnder(slot.Holder, slot.Trusted, n) }
+func memberIn(slot *layout.Place, n any) member { return memberUnder(&slot.Holder, slot.Trusted, n) }
 
 // member returns n, a value of kind k.
-func (k *kind) member(n any) member { return memberUnder(k.in.holder, k.standing&asNode != 0, n) }
+func (k *kind) member(n any) member { return memberUnder(&k.in.holder, k.standing&asNode != 0, n) }
 
 func (m member) id() ref { return layout.IdentityOf(m.node) }
 

@@ -112,8 +112,11 @@ func WithChecks() TransformOption { return TransformOption{flags: flagChecks} }
 
 // Combine returns one option with the effect of all.
 func Combine(opts ...TransformOption) TransformOption {
-	var all TransformOption
-	for i := range opts {
+	if len(opts) == 0 {
+		return TransformOption{}
+	}
+	all := opts[0]
+	for i := 1; i < len(opts); i++ {
 		o := &opts[i]
 		all.flags |= o.flags
 		all.reach |= o.reach

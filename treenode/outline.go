@@ -62,7 +62,7 @@ type drawn struct {
 func (d drawn) family() *layout.Type { return d.scope.root }
 
 func (d drawn) member() member {
-	return memberUnder(holderOf(d.family(), d.family()), true, d.node)
+	return memberUnder(new(holderOf(d.family(), d.family())), true, d.node)
 }
 
 func drawnIn(family *layout.Type, n any) drawn {
@@ -102,7 +102,7 @@ func (d drawn) innerTrees() []drawn {
 	trees := appendInnerTrees(nil, d.member())
 	if held := layout.TypeOf(d.node).Held; held != nil {
 		check(read(d.node, d.scope.with(variant{only: held}), withinRoot, nearInnerTrees, func(n any) bool {
-			trees = appendInnerTrees(trees, memberUnder(holderOf(held, held), true, n))
+			trees = appendInnerTrees(trees, memberUnder(new(holderOf(held, held)), true, n))
 			return len(trees) < DefaultMaxBytes/4 // more would not be printed
 		}))
 	}

@@ -68,10 +68,10 @@ func withNextBit(p *pattern) *pattern {
 }
 
 func (p *pattern) in(set *layout.Bits) bool {
-	if members := p.members.Load(); members != nil {
-		return set.Intersects(members)
+	if p.bit != 0 {
+		return set.Has(p.bit)
 	}
-	return set.Has(p.bit)
+	return set.Intersects(p.members.Load())
 }
 
 // HasInnerTree is the pattern of a node with a tree in a field tagged tree:"inner".

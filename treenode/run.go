@@ -9,7 +9,7 @@ import (
 // run traverses root and returns what stands in its place, which after an error is root.
 func (w *walker) run(h *hooks, root ref, s *scope, opts []TransformOption) (result ref, err error) {
 	k, err := w.begin(h, root, s, opts)
-	if k == nil {
+	if k == nil || k.move == pass {
 		return root, err
 	}
 	if w.openCredit(root, k); w.checks {
@@ -79,9 +79,9 @@ func (w *walker) configure(s *scope, opts []TransformOption) *scope {
 		w.counts = *o.counts
 	}
 	v := variant{sharing: o.flags&flagSharing != 0}
-	if w.counts != nil {
+	if w.remembers = w.checks || v.sharing; w.counts != nil {
 		w.pace = max(w.pace, observed)
-	} else if w.checks || v.sharing || o.prune != nil || w.ctx != nil || w.ruleID != (RuleID{}) || w.skip != (skipMarks{}) {
+	} else if w.remembers || o.prune != nil || w.ctx != nil || w.ruleID != (RuleID{}) || w.skip != (skipMarks{}) {
 		w.pace = max(w.pace, gated)
 	}
 	if o.only != nil {
@@ -100,7 +100,7 @@ func (w *walker) start(h *hooks, root ref, k *kind) (result ref) {
 	if k.move == useGate {
 		result, _ = w.gate(h, root, k)
 	} else {
-		result, _ = w.visit(h, root, k)
+		result, _ = w.visit(h, root, k.narrowed(root))
 	}
 	return result
 }

@@ -83,55 +83,62 @@ func (s *summarizer) of(m member) *layout.Set {
 	return s.exact[m.id()]
 }
 
+// tally is the set of one node in the making.
+type tally struct {
+	set, expressions     layout.Set
+	last, lastExpression *layout.Set // neighbours often have the same
+	held                 *layout.Type
+}
+
 func (s *summarizer) compute(m member) *layout.Set {
-	t, set := m.typ, layout.Set{Root: m.id().Key(), Bits: m.patterns}
-	t.addOwn(&set, m.id())
-	var (
-		last   *layout.Set
-		others layout.Bits // of a plan's expressions
-	)
+	var sum tally
+	sum.set.Root, sum.set.Bits, sum.held = m.id().Key(), m.patterns, m.typ.Held
+	m.typ.addOwn(&sum.set, m.id())
 	s.Map(m.node, m.links, func(part any, slot *layout.Place) any {
-		partType := nodeTypes.Get(part)
-		if partType == nil {
-			partType = addNodeType(part)
+		t := nodeTypes.Get(part)
+		if t == nil {
+			t = addNodeType(part)
 		}
-		if slot.Role == layout.Inner {
-			set.AddFlag(bitInner)
-		} else if slot.Role == layout.Child && partType.Held != t.Held {
-			set.AddFlag(bitOpen) // its Base summarizes other slots than those that queryplan would follow
+		var below *layout.Set
+		if id := layout.IdentityOf(part); t.leaf.without != nil {
+			below = t.leafSet(id)
+		} else if below = t.known(id); below == nil || isOpen(below) {
+			below = s.ofPart(member{part, t, t.contentsIn(slot.Holder, slot.Trusted)}, below, slot.Role)
 		}
-		switch below := s.ofPart(part, partType, slot); {
-		case t.Held != nil && slot.Role == layout.Other:
-			others.Union(&below.Bits)
-		case below != last:
-			last = below
-			set.Union(&below.Bits)
+		switch {
+		case slot.Role == layout.Inner:
+			sum.set.AddFlag(bitInner)
+		case slot.Role == layout.Child && t.Held != sum.held:
+			sum.set.AddFlag(bitOpen) // its Base summarizes other slots than those that queryplan would follow
+		case slot.Role == layout.Other && sum.held != nil:
+			if below != sum.lastExpression {
+				sum.lastExpression = below
+				sum.expressions.Union(&below.Bits)
+			}
+			return part
+		}
+		if below != sum.last {
+			sum.last = below
+			sum.set.Union(&below.Bits)
 		}
 		return part
 	})
-	if t.Held != nil {
-		set.Union(&others)
-		if set.RemoveFlag(bitIndirect); m.family.p.in(&others) {
-			set.AddFlag(bitIndirect)
+	if sum.held != nil {
+		sum.set.Union(&sum.expressions.Bits)
+		if sum.set.RemoveFlag(bitIndirect); m.family.p.in(&sum.expressions.Bits) {
+			sum.set.AddFlag(bitIndirect)
 		}
 	}
-	return set.Shared()
+	return sum.set.Shared()
 }
 
-func (s *summarizer) ofPart(part any, t *nodeType, slot *layout.Place) *layout.Set {
-	id := layout.IdentityOf(part)
-	if t.leaf.without != nil {
-		return t.leafSet(id)
-	}
-	set := t.known(id)
-	if set != nil && !isOpen(set) {
-		return set
-	}
-	m := member{part, t, t.contentsIn(slot.Holder, slot.Trusted)}
-	if set == nil || s.exact != nil || !t.cacheable && !m.mayChange && slot.Role != layout.Inner {
+// ofPart returns the set of a part whose known one is nil or open. Wrappers, containers and
+// scalars are looked through, as they belong to the node that holds them.
+func (s *summarizer) ofPart(m member, known *layout.Set, role layout.Role) *layout.Set {
+	if known == nil || s.exact != nil || !m.typ.cacheable && !m.mayChange && role != layout.Inner {
 		return s.of(m)
 	}
-	return set
+	return known
 }
 
 func (t *nodeType) addOwn(set *layout.Set, n ref) {

@@ -29,17 +29,20 @@ type walker struct {
 	// admitted is the last set that passed pruning. Neighbours often share it.
 	// It is nil among nodes whose summary has been put off.
 	admitted *layout.Set
-	credit   credit
-	mode     mode
-	reach    reach
-	order    order
-	pace     pace
+	// refused is the last kind of leaf that failed the pruning condition, as all of its kind will.
+	refused *kind
+	credit  credit
+	mode    mode
+	reach   reach
+	order   order
+	pace    pace
 
 	prunes       bool // there is a reason to look at summaries
 	conditional  bool // and it may rule out a node that matches
 	skipChildren bool // of the node that the rule was just given
 	unpruned     bool
 	checks       bool
+	remembers    bool // a second visit of a node may be left out
 	isAcyclic    bool
 	ticks        uint8
 
@@ -152,6 +155,13 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 		case k.move == enterMatch:
 			w.credit.earn()
 			if result, news = w.visit(h, child, k); !news {
+				continue
+			}
+		case k == w.refused:
+			continue
+		case k.move == enterPlan:
+			w.credit.earn()
+			if result, news = w.visit(h, child, k.narrowed(child)); !news {
 				continue
 			}
 		default:
