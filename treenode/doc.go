@@ -1,22 +1,18 @@
 // Package treenode reads and rewrites trees of plain Go structs. It is a port of the TreeNode
 // class of Spark SQL's Catalyst, with reflection in the place of Scala's case classes.
 //
-// # Families and children
-//
-// The type parameter T is a family: an interface that all nodes implement, or a pointer type
-// such as *yaml.Node. A child is any slot of a node whose type is assignable to T, within any
-// nesting of pointers, slices, arrays, map values, Options, tuples and structs, in field order
-// and key order. A nil slot is no child. Other fields are payload and are never looked into.
-//
-// Three tags change that. tree:"-" marks a field that holds no children, tree:"inner" marks a
-// separate tree such as a subquery's plan, and tree:"child" makes a field of type any a slot.
-// [NotChildren] does the first for a type that you cannot edit.
-//
 // # Rules
 //
-// A rule is a func whose parameter type N says which nodes it applies to: a node type, an
-// interface that embeds T, or T itself. A rewrite never changes its input. It copies the nodes
-// on the way to each change, shares the rest, and returns its input when nothing changed.
+// A rule is a func, and is given every value of its parameter type at or below the root. The root
+// can be anything. The search goes through structs, pointers, slices, arrays, map values and
+// interfaces, in field order and key order, and passes over nil.
+//
+// It stops at a field tagged tree:"-", at one tagged tree:"inner", which holds a separate tree such
+// as a subquery's plan, and at the unexported fields of other packages than a node's.
+// [NotChildren] and [Linked] describe types that you cannot edit.
+//
+// A rewrite never changes its input. It copies the nodes on the way to each change, shares the
+// rest, and returns its input when nothing changed.
 //
 //	To                                     Use
 //	look at nodes                          Foreach, All, Find, Exists, Collect
@@ -26,6 +22,11 @@
 //	see parents, stop, delete or insert    Rewrite
 //	list every combination of choices      MultiTransformDown
 //	recurse by hand                        Children, EachChild, MapChildren, WithNewChildren
+//
+// # Families and children
+//
+// A family is an interface that nodes implement, or a pointer type such as *yaml.Node. A node's
+// children are the nearest nodes of its family below it. Its other elements are its payload.
 //
 // # Base
 //

@@ -10,7 +10,7 @@ import (
 
 // TransformDown applies rule to each value of type N at or below root, parents before children
 // (pre-order), and returns the rewritten tree. After a replacement it goes on with the
-// replacement's children. It is also Spark's transform.
+// replacement's children.
 //
 // The rule returns its argument to leave a node alone, nil to clear its slot, or anything else
 // that the slot can hold. A replacement with the very same fields as the original is dropped.
