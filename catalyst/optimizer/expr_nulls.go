@@ -9,6 +9,7 @@ import (
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -71,6 +72,7 @@ func simplifyCount(aggregate *expressions.AggregateExpression) expression {
 	switch count, ok := aggregate.Function.(*expressions.Count); {
 	case ok && lists.Every(count.Args, expressions.IsNullLiteral):
 		return expressions.NewCast(expressions.Lit(int64(0)), types.Long)
+	case ok && product.Equal(count, countRows):
 	case ok && !aggregate.Distinct && !slices.ContainsFunc(count.Args, expressions.Nullable):
 		rows := treenode.Copy(aggregate)
 		rows.Function = expressions.NewCount(expressions.Lit(1))
@@ -80,6 +82,9 @@ func simplifyCount(aggregate *expressions.AggregateExpression) expression {
 }
 
 // shortenCoalesce drops the NULLs, and all that follows an argument that cannot be NULL.
+// A call that equals countRows stays the same object, which copies of a plan share with its buffer's columns.
+var countRows = expressions.NewCount(expressions.Lit(1))
+
 func shortenCoalesce(coalesce *expressions.Coalesce) expression {
 	args := slices.DeleteFunc(slices.Clone(coalesce.Args), expressions.IsNullLiteral)
 	switch len(args) {
