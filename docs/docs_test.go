@@ -109,6 +109,6 @@ func TestTheToolkitImportsOnlyTwoLibraries(t *testing.T) {
 	imports := goCommand(t, "..", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", "./queryplan", "./catalyst/rules")
 	assert.ElementsMatch(t, []string{
 		"github.com/mitchellh/copystructure", "github.com/mitchellh/reflectwalk",
-		module + "/product/layout", module + "/product", module + "/treenode", module + "/queryplan", module + "/catalyst/rules",
+		module + "/product/layout", module + "/product", module + "/treenode", module + "/treenode/match", module + "/queryplan", module + "/catalyst/rules",
 	}, strings.Fields(imports))
 }

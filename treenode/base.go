@@ -32,6 +32,15 @@ func Copy[N any](n *N) *N {
 	return layout.CopyOf(n)
 }
 
+// CopyWith returns a [Copy] of n that edit has changed. It is Scala's copy(field = x):
+//
+//	treenode.CopyWith(add, func(c *Add) { c.Left = zero })
+func CopyWith[N any](n *N, edit func(*N)) *N {
+	c := layout.CopyOf(n)
+	edit(c)
+	return c
+}
+
 // NotChildren has the effect of the tag tree:"-" on fields of a struct that you cannot edit.
 // After a rewrite such a field still points at the old nodes.
 //

@@ -113,11 +113,11 @@ func auditSearch[T, N, B any](n T, pick func(N) (B, bool), opts []TransformOptio
 		return
 	}
 	offered := map[ref]bool{}
-	check(read(n, scopeOf[T, N, N](), 0, opts, func(node N) bool {
+	check(read(n, callOf[T, N, N](), 0, opts, func(node N) bool {
 		offered[layout.IdentityOf(node)] = true
 		return true
 	}))
-	check(read(n, scopeOf[T, N, N](), 0, []TransformOption{Combine(opts...), WithoutPruning()}, func(node N) bool {
+	check(read(n, callOf[T, N, N](), 0, []TransformOption{Combine(opts...), WithoutPruning()}, func(node N) bool {
 		if layout.TypeOf(node).Cacheable() && !offered[layout.IdentityOf(node)] {
 			if _, picked := pick(node); picked {
 				panic(&PruningError{Node: node})

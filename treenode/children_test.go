@@ -62,7 +62,7 @@ func TestWithNewChildren(t *testing.T) {
 
 	_, err = treenode.WithNewChildren(sum, []Expr{Num(1)})
 	requireErrorAs[*treenode.ChildCountError](t, err)
-	require.EqualError(t, err, "treenode: this *arith.Add has 2 children, but WithNewChildren got 1: pass one for each that Children returns")
+	require.EqualError(t, err, "treenode: this *arith.Add has 2 children, but the call is for 1: Children tells how many there are")
 
 	_, err = treenode.WithNewChildren(nil, []Expr{Num(1)})
 	assert.Zero(t, errorAs[*treenode.ChildCountError](t, err).Want)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -14,11 +15,9 @@ import (
 // Rewrite is the general form of [TryTransformDown], or of [TryTransformUp] when it is given
 // [BottomUp]. Its rule also gets a [Cursor].
 func Rewrite[R, N, T any](root R, rule func(*Cursor[T], N) (T, error), opts ...TransformOption) (R, error) {
-	c := cursors.Get().(*cursor)
-	c.reset() // in case a rule kept it past its call
+	w := walker{mode: rewriting}
+	c := w.track()
 	defer c.release()
-	w := walker{mode: rewriting, pace: tracked, cursor: c}
-	w.Trail = &c.steps
 	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		c.skip = false
 		result, err := rule((*Cursor[T])(c), layout.As[N](n, word))
@@ -37,7 +36,7 @@ func Rewrite[R, N, T any](root R, rule func(*Cursor[T], N) (T, error), opts ...T
 		}
 		return layout.IdentityOf(result), true
 	}}
-	return runOn(&w, &h, root, scopeOf[R, N, T](), opts)
+	return runOn(&w, &h, root, callOf[R, N, T](), opts)
 }
 
 // Cursor is the position of the node that a rule of [Rewrite] was given. It is valid only
@@ -47,6 +46,7 @@ type Cursor[T any] cursor
 type cursor struct {
 	frames     []frame
 	steps      []layout.Step
+	settled    int // how many of the frames have stayed since a descent last asked
 	skip, stop bool
 	err        error
 }
@@ -61,6 +61,14 @@ type frame struct {
 }
 
 var cursors = sync.Pool{New: func() any { return new(cursor) }}
+
+// track gives the walk a cursor, which the caller must release.
+func (w *walker) track() *cursor {
+	c := cursors.Get().(*cursor)
+	c.reset() // in case a rule kept it past its call
+	w.pace, w.cursor, w.Trail = tracked, c, &c.steps
+	return c
+}
 
 func (c *cursor) reset() {
 	clear(c.frames)
@@ -89,6 +97,7 @@ func (c *cursor) pop(result any) any {
 	}
 	*f = frame{}
 	c.frames = c.frames[:len(c.frames)-1]
+	c.settled = min(c.settled, len(c.frames))
 	return result
 }
 
@@ -202,6 +211,14 @@ type Step struct {
 	Index int
 }
 
+// Name returns the first field in the step: "Args" for Args[2].
+func (s Step) Name() string {
+	if end := strings.IndexAny(s.Field, ".["); end >= 0 {
+		return s.Field[:end]
+	}
+	return s.Field
+}
+
 // String joins the steps, as in "Left.Args[2].Right".
 func (p Path) String() string {
 	var b strings.Builder
@@ -219,7 +236,7 @@ func stepOf(moves []layout.Step) Step {
 	for _, move := range moves {
 		step.Field += move.Place.Path
 		if move.Index >= 0 {
-			step.Field += fmt.Sprintf("[%d]", move.Index)
+			step.Field += "[" + strconv.Itoa(move.Index) + "]"
 			step.Index = move.Index
 		} else if move.Key != nil {
 			step.Field += fmt.Sprintf("[%#v]", move.Key)

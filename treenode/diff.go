@@ -65,7 +65,7 @@ func (d *differ[T]) compare(a, b T, at *trailStep) {
 		return
 	}
 	found := len(d.found)
-	for i, step := range childSteps(a, typedScopeOf[T]()) {
+	for i, step := range childSteps(a, typedCallOf[T]()) {
 		d.compare(left[i], right[i], &trailStep{step, at})
 	}
 	if len(d.found) == found && layout.TypeOf(a).HasEqualMethod() {

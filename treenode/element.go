@@ -27,7 +27,7 @@ func Elements[T any](n T) []Element {
 		return nil
 	}
 	return appendElements(nil, n, sync.OnceValue(func() []layout.Argument {
-		return slices.Collect(layout.TypeOf(n).Arguments(n, root.family(), false))
+		return slices.Collect(layout.TypeOf(n).Arguments(n, root.family()))
 	}))
 }
 

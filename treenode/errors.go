@@ -14,8 +14,8 @@ const MaxDepth = layout.MaxDepth
 // Parent, Field, Want and Got.
 type ReplacementError = layout.ReplacementError
 
-// CycleError reports a node that contains itself. It lists the Fields on the cycle, and the
-// Remedies that would cut it.
+// CycleError reports a node that contains itself. It lists the Fields on the cycle, and in
+// Remedies the call that cuts it.
 type CycleError = layout.CycleError
 
 // DepthError reports a tree deeper than [MaxDepth], or a top-down rule that wraps its own
@@ -59,14 +59,15 @@ func (e *RuleTypeError) Error() string {
 	return fmt.Sprintf("treenode: a rule on %s can never apply to a tree of %s: %s", nameOf(e.Param), nameOf(e.Family), advice)
 }
 
-// ChildCountError reports a wrong number of children given to [WithNewChildren].
+// ChildCountError reports a wrong number of children given to [WithNewChildren], or a node that has
+// not exactly one where [OnlyChild] or [WithChild] needs that.
 type ChildCountError struct {
 	Node      reflect.Type
 	Got, Want int
 }
 
 func (e *ChildCountError) Error() string {
-	return fmt.Sprintf("treenode: this %s has %d children, but WithNewChildren got %d: pass one for each that Children returns",
+	return fmt.Sprintf("treenode: this %s has %d children, but the call is for %d: Children tells how many there are",
 		nameOf(e.Node), e.Want, e.Got)
 }
 

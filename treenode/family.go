@@ -81,8 +81,11 @@ func (r *route) checkRoot(root *layout.Type, field string) error {
 // checkParameter refuses a rule on Lit where the nodes are *Lit, and one that InFamily rules out.
 func (r *route) checkParameter() error {
 	p := r.param
+	if p.Kind == reflect.Pointer && p.Elem == r.root {
+		return &RuleTypeError{Param: p.Reflect, Family: r.root.Reflect, Instead: r.root.Reflect}
+	}
 	if p.Kind != reflect.Pointer && p.Kind != reflect.Interface {
-		pointer := layout.Of(reflect.PointerTo(p.Reflect))
+		pointer := p.Pointer()
 		for _, family := range []*layout.Type{r.only, p.Family, r.family, r.result} {
 			if pointer.Joins(family) && !p.Joins(family) {
 				return &RuleTypeError{Param: p.Reflect, Family: family.Reflect, Instead: pointer.Reflect}

@@ -4,7 +4,7 @@ import "github.com/treekit/treekit/product/layout"
 
 // around calls enter before and leave after the descendants of each node. The node's slot gets
 // what leave returns.
-func around(root any, s *scope, enter func(ref) bool, leave func(before, after ref, word layout.Word) ref) (any, error) {
+func around(root any, s *call, enter func(ref) bool, leave func(before, after ref, word layout.Word) ref) (any, error) {
 	w := walker{mode: verbatim, pace: observed}
 	h := hooks{rule: func(n ref, _ layout.Word) (ref, bool) { return n, false }, enter: enter, leave: leave}
 	result, err := w.run(&h, layout.IdentityOf(root), s, nil)
@@ -19,11 +19,11 @@ func Fold[T, R any](n T, f func(node T, children []R) R) R {
 
 // TryFold is [Fold] for an f that can fail. It stops at the first error.
 func TryFold[T, R any](n T, f func(node T, children []R) (R, error)) (R, error) {
-	return fold(n, typedScopeOf[T](), nil, f)
+	return fold(n, typedCallOf[T](), nil, f)
 }
 
 // fold computes a shared subtree's value once if it is given a map to remember them in.
-func fold[N, R any](root any, s *scope, known map[ref]R, f func(N, []R) (R, error)) (R, error) {
+func fold[N, R any](root any, s *call, known map[ref]R, f func(N, []R) (R, error)) (R, error) {
 	var (
 		values = make([]R, 0, 16)   // of the finished children of each node on the path
 		starts = make([]int, 0, 16) // where each of those nodes' values begin
@@ -59,7 +59,7 @@ func fold[N, R any](root any, s *scope, known map[ref]R, f func(N, []R) (R, erro
 
 // Height returns the number of nodes on the longest way down from n: 1 for a leaf, 0 for nil.
 func Height[T any](n T) int {
-	return must(fold(n, nodesScopeOf[T](), map[ref]int{}, func(_ any, children []int) (int, error) {
+	return must(fold(n, nodesCallOf[T](), map[ref]int{}, func(_ any, children []int) (int, error) {
 		tallest := 0
 		for _, h := range children {
 			tallest = max(tallest, h)
@@ -85,7 +85,7 @@ func CollectLeaves[T any](n T) []T {
 func Clone[T any](n T) T {
 	clones := map[ref]ref{}
 	var known ref // the clone of the node that is left next, if it was met before
-	clone, _ := must(around(n, nodesScopeOf[T](), func(node ref) bool {
+	clone, _ := must(around(n, nodesCallOf[T](), func(node ref) bool {
 		known = clones[node]
 		return known == ref{}
 	}, func(before, after ref, _ layout.Word) ref {

@@ -45,11 +45,13 @@ func (w *walker) gate(h *hooks, n ref, k *kind) (result ref, news bool) {
 	} else {
 		result, news = w.visit(h, n, k)
 	}
-	if k.relinks && result != n {
+	if k.relinks && result != n && (w.mode != verbatim || w.reach == 0) { // Diff only compares what it grafts
 		result = w.relink(result)
 	}
 	if k.shared && w.audit == nil {
-		w.results[n] = result
+		if _, isOfThisSlot := result.Value().(layout.Splice); !isOfThisSlot {
+			w.results[n] = result
+		}
 	}
 	if k.ruleBefore || k.ruleAfter {
 		w.credit.earn()
@@ -157,7 +159,7 @@ func (c *Counts) add(v verdict) {
 func (w *walker) observe(h *hooks, n ref, k *kind) ref {
 	hooked := k.matches || k.standing&asRoot != 0
 	if w.cursor != nil {
-		w.cursor.push(n.Value(), hooked || k.isNode)
+		w.cursor.push(n.Value(), hooked || k.isStep)
 	}
 	result := n
 	if h.enter == nil || !hooked || h.enter(n) {

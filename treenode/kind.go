@@ -26,6 +26,7 @@ type kind struct {
 
 	in       *region
 	standing standing
+	isStep   bool // a Path has a step for it: it is a node, or may be one of a family that nothing marks
 	relinks  bool // it is the top of a linked tree
 	shared   bool // it is visited once, however many slots hold it
 	// direct is this kind of plan without its expressions, for a rule on plans that finds none there.
@@ -65,6 +66,7 @@ func (g *region) compile(n any, standing standing) kind {
 	}
 	c := t.contentsIn(g.holder, standing&asNode != 0)
 	k.isNode = c.isNode || r.family == nil && t.Kind != reflect.Pointer
+	k.isStep = k.isNode || t.Package() == g.holder.Home && t.Package() != layout.Package{}
 	isHeld := r.only != nil && !isKin && t.AssignableTo(r.held)
 	if (!isRoot || r.reach&nearest == 0) && (r.only == nil || isHeld == (r.only == r.held)) {
 		k.match(n)
@@ -78,10 +80,10 @@ func (g *region) compile(n any, standing standing) kind {
 		below.holder.Held, k.prunable = r.held, false
 	}
 	k.relinks = t.IsLinked() && !g.linked
-	k.shared = r.sharing && (t.Kind == reflect.Map || t.Kind == reflect.Pointer && t.Elem.Reflect.Size() > 0)
 	if isEnd := r.reach&nearest != 0 && (k.matches || standing&asReplacement != 0); !isEnd {
 		k.follow(below)
 	}
+	k.shared = r.sharing && (k.links != nil || t.Kind == reflect.Map || t.Kind == reflect.Pointer && t.Elem.Reflect.Size() > 0)
 	k.move = k.shortestMove()
 	return k
 }
@@ -102,6 +104,10 @@ func (k *kind) match(n any) {
 	// Anything can be a node of a family without methods, so there the slot decides.
 	declared := k.standing&asNode != 0 && k.in.holder.Family == r.target && t.AssignableTo(r.target)
 	k.twin = !k.matches && k.isNode && r.param.Kind != reflect.Interface && t.Body() == r.param.Body() && t.Package() != (layout.Package{})
+	if r.everyNode {
+		k.matches = k.isStep || k.standing&asRoot != 0
+		return
+	}
 	k.matches = k.matches && (declared || t.Is(r.target) || t.Joins(r.target)) && (k.isNode || !t.Opaque)
 }
 
@@ -130,7 +136,7 @@ func (k *kind) follow(below regionKey) {
 // trees, the rest stand next to the node itself: before its children going down, and after them going up.
 func (r *route) links(t *nodeType, below regionKey, roles layout.Role) *layout.Link {
 	q := layout.Query{Holder: below.holder, Target: r.target}
-	if q.Target = t.Narrow(q); r.only != nil {
+	if q.Target = t.Narrow(q); r.only != nil || r.everyNode {
 		q.Target = nil
 	}
 	with := func(some layout.Role) layout.Query {

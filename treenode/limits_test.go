@@ -153,8 +153,17 @@ func TestACycleErrorSaysHowToCutIt(t *testing.T) {
 	records := &zoo.Records{Default: &zoo.Case{}}
 	records.Default.Then = records
 	assert.EqualError(t, treenode.Validate[zoo.Node](records), "the tree has a cycle through zoo.Records.Default -> zoo.Case.Then: "+
-		"tag the field that points back `tree:\"-\"`, or call product.Opaque[*zoo.Case]() or "+
-		`treenode.NotChildren[zoo.Records]("Default") or treenode.NotChildren[zoo.Case]("Then") from init`)
+		"tag the field that points back `tree:\"-\"`, or call treenode.NotChildren[zoo.Case](\"Then\") from init")
+
+	type scope struct {
+		Inner  []*scope
+		Parent *scope
+	}
+	outer := new(scope)
+	outer.Inner = []*scope{{Parent: outer}}
+	for _, root := range []*scope{outer, outer.Inner[0]} {
+		assert.Equal(t, []string{`treenode.NotChildren[treenode_test.scope]("Parent")`}, errorAs[*treenode.CycleError](t, treenode.Validate(root)).Remedies)
+	}
 }
 
 func TestARuleThatCopiesACycleDoesNotHideIt(t *testing.T) {

@@ -119,5 +119,5 @@ func (m member) eachPart(w *layout.Walk, f func(member)) {
 // rootKind returns the kind of a root of type R, or nil for a nil tree.
 func rootKind[R any](root R) *kind {
 	var w walker
-	return must(w.begin(&hooks{}, layout.IdentityOf(root), nodesScopeOf[R](), nil))
+	return must(w.begin(&hooks{}, layout.IdentityOf(root), nodesCallOf[R](), nil))
 }

@@ -18,7 +18,7 @@ func MultiTransformDown[R, N, M any](root R, rule func(N) iter.Seq[M], opts ...T
 	return func(yield func(R) bool) {
 		m := multi[M, N]{rule: rule, hooks: hooks{prune: pruningIn(opts)}}
 		m.mode, m.order = rewriting, topDown
-		k := must(m.begin(&m.hooks, layout.IdentityOf(root), scopeOf[R, N, M](), opts))
+		k := must(m.begin(&m.hooks, layout.IdentityOf(root), callOf[R, N, M](), opts))
 		if k == nil {
 			yield(root)
 			return

@@ -38,6 +38,12 @@ func WithPruning(cond func(PatternBits) bool) TransformOption { return Transform
 // Containing skips each subtree that has no node of type N, in its inner trees either.
 func Containing[N any]() TransformOption { return WithPruning(PatternOf[N]().p.isIn) }
 
+// ContainingAny skips each subtree that has none of the patterns. Making it allocates, so keep it in a variable.
+func ContainingAny(patterns ...Pattern) TransformOption { return WithPruning(ContainsAny(patterns...)) }
+
+// ContainingAll skips each subtree that lacks one of the patterns.
+func ContainingAll(patterns ...Pattern) TransformOption { return WithPruning(ContainsAll(patterns...)) }
+
 // WithRuleID marks each subtree in which the rule changed nothing, and skips it in later
 // traversals with the same id. Use it only for a rule that depends on nothing but the subtree,
 // and give each traversal its own id.
@@ -68,10 +74,11 @@ func BottomUp() TransformOption { return TransformOption{flags: flagBottomUp} }
 // WithInnerTrees also enters the fields tagged tree:"inner". E is the family of the expressions
 // that the nodes hold, or else the root's own. A node's expressions and inner trees are then visited
 // next to it: before its children when going down, and after them when going up.
-func WithInnerTrees[E any]() TransformOption { return TransformOption{via: &typedScopeOf[E]().root} }
+func WithInnerTrees[E any]() TransformOption { return TransformOption{via: &typedCallOf[E]().root} }
 
 // KeepSharing visits a node once, however many slots point to it, and puts its one result in
 // all of them. Time then grows with the number of distinct nodes, and not with that of the paths.
+// The rule must not depend on where the node is.
 func KeepSharing() TransformOption { return TransformOption{flags: flagSharing} }
 
 // Nearest gives the rule only the first value of its type on each way down from the root, and
@@ -84,7 +91,7 @@ func WithinRoot() TransformOption { return TransformOption{reach: withinRoot} }
 // InFamily keeps families apart as Spark does, which is how package queryplan works. The rule is
 // given only nodes of family E, and an expression is never left for a plan that is not tagged
 // tree:"inner". If E is the root's own family, only slots declared with it are followed.
-func InFamily[E any]() TransformOption { return TransformOption{only: &typedScopeOf[E]().root} }
+func InFamily[E any]() TransformOption { return TransformOption{only: &typedCallOf[E]().root} }
 
 // WithContext ends the traversal with ctx's error soon after ctx is done.
 func WithContext(ctx context.Context) TransformOption {

@@ -53,20 +53,20 @@ func (o *outliner) branches(nodes []drawn) bool {
 	return true
 }
 
-// drawn is a node with the scope of the family that it is drawn in.
+// drawn is a node with the call of the family that it is drawn in.
 type drawn struct {
-	node  any
-	scope *scope
+	node any
+	call *call
 }
 
-func (d drawn) family() *layout.Type { return d.scope.root }
+func (d drawn) family() *layout.Type { return d.call.root }
 
 func (d drawn) member() member {
 	return memberUnder(new(holderOf(d.family(), d.family())), true, d.node)
 }
 
 func drawnIn(family *layout.Type, n any) drawn {
-	return drawn{n, scopeFor(signature{root: cmp.Or(family, anyType)})}
+	return drawn{n, callFor(signature{root: cmp.Or(family, anyType)})}
 }
 
 // drawnRoot returns false for a nil tree.
@@ -75,7 +75,7 @@ func drawnRoot[T any](n T) (drawn, bool) {
 	if k == nil {
 		return drawn{}, false
 	}
-	if s := nodesScopeOf[T](); s.root == k.in.route.family {
+	if s := nodesCallOf[T](); s.root == k.in.route.family {
 		return drawn{n, s}, true
 	}
 	return drawnIn(k.in.route.family, n), true
@@ -88,8 +88,8 @@ func defaultParts(d drawn) (inner, children []drawn, shown bool) {
 func (d drawn) children() []drawn {
 	var few [4]drawn
 	found := few[:0]
-	check(read(d.node, d.scope, nearest, nil, func(n any) bool {
-		found = append(found, drawn{n, d.scope})
+	check(read(d.node, d.call, nearest, nil, func(n any) bool {
+		found = append(found, drawn{n, d.call})
 		return true
 	}))
 	return append([]drawn(nil), found...)
@@ -101,7 +101,7 @@ var nearInnerTrees = []TransformOption{WithPruning(ContainsAny(HasInnerTree))}
 func (d drawn) innerTrees() []drawn {
 	trees := appendInnerTrees(nil, d.member())
 	if held := layout.TypeOf(d.node).Held; held != nil {
-		check(read(d.node, d.scope.with(variant{only: held}), withinRoot, nearInnerTrees, func(n any) bool {
+		check(read(d.node, d.call.with(variant{only: held}), withinRoot, nearInnerTrees, func(n any) bool {
 			trees = appendInnerTrees(trees, memberUnder(new(holderOf(held, held)), true, n))
 			return len(trees) < DefaultMaxBytes/4 // more would not be printed
 		}))

@@ -121,6 +121,9 @@ func PatternOf[N any]() Pattern {
 	return *patternsByPointerType.Add((*N)(nil), patternOfType(layout.TypeFor[N]()))
 }
 
+// PatternOfType is [PatternOf] for a type that is known only at run time.
+func PatternOfType(t reflect.Type) Pattern { return patternOfType(layout.Of(t)) }
+
 func patternOfType(t *layout.Type) Pattern {
 	r := t.Body().Reflect
 	if r.PkgPath() == "" && r.Kind() != reflect.Struct && r.NumMethod() == 0 || r.Kind() == reflect.Interface && t != t.Body() {

@@ -36,7 +36,7 @@ func (m drawn) argString() string {
 
 // writeArguments writes the arguments, if there are any, after a separator. It returns the next one.
 func (m drawn) writeArguments(b *strings.Builder, separator string) string {
-	for arg := range layout.TypeOf(m.node).Arguments(m.node, m.family(), false) {
+	for arg := range layout.TypeOf(m.node).Arguments(m.node, m.family()) {
 		if arg.Value.IsValid() {
 			b.WriteString(separator)
 			b.WriteString(arg.Text)
@@ -221,7 +221,7 @@ func allDrawn[T any](nodes []T) []drawn {
 	all := make([]drawn, 0, len(nodes))
 	for _, n := range nodes {
 		if !layout.IsNil(n) {
-			all = append(all, drawn{n, nodesScopeOf[T]()})
+			all = append(all, drawn{n, nodesCallOf[T]()})
 		}
 	}
 	return all

@@ -3,15 +3,12 @@ package treenode_test
 import (
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	. "github.com/treekit/treekit/fixtures/arith"
 	"github.com/treekit/treekit/fixtures/zoo"
@@ -91,22 +88,6 @@ func TestPrinter(t *testing.T) {
 	assert.Equal(t, "Neg\n   +- Lit 1\n", swapped.String(Minus(Num(1))))
 
 	assert.Equal(t, "Add\n:- N\n... cut at 8 bytes\n", treenode.Printer[Expr]{MaxBytes: 8}.String(tree))
-}
-
-func TestToJSON(t *testing.T) {
-	text, err := treenode.ToJSON[zoo.Node](zoo.Seq{
-		&zoo.Leaf{Name: "\"<\n", Weight: math.Inf(1)}, zoo.Number(1), &zoo.Tagged{Payload: time.Second, Dynamic: true}, &zoo.Tagged{Payload: syscall.ENOENT},
-	})
-	require.NoError(t, err)
-	assert.JSONEq(t, `[
-		{"class": "zoo.Seq", "num-children": 4},
-		{"class": "zoo.Leaf", "num-children": 0, "Name": "\"<\n", "Weight": "+Inf"},
-		{"class": "zoo.Number", "num-children": 0, "value": 1},
-		{"class": "zoo.Tagged", "num-children": 0, "Skipped": null, "Dynamic": true, "Payload": "1s"},
-		{"class": "zoo.Tagged", "num-children": 0, "Skipped": null, "Dynamic": null, "Payload": "`+syscall.ENOENT.Error()+`"}]`, text)
-
-	_, err = treenode.ToJSON(doubled(Name(strings.Repeat("x", 1<<20)), 60))
-	assert.ErrorIs(t, err, treenode.ErrTooLarge)
 }
 
 func TestToDOT(t *testing.T) {

@@ -73,6 +73,8 @@ func TestAnythingIsARoot(t *testing.T) {
 	assert.Equal(t, map[int]Expr{1: Num(2)}, treenode.TransformUp(map[int]Expr{1: Num(1)}, increment))
 	assert.Equal(t, document{"a", []Expr{Num(2)}}, treenode.TransformUp(document{"a", []Expr{Num(1)}}, increment))
 	assert.Equal(t, &document{"A", []Expr{Name("X")}}, treenode.TransformUp(&document{"a", []Expr{Name("x")}}, strings.ToUpper))
+	_, err := treenode.TryTransformUp(document{}, func(d *document) (*document, error) { return d, nil })
+	requireErrorAs[*treenode.RuleTypeError](t, err)
 	assert.Equal(t, "A", treenode.TransformUp("a", strings.ToUpper))
 	assert.Equal(t, 2, treenode.Height(&Neg{Operand: Num(1)}))
 	assert.Equal(t, "Neg\n+- Lit 1\n", treenode.TreeString(&Neg{Operand: Num(1)}))
@@ -165,6 +167,23 @@ func TestKeepSharing(t *testing.T) {
 	assert.Same(t, tree.(*Add).Left, tree.(*Add).Right)
 	assert.True(t, product.Equal(doubled(Num(2), 60), tree))
 
+	var data any = []any{"a"}
+	for range 60 {
+		data = []any{data, data}
+	}
+	assert.Equal(t, []string{"a"}, every[string](boxed(data).(*box[any]).Held, treenode.KeepSharing()))
+	assert.False(t, treenode.Contains[*Lit](boxed(data)))
+
+	one := Num(1)
+	kept, err := treenode.Rewrite(Total(one, one), func(c *treenode.Cursor[Expr], l *Lit) (Expr, error) {
+		if c.Path()[0].Index == 0 {
+			c.Delete()
+		}
+		return l, nil
+	}, treenode.KeepSharing())
+	require.NoError(t, err)
+	assert.Equal(t, Total(one), kept, "a deletion is of one slot")
+
 	shared := &zoo.Case{Then: leaf("a")}
 	both := treenode.TransformDown([]*zoo.Records{{Default: shared}, {Default: shared}}, upper, treenode.KeepSharing())
 	assert.Same(t, both[0].Default, both[1].Default)
@@ -182,7 +201,7 @@ func TestACursorDeletesAMapsEntry(t *testing.T) {
 	got, err := treenode.Rewrite(tree, func(c *treenode.Cursor[Expr], l *Lit) (Expr, error) {
 		if c.Key() == "b" {
 			assert.Equal(t, `Held.Inside.Exprs[0].Held["b"]`, c.Path().String())
-			assert.Len(t, c.Path(), 2, "a step for each node")
+			assert.Len(t, c.Path(), 3, "a step for each node, and one for the value of their package in an interface")
 			c.Delete()
 		}
 		return l, nil

@@ -60,7 +60,7 @@ func routeFor(key routeKey) *route {
 	switch r.target = r.param; {
 	case r.only != nil && r.only.AssignableTo(r.param):
 		r.target = r.only
-	case r.param == anyType && r.family != nil && (key.param == nil || r.family.Kind == reflect.Interface || holds(r.family, r.family)):
+	case r.param == anyType && r.family != nil && !r.everyNode && (key.param == nil || r.family.Kind == reflect.Interface || holds(r.family, r.family)):
 		r.target = r.family
 	}
 	if p := patternOfType(r.target); p != everywhere {

@@ -7,7 +7,7 @@ import (
 )
 
 // run traverses root and returns what stands in its place, which after an error is root.
-func (w *walker) run(h *hooks, root ref, s *scope, opts []TransformOption) (result ref, err error) {
+func (w *walker) run(h *hooks, root ref, s *call, opts []TransformOption) (result ref, err error) {
 	k, err := w.begin(h, root, s, opts)
 	if k == nil || k.move == pass {
 		return root, err
@@ -29,7 +29,7 @@ func (w *walker) run(h *hooks, root ref, s *scope, opts []TransformOption) (resu
 }
 
 // begin prepares the walk and returns the root's kind, or nil if there is nothing to traverse.
-func (w *walker) begin(h *hooks, root ref, s *scope, opts []TransformOption) (k *kind, err error) {
+func (w *walker) begin(h *hooks, root ref, s *call, opts []TransformOption) (k *kind, err error) {
 	if len(opts) > 0 {
 		s = w.configure(s, opts)
 	}
@@ -54,7 +54,7 @@ func (w *walker) begin(h *hooks, root ref, s *scope, opts []TransformOption) (k 
 	return k, nil
 }
 
-func (w *walker) addRoot(roots *layout.Table[kind], root ref, s *scope) (*kind, error) {
+func (w *walker) addRoot(roots *layout.Table[kind], root ref, s *call) (*kind, error) {
 	k, err := compileRoot(routeKey{signature: s.signature, reach: w.reach, bottomUp: w.order == bottomUp, pace: w.pace}, root.Value())
 	if err != nil {
 		return nil, err
@@ -62,8 +62,8 @@ func (w *walker) addRoot(roots *layout.Table[kind], root ref, s *scope) (*kind, 
 	return roots.Put(root.Key(), k), nil
 }
 
-// configure takes in the options but for their pruning condition, and returns the scope that they ask for.
-func (w *walker) configure(s *scope, opts []TransformOption) *scope {
+// configure takes in the options but for their pruning condition, and returns the call that they ask for.
+func (w *walker) configure(s *call, opts []TransformOption) *call {
 	o := &opts[0]
 	if len(opts) > 1 {
 		o = new(Combine(opts...))

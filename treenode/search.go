@@ -7,7 +7,7 @@ import (
 )
 
 // read gives f each node that matches, until f returns false.
-func read[N any](root any, s *scope, reach reach, opts []TransformOption, f func(N) bool) error {
+func read[N any](root any, s *call, reach reach, opts []TransformOption, f func(N) bool) error {
 	w := walker{reach: reach}
 	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		if f(layout.As[N](n, word)) {
@@ -32,13 +32,13 @@ func foreach[R, N any](root R, f func(N), order order) {
 		f(layout.As[N](n, word))
 		return ref{}, false
 	}}
-	_, err := w.run(&h, layout.IdentityOf(root), scopeOf[R, N, N](), nil)
+	_, err := w.run(&h, layout.IdentityOf(root), callOf[R, N, N](), nil)
 	check(err)
 }
 
 // All yields each value of type N at or below root: parents before children, unless it is given [BottomUp].
 func All[N, R any](root R, opts ...TransformOption) iter.Seq[N] {
-	return func(yield func(N) bool) { check(read(root, scopeOf[R, N, N](), 0, opts, yield)) }
+	return func(yield func(N) bool) { check(read(root, callOf[R, N, N](), 0, opts, yield)) }
 }
 
 // Find returns the first node of type N, in the order of [All], that satisfies pred.
@@ -55,7 +55,7 @@ func Exists[R, N any](root R, pred func(N) bool, opts ...TransformOption) bool {
 // CollectFirst returns the first value that f gives together with true.
 func CollectFirst[R, N, B any](root R, f func(N) (B, bool), opts ...TransformOption) (first B, found bool) {
 	auditSearch(root, f, opts)
-	check(read(root, scopeOf[R, N, N](), 0, opts, func(node N) bool {
+	check(read(root, callOf[R, N, N](), 0, opts, func(node N) bool {
 		if value, ok := f(node); ok {
 			first, found = value, true
 		}
@@ -68,7 +68,7 @@ func CollectFirst[R, N, B any](root R, f func(N) (B, bool), opts ...TransformOpt
 func Collect[R, N, B any](root R, f func(N) (B, bool), opts ...TransformOption) []B {
 	var values []B
 	auditSearch(root, f, opts)
-	check(read(root, scopeOf[R, N, N](), 0, opts, func(node N) bool {
+	check(read(root, callOf[R, N, N](), 0, opts, func(node N) bool {
 		if value, ok := f(node); ok {
 			values = append(values, value)
 		}

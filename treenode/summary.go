@@ -66,21 +66,36 @@ type summarizer struct {
 	layout.Walk
 	// exact, when not nil, asks for the real patterns of open subtrees, and holds them for the while.
 	exact map[ref]*layout.Set
+	// guests holds the sets of values without a Base, once there have been so many that they may be shared.
+	guests map[ref]*layout.Set
+	met    int
 }
+
+const manyGuests = 1000
 
 // of returns the set of m, of which nodeType.known gave no final answer.
 func (s *summarizer) of(m member) *layout.Set {
-	if s.exact == nil {
+	memo := s.exact
+	if memo == nil && m.typ.cacheable {
 		set := s.compute(m)
-		if !s.Halted && m.typ.cacheable {
+		if !s.Halted {
 			m.typ.base.In(m.id()).Keep(set)
 		}
 		return set
 	}
-	if s.exact[m.id()] == nil {
-		s.exact[m.id()] = s.compute(m)
+	if s.met++; s.met == manyGuests {
+		s.guests = map[ref]*layout.Set{}
 	}
-	return s.exact[m.id()]
+	if memo == nil {
+		memo = s.guests
+	}
+	set := memo[m.id()]
+	if set == nil {
+		if set = s.compute(m); memo != nil {
+			memo[m.id()] = set
+		}
+	}
+	return set
 }
 
 // tally is the set of one node in the making.

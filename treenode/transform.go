@@ -16,36 +16,36 @@ import (
 // that the slot can hold. A replacement with the very same fields as the original is dropped.
 // If nothing is replaced the result is root itself.
 func TransformDown[R, N, M any](root R, rule func(N) M, opts ...TransformOption) R {
-	return must(transform(root, scopeOf[R, N, M](), 0, rule, opts, topDown))
+	return must(transform(root, callOf[R, N, M](), 0, rule, opts, topDown))
 }
 
 // TransformUp is like [TransformDown], but goes children before parents (post-order): the rule
 // is given each node with its children already rewritten, and does not see its own results again.
 func TransformUp[R, N, M any](root R, rule func(N) M, opts ...TransformOption) R {
-	return must(transform(root, scopeOf[R, N, M](), 0, rule, opts, bottomUp))
+	return must(transform(root, callOf[R, N, M](), 0, rule, opts, bottomUp))
 }
 
 // TryTransformDown is [TransformDown] for a rule that can fail. It stops at the first error.
 func TryTransformDown[R, N, M any](root R, rule func(N) (M, error), opts ...TransformOption) (R, error) {
-	return tryTransform(root, scopeOf[R, N, M](), 0, rule, opts, topDown)
+	return tryTransform(root, callOf[R, N, M](), 0, rule, opts, topDown)
 }
 
 // TryTransformUp is [TransformUp] for a rule that can fail. It stops at the first error.
 func TryTransformUp[R, N, M any](root R, rule func(N) (M, error), opts ...TransformOption) (R, error) {
-	return tryTransform(root, scopeOf[R, N, M](), 0, rule, opts, bottomUp)
+	return tryTransform(root, callOf[R, N, M](), 0, rule, opts, bottomUp)
 }
 
 // Transform is [TransformDown] or, given [BottomUp], [TransformUp].
 func Transform[R, N, M any](root R, rule func(N) M, opts ...TransformOption) R {
-	return must(transform(root, scopeOf[R, N, M](), 0, rule, opts, optedOrder))
+	return must(transform(root, callOf[R, N, M](), 0, rule, opts, optedOrder))
 }
 
 // TryTransform is [Transform] for a rule that can fail. It stops at the first error.
 func TryTransform[R, N, M any](root R, rule func(N) (M, error), opts ...TransformOption) (R, error) {
-	return tryTransform(root, scopeOf[R, N, M](), 0, rule, opts, optedOrder)
+	return tryTransform(root, callOf[R, N, M](), 0, rule, opts, optedOrder)
 }
 
-func transform[R, N, M any](root R, s *scope, reach reach, rule func(N) M, opts []TransformOption, order order) (R, error) {
+func transform[R, N, M any](root R, s *call, reach reach, rule func(N) M, opts []TransformOption, order order) (R, error) {
 	w := walker{mode: rewriting, reach: reach, order: order}
 	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		return newsOf(n, rule(layout.As[N](n, word)))
@@ -53,7 +53,7 @@ func transform[R, N, M any](root R, s *scope, reach reach, rule func(N) M, opts 
 	return runOn(&w, &h, root, s, opts)
 }
 
-func tryTransform[R, N, M any](root R, s *scope, reach reach, rule func(N) (M, error), opts []TransformOption, order order) (R, error) {
+func tryTransform[R, N, M any](root R, s *call, reach reach, rule func(N) (M, error), opts []TransformOption, order order) (R, error) {
 	w := walker{mode: rewriting, reach: reach, order: order}
 	h := hooks{prune: pruningIn(opts), rule: func(n ref, word layout.Word) (ref, bool) {
 		result, err := rule(layout.As[N](n, word))
@@ -75,7 +75,7 @@ func newsOf(n ref, result any) (ref, bool) {
 	return id, false
 }
 
-func runOn[R any](w *walker, h *hooks, root R, s *scope, opts []TransformOption) (R, error) {
+func runOn[R any](w *walker, h *hooks, root R, s *call, opts []TransformOption) (R, error) {
 	before := layout.IdentityOf(root)
 	after, err := w.run(h, before, s, opts)
 	if after == before {
@@ -113,7 +113,7 @@ func TransformUpWithBeforeAndAfter[R, N, M any](root R, rule func(before, after 
 		w.ruled.before = ref{}
 		return newsOf(after, rule(layout.As[N](before, word), layout.As[N](after, word)))
 	}}
-	return must(runOn(&w, &h, root, scopeOf[R, N, M](), opts))
+	return must(runOn(&w, &h, root, callOf[R, N, M](), opts))
 }
 
 // MaxNormalizeRounds is the number of passes after which [Normalize] gives up.
@@ -128,7 +128,7 @@ var ErrNoFixedPoint = errors.New("treenode: the rule still changes the tree afte
 func Normalize[R, N, M any](root R, rule func(N) M, opts ...TransformOption) (R, error) {
 	tree := root
 	for range MaxNormalizeRounds {
-		next, err := transform(tree, scopeOf[R, N, M](), 0, rule, opts, bottomUp)
+		next, err := transform(tree, callOf[R, N, M](), 0, rule, opts, bottomUp)
 		if err != nil {
 			return root, err
 		}

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // checkSubquery refuses a resolved subquery that the optimizer could not turn into a join.

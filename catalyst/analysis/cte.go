@@ -2,11 +2,11 @@ package analysis
 
 import (
 	"github.com/treekit/treekit/catalyst/conf"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // CTESubstitution ties each use of a common table expression to its definition. The definitions of

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // expandStars writes out * and t.*, as items of a select list and as arguments of a call. It returns

@@ -3,8 +3,8 @@ package connector
 import (
 	"fmt"
 
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // CheckRow says why a row does not fit a schema, or returns nil. Each value must have

@@ -1,8 +1,8 @@
 package expressions
 
 import (
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // The patterns that nodes declare beyond their types. With them a rule passes over the many plans whose

@@ -3,9 +3,9 @@ package expressions
 import (
 	"math/bits"
 
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 var hashCache treenode.Lazy[uint64]

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // Sum adds numbers or intervals. It is NULL when there are none.

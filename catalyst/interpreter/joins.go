@@ -3,11 +3,11 @@ package interpreter
 import (
 	"slices"
 
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // Every join holds the rows of its build side, and streams those of the other past them. The five

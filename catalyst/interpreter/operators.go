@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // rowByRow is Compile for an operator that handles each row of its only child on its own.

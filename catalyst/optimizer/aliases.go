@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // RemoveRedundantAliases removes the aliases that give a column a new id and nothing else, and makes

@@ -5,8 +5,8 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // SimplifyConditionals removes the choices that are no choice.

@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // LikeSimplification spares the simplest patterns their matcher, and lets a scan take them over.

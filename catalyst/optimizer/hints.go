@@ -3,11 +3,11 @@ package optimizer
 import (
 	"cmp"
 
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // EliminateResolvedHint moves each hint to the join or the subquery that it is about, so that it stands

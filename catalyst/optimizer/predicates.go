@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // conjuncts returns the operands of a chain of ANDs. An absent condition has none.

@@ -3,11 +3,11 @@ package optimizer
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // OptimizeSubqueries returns the rule that runs a whole optimizer, which is execute, on the plan of

@@ -5,13 +5,13 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // RewritePredicateSubquery turns IN and EXISTS into joins. As a conjunct of a filter each is a semi

@@ -5,7 +5,6 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -13,6 +12,7 @@ import (
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // Prepare makes the result of Plan ready to run.

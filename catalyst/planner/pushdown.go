@@ -5,12 +5,12 @@ import (
 
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/plans/stats"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 var pushdown = rules.RuleExecutor[logicalPlan]{

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/conf"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // ApplyColumnarRulesAndInsertTransitions marks where batches of columns become rows.

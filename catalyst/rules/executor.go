@@ -26,7 +26,9 @@ type RuleExecutor[T any] struct {
 // panics with comes wrapped in a [*RuleError].
 func (e RuleExecutor[T]) Execute(run *Run, tree T) (T, error) {
 	x := execution[T]{RuleExecutor: &e, run: run.clone()}
-	x.run.depth++
+	if x.run.depth++; x.run.tracker != nil {
+		x.run.fired = new([]string)
+	}
 	result := tree
 	for i := range e.Batches {
 		var err error
@@ -78,6 +80,9 @@ func (x *execution[T]) iterate(b *Batch[T], tree T, iteration int, log *[]Change
 			continue
 		}
 		stats := x.run.tracker.start(x.run, x.Phase, rule.Name)
+		if x.run.fired != nil {
+			*x.run.fired = nil
+		}
 		next, err := x.apply(b, rule, tree)
 		replaced := err == nil && !same(next, tree)
 		effective := replaced && !treenode.FastEquals(next, tree)
@@ -142,7 +147,7 @@ func (x *execution[T]) blame(b *Batch[T], rule *Rule[T], err *error) {
 func (x *execution[T]) record(log *[]Change, b *Batch[T], rule *Rule[T], iteration int, before, after T) {
 	*log = append(*log, Change{
 		Phase: x.Phase, Batch: b.Name, Rule: rule.Name, Doc: rule.Doc, Iteration: iteration, Depth: x.run.depth - 1,
-		Before: before, After: after, draw: draw[T],
+		Laws: *x.run.fired, Before: before, After: after, draw: draw[T],
 	})
 }
 
@@ -154,7 +159,7 @@ func draw[T any](tree any) string {
 // rehearse runs one more iteration that the tracker does not see, and returns its changes.
 func (x *execution[T]) rehearse(b *Batch[T], tree T, iteration int) (next T, changes []Change, err error) {
 	quiet := execution[T]{RuleExecutor: x.RuleExecutor, run: x.run.clone()}
-	quiet.run.tracker, quiet.run.option = nil, x.run.switches
+	quiet.run.tracker, quiet.run.option, quiet.run.fired = nil, x.run.switches, new([]string)
 	next, _, err = quiet.iterate(b, tree, iteration, &changes)
 	return next, changes, err
 }

@@ -4,13 +4,17 @@
 // There is no ambient state. All that a rule needs beside its tree comes with the [Run].
 package rules
 
-// Rule is a named rewrite of a whole tree of family T.
+import "github.com/treekit/treekit/treenode/match"
+
+// Rule is a named rewrite of a whole tree of family T. [Up], [Down], [LawsUp] and [LawsDown] make the usual ones.
 type Rule[T any] struct {
 	// Name is what traces, errors and exclusions call the rule. Doc says in a sentence what it does.
 	Name, Doc string
 	// Apply returns the rewritten tree, or tree itself if there is nothing to do. It passes
 	// run.Option() to each traversal, and must not change its input.
 	Apply func(run *Run, tree T) (T, error)
+	// Laws are those that the rule applies, if any. Package treetest makes each of them fire.
+	Laws []match.Law
 }
 
 // Batch is a list of rules that run in order, as often as its Strategy says.

@@ -17,6 +17,7 @@ type Run struct {
 	option   treenode.TransformOption // the switches, the context and the current rule's counts
 	depth    int                      // of executors within rules
 	values   *binding
+	fired    *[]string // the laws that have fired in the current rule, if anyone is to know
 }
 
 // RunOption adjusts a new [Run].

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/treekit/treekit/treenode"
@@ -21,9 +22,10 @@ type Tracker struct {
 // Change is one run of a rule that changed the tree.
 type Change struct {
 	Phase, Batch, Rule, Doc string
-	Iteration               int // of the batch, from 1
-	Depth                   int // 0, or how many rules deep the executor was called, as for a subquery
-	Before, After           any // whole trees, of the executor's family
+	Iteration               int      // of the batch, from 1
+	Depth                   int      // 0, or how many rules deep the executor was called, as for a subquery
+	Laws                    []string // that fired, in the order of their first times
+	Before, After           any      // whole trees, of the executor's family
 
 	draw func(any) string
 }
@@ -47,7 +49,15 @@ func (c Change) safely(tree any) (text string) {
 // String returns a heading and both trees.
 func (c Change) String() string {
 	before, after := c.treeStrings()
-	return fmt.Sprintf("=== %s (batch %s, iteration %d) ===\n%s--- becomes\n%s", c.Rule, c.Batch, c.Iteration, before, after)
+	return fmt.Sprintf("=== %s (batch %s, iteration %d) ===\n%s--- becomes\n%s", c.Cause(), c.Batch, c.Iteration, before, after)
+}
+
+// Cause returns the rule's name, with those of its laws that fired: "Simplify by laws.go:12".
+func (c Change) Cause() string {
+	if len(c.Laws) == 0 {
+		return c.Rule
+	}
+	return c.Rule + " by " + strings.Join(c.Laws, ", ")
 }
 
 // RuleStats sums up the runs of one rule in one phase.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/internal/lists"
-	"github.com/treekit/treekit/catalyst/internal/match"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // Expected is what a function takes as an argument: one DataType, or a class of them. Spark calls it

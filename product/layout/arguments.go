@@ -18,8 +18,7 @@ type Argument struct {
 
 // Arguments returns the arguments of node, a value of t in the given family. The elements of
 // embedded structs count as the node's own, and a node that is no struct is its own argument.
-// Unless they are to be whole, long ones are cut.
-func (t *Type) Arguments(node any, family *Type, whole bool) iter.Seq[Argument] {
+func (t *Type) Arguments(node any, family *Type) iter.Seq[Argument] {
 	return func(yield func(Argument) bool) {
 		q, d := Query{Holder{Home: t.Package(), Family: family}, Child | Other, family}, t.Draft(node)
 		fields := t.arguments.Get(family, func() []argumentField { return q.appendArguments(nil, argumentField{position: q.top(t)}) })
@@ -28,7 +27,7 @@ func (t *Type) Arguments(node any, family *Type, whole bool) iter.Seq[Argument] 
 			if field.typ.Kind == reflect.Interface && q.judge(field.position) == take && q.isChild(field.position, v) {
 				continue
 			}
-			f := formatter{query: q, whole: whole}
+			f := formatter{query: q}
 			if f.value(field.position, v); !yield(Argument{field.name, f.String(), unwrap(field.typ, v)}) {
 				return
 			}

@@ -71,7 +71,7 @@ func (w *Walk) mapContainer(d *Draft, offset uintptr, p *Place, visit Visitor) {
 	}
 	if watched {
 		w.Leave()
-		w.unwind(Identity{t.word, pointerAt(at)}, p)
+		w.unwind(Identity{t.word, pointerAt(at)}, nil)
 	}
 	w.nesting--
 }

@@ -6,8 +6,8 @@
 // one family sit inside such a value, and drives every traversal: a [Walk] goes down the tree,
 // and a [Scan] along the places of each node.
 //
-// Nodes travel as any. The package relies on three facts about the runtime: an interface value
-// is a type word followed by a data word; the collector need not follow a type word; and it knows
-// an object only by its size and where its pointers are. The package writes pointers only through
-// typed stores, so the collector's write barriers always run.
+// Nodes travel as any. The package relies on four facts about the runtime: an interface value
+// is a type word followed by a data word; the collector need not follow a type word; it knows
+// an object only by its size and where its pointers are; and a call passes an interface as it would
+// two pointers. The package writes pointers only through typed stores, so the collector's write barriers always run.
 package layout

@@ -75,7 +75,7 @@ func (e *DepthError) Error() string {
 type CycleError struct {
 	// Fields are the distinct fields on the cycle, in order, such as "parse.ListNode.tr".
 	Fields []string
-	// Remedies are calls of which any one, made from init, would cut the cycle.
+	// Remedies has the call that, made from init, cuts the cycle where it leads back.
 	Remedies []string
 
 	siblings bool
@@ -87,54 +87,56 @@ func (e *CycleError) Error() string {
 			"say how they list and adopt children, by calling %s from init", strings.Join(e.Fields, " -> "), e.Remedies[0])
 	}
 	return fmt.Sprintf("the tree has a cycle through %s: tag the field that points back `tree:\"-\"`, or call %s from init",
-		strings.Join(e.Fields, " -> "), strings.Join(e.Remedies, " or "))
+		strings.Join(e.Fields, " -> "), e.Remedies[0])
 }
 
-// runaway is a descent that had to be halted. On the way back up it learns whether the node
-// where it halted was its own ancestor.
-type runaway struct {
-	node   Identity
-	places []*Place // from the bottom up
-	closed bool     // places is exactly one lap of a cycle
-	entry  *Place   // the nearest field above that lap
+// runaway is the way, from the bottom up, of a descent that had to be halted.
+type runaway []passage
+
+// A passage is a node or container, and the place by which the descent left it. Either may be zero.
+type passage struct {
+	node Identity
+	left *Place
 }
 
-func (r *runaway) explain() error {
-	if !r.closed {
-		return &DepthError{Parent: r.places[0].Owner.Reflect, Field: r.places[0].Field}
-	}
-	e := &CycleError{}
-	add := func(list *[]string, item string) {
-		if !slices.Contains(*list, item) {
-			*list = append(*list, item)
+func (r runaway) explain() error {
+	var places []*Place           // from the top
+	entered := map[Identity]int{} // how many of them lead to each node
+	for _, p := range slices.Backward(r) {
+		if start, again := entered[p.node]; again && p.node != (Identity{}) {
+			return cycleError(places, start)
+		}
+		if entered[p.node] = len(places); p.left != nil {
+			places = append(places, p.left)
 		}
 	}
-	var linked *Type
-	for _, p := range slices.Backward(r.places) {
-		add(&e.Fields, p.Name())
-		if linked == nil && p.linksSiblings() {
-			linked = p.Owner
+	last := places[len(places)-1]
+	return &DepthError{Parent: last.Owner.Reflect, Field: last.Field}
+}
+
+// cycleError describes the cycle that places[start:] form. It advises to cut only the field that
+// leads back, as cutting another would hide nodes from every rule.
+func cycleError(places []*Place, start int) *CycleError {
+	e, lap := &CycleError{Remedies: []string{"treenode.NotChildren for the field that holds it"}}, places[start:]
+	for _, p := range lap {
+		if !slices.Contains(e.Fields, p.Name()) {
+			e.Fields = append(e.Fields, p.Name())
 		}
-		if p.Type.Kind == reflect.Pointer && (p.contents != nil || p.Role == Other && p.Type.Family == nil) {
-			add(&e.Remedies, fmt.Sprintf("product.Opaque[%s]()", p.Type))
-		}
+	}
+	if i := slices.IndexFunc(lap, (*Place).linksSiblings); i >= 0 { // cut links would leave a sibling as a child, which a replacement drops
+		e.siblings, e.Remedies[0] = true, fmt.Sprintf("treenode.Linked[%s](children, adopt)", lap[i].Owner)
+		return e
+	}
+	// A descent that began below the top meets the cycle's fields in another order.
+	if i := slices.IndexFunc(lap, func(p *Place) bool { return strings.Contains(strings.ToLower(p.Field), "parent") }); i >= 0 {
+		places = lap[:i+1]
+	}
+	for _, p := range places {
 		if p.Field != "" {
-			add(&e.Remedies, p.notChildren())
+			e.Remedies[0] = fmt.Sprintf("treenode.NotChildren[%s](%q)", p.Owner, p.Field)
 		}
-	}
-	if linked != nil { // cutting links would leave a sibling as a child, which a replacement drops
-		e.siblings, e.Remedies = true, []string{fmt.Sprintf("treenode.Linked[%s](children, adopt)", linked)}
-	}
-	if e.Remedies == nil && r.entry != nil {
-		e.Remedies = []string{r.entry.notChildren()}
-	} else if e.Remedies == nil {
-		e.Remedies = []string{"treenode.NotChildren for the field that holds it"}
 	}
 	return e
-}
-
-func (p *Place) notChildren() string {
-	return fmt.Sprintf("treenode.NotChildren[%s](%q)", p.Owner, p.Field)
 }
 
 // linksSiblings reports whether the struct that declares p looks like one of a linked tree: it has

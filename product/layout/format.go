@@ -2,7 +2,6 @@ package layout
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -23,21 +22,13 @@ type formatter struct {
 	strings.Builder
 	query Query // zero where nothing can be a child
 	other bool  // within a slot that holds no child
-	whole bool  // only depth is limited
 	depth int
 	cut   bool
 }
 
-func (f *formatter) room() int {
-	if f.whole {
-		return math.MaxInt32 - 1
-	}
-	return maxArgumentBytes
-}
-
 func (f *formatter) write(s string) {
 	if !f.cut {
-		s, f.cut = Truncate(s, f.room()-f.Len())
+		s, f.cut = Truncate(s, maxArgumentBytes-f.Len())
 		f.WriteString(s)
 		if f.cut {
 			f.WriteString("...")
@@ -50,7 +41,7 @@ func (f *formatter) value(p position, v reflect.Value) {
 		return
 	}
 	if IsScalar(p.typ.Kind) && p.typ.Reflect.PkgPath() == "" && p.tag != tagInner && p.typ != f.query.Target {
-		f.write(f.scalarText(v))
+		f.write(scalarText(v))
 		return
 	}
 	query, other := f.query, f.other
@@ -85,10 +76,11 @@ func (f *formatter) value(p position, v reflect.Value) {
 }
 
 // ownText writes what v's String or Error method returns, unless that would hide children.
-func (f *formatter) ownText(p position, v reflect.Value) bool {
+func (f *formatter) ownText(p position, v reflect.Value) (written bool) {
 	if p.embedded {
 		return false
 	}
+	defer func() { _ = recover() }() // fmt gives up on a method that panics with its own receiver
 	if v.Kind() != reflect.Pointer {
 		v = v.Addr()
 	}
@@ -97,7 +89,7 @@ func (f *formatter) ownText(p position, v reflect.Value) bool {
 		if f.query.Roles != 0 && f.query.hasChildSlots(p) {
 			return false
 		}
-		text, _ := Truncate(fmt.Sprint(v.Interface()), f.room()+1)
+		text, _ := Truncate(fmt.Sprint(v.Interface()), maxArgumentBytes+1)
 		f.write(Printable(text))
 		return true
 	default:
@@ -140,7 +132,7 @@ func (f *formatter) parts(p position, v reflect.Value) {
 			f.value(p.elem(), entries[i].Value)
 		})
 	default:
-		f.write(f.scalarText(v))
+		f.write(scalarText(v))
 	}
 }
 
@@ -157,7 +149,7 @@ func (f *formatter) list(open, end string, n int, item func(int)) {
 		if i > 0 {
 			f.write(", ")
 		}
-		if !f.whole && n > maxListItems && i == maxListItems-1 {
+		if n > maxListItems && i == maxListItems-1 {
 			f.write(fmt.Sprintf("... %d more fields", n-i))
 			break
 		}
@@ -166,10 +158,10 @@ func (f *formatter) list(open, end string, n int, item func(int)) {
 	f.write(end)
 }
 
-func (f *formatter) scalarText(v reflect.Value) string {
+func scalarText(v reflect.Value) string {
 	switch {
 	case v.Kind() == reflect.String:
-		text, _ := Truncate(v.String(), f.room()+1)
+		text, _ := Truncate(v.String(), maxArgumentBytes+1)
 		return Printable(text)
 	case v.Kind() == reflect.Bool:
 		return strconv.FormatBool(v.Bool())

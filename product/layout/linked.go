@@ -66,7 +66,9 @@ func (w *Walk) mapLinked(d *Draft, offset uintptr, p *Place, visit Visitor) {
 			w.Fail(Misfit(p, child))
 			return
 		}
-		if t := TypeOf(child); t.IsLinked() && !w.Relinking {
+		if t := TypeOf(child); !t.IsLinked() {
+			children[i] = t.Copy(child) // adopt may write to it
+		} else if !w.Relinking {
 			children[i] = t.Copy(child)
 			t.Elem.unlink(IdentityOf(children[i]).data, t.Elem.linkedChildren(IdentityOf(child).data))
 		}

@@ -56,6 +56,7 @@ type Type struct {
 	filled    bool
 	searched  bool // some list of places depends on this struct's tags
 	accepted  *Table[acceptance]
+	pointer   Cache[struct{}, *Type]
 	mentions  Cache[struct{}, []*Type]
 	places    Cache[Query, []Place]
 	links     Cache[Queries, *Link]
@@ -124,6 +125,11 @@ func (t *Type) Body() *Type {
 		return t.Elem
 	}
 	return t
+}
+
+// Pointer returns the Type of pointers to t.
+func (t *Type) Pointer() *Type {
+	return t.pointer.Get(struct{}{}, func() *Type { return Of(reflect.PointerTo(t.Reflect)) })
 }
 
 // AssignableTo reports whether a value of t can be assigned to a variable of u.

@@ -32,7 +32,7 @@ type Walk struct {
 
 	nesting   int
 	err       error
-	runaway   *runaway
+	runaway   runaway
 	landmarks [14]uint64 // Brent's: a hash of the node on the path at each doubling of depth
 }
 
@@ -86,19 +86,16 @@ func (w *Walk) watch(id Identity) bool {
 }
 
 //go:noinline
-func (w *Walk) haltAt(node Identity) { w.Halted, w.runaway = true, &runaway{node: node} }
+func (w *Walk) haltAt(node Identity) { w.Halted, w.runaway = true, runaway{{node: node}} }
 
 // Leave undoes Enter.
 func (w *Walk) Leave() { w.Depth-- }
 
-// unwind tells a runaway, if there is one, of a place of node on the way back up.
+// unwind tells a runaway, if there is one, of a node or a place on the way back up.
 //
 //go:noinline
-func (w *Walk) unwind(node Identity, last *Place) {
-	if r := w.runaway; r != nil && !r.closed {
-		r.places = append(r.places, last)
-		r.closed = node != Identity{} && node == r.node
-	} else if r != nil && r.entry == nil && last.Field != "" {
-		r.entry = last
+func (w *Walk) unwind(node Identity, left *Place) {
+	if w.runaway != nil {
+		w.runaway = append(w.runaway, passage{node, left})
 	}
 }

@@ -55,7 +55,7 @@ func applyOnce[T any](t rapid.TB, rewriter any, tree T, opts []CheckOption) (*su
 		return s, nil
 	}
 	before := draw(tree)
-	o, f := s.execute(&trial[T]{context.Background(), a, root}, tree, rules.WithChecks())
+	o, f := s.execute(&trial[T]{ctx: context.Background(), atlas: a, root: root}, tree, rules.WithChecks())
 	if f != nil {
 		t.Errorf("%s\n%s%s", f.headline, section("on this tree", before), f.details)
 		return s, nil

@@ -47,7 +47,8 @@ type failure struct {
 
 // These kinds of failure are told from the rest.
 const (
-	skipped  = "skipped" // which is no failure
+	skipped  = "skipped"  // which is no failure
+	rejected = "rejected" // by Where, and no failure either
 	timedOut = "timed out"
 )
 
@@ -56,6 +57,8 @@ type trial[T any] struct {
 	ctx   context.Context
 	atlas *atlas
 	root  *part
+	// planted says that a law's pattern was put into the tree, which its generator might never make.
+	planted bool
 }
 
 // tree returns a new copy of the tree each time.
@@ -63,10 +66,12 @@ func (t *trial[T]) tree() T { return build[T](t.root) }
 
 type checker[T any] struct {
 	*settings
-	trees    *rapid.Generator[T]
+	trees    *sampler[T]
 	property func(*trial[T]) *failure
 	atlas    *atlas
-	seeds    *rand.Rand
+	planter  planter
+	planted  map[*part]bool
+	typed    *grammar // of the generator, if it has Typed
 	drawn    int
 	// wantsMore, if set, says whether to go on from runs towards mostRuns.
 	wantsMore func() bool
@@ -74,10 +79,27 @@ type checker[T any] struct {
 
 func newChecker[T any](trees *rapid.Generator[T], opts []CheckOption, property func(*trial[T]) *failure) *checker[T] {
 	s := newSettings(opts)
-	return &checker[T]{
-		settings: s, trees: trees, property: property,
-		atlas: newAtlas(layout.TypeFor[T](), s.families...), seeds: rand.New(rand.NewPCG(s.seed, 0)),
+	c := &checker[T]{
+		settings: s, trees: newSampler(trees, s.seed), property: property,
+		atlas: newAtlas(layout.TypeFor[T](), s.families...),
 	}
+	if g := grammarOf(trees); g != nil {
+		c.atlas = newAtlas(layout.TypeFor[T](), slices.Concat(s.families, g.families[1:])...)
+		if g.typing != nil {
+			c.typed = g
+		}
+	}
+	c.planter = planter{atlas: c.atlas, random: rand.New(rand.NewPCG(s.seed, 0)), admits: c.admits}
+	return c
+}
+
+// admits reports whether a tree that the generator did not make is well typed, and meets each Where.
+func (c *checker[T]) admits(root *part) bool { return c.isTyped(root) && c.meetsConditions(root) }
+
+func (c *checker[T]) isTyped(root *part) bool { return c.typed == nil || c.typed.typing.admits(root) }
+
+func (c *checker[T]) meetsConditions(root *part) bool {
+	return !slices.ContainsFunc(c.conditions, func(valid func(any) bool) bool { return !valid(build[T](root)) })
 }
 
 // batchSize is how many trees are generated at a time, sorted by size, and kept to shrink with.
@@ -85,23 +107,32 @@ const batchSize = 1000
 
 func (c *checker[T]) check(t rapid.TB) bool {
 	t.Helper()
-	passed := 0
+	passed, rejections := 0, 0
 	for n := c.nextBatch(); n > 0; n = c.nextBatch() {
 		batch, err := c.draw(n)
 		if err != nil {
 			t.Errorf("the generator failed: %v\n%s", err, c.replay())
 			return false
 		}
+		generated := slices.Clone(batch)
+		c.plant(batch)
 		slices.SortStableFunc(batch, func(a, b *part) int { return a.all.compare(b.all) })
 		for _, root := range batch {
 			switch f := c.try(root); {
 			case f == nil:
 				passed++
+			case f.kind == rejected:
+				rejections++
 			case f.kind != skipped:
-				t.Errorf("%s", c.report(root, c.shrink(root, f, newStock(batch, true))))
+				t.Errorf("%s", c.report(root, c.shrink(root, f, newStock(generated, true))))
 				return false
 			}
 		}
+	}
+	if kept := c.drawn - rejections; kept*fewestKept < c.drawn {
+		t.Errorf("next to nothing was checked, as Where rejected %d of %d trees: generate trees that meet it, as Typed does\n%s",
+			rejections, c.drawn, c.replay())
+		return false
 	}
 	if passed == 0 {
 		t.Errorf("nothing was checked, as none of %d trees applied: generate trees that do\n%s", c.drawn, c.replay())
@@ -109,6 +140,18 @@ func (c *checker[T]) check(t rapid.TB) bool {
 	}
 	t.Logf("passed on %d trees, and skipped %d", passed, c.drawn-passed)
 	return true
+}
+
+// fewestKept says that one in so many trees must meet the conditions of Where.
+const fewestKept = 20
+
+func (c *checker[T]) plant(batch []*part) {
+	generated := slices.Clone(batch)
+	c.planter.plantAll(batch)
+	c.planted = map[*part]bool{}
+	for i, root := range batch {
+		c.planted[root] = root != generated[i]
+	}
 }
 
 func (c *checker[T]) nextBatch() int {
@@ -119,19 +162,13 @@ func (c *checker[T]) nextBatch() int {
 }
 
 func (c *checker[T]) draw(n int) (roots []*part, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("%v", p)
-		}
-	}()
-	for range n {
-		root, err := dissect(c.atlas, c.trees.Example(int(c.seeds.Int32())))
-		if err != nil {
-			return nil, err
-		}
+	trees, err := c.trees.draw(n)
+	for i := 0; i < len(trees) && err == nil; i++ {
+		var root *part
+		root, err = dissect(c.atlas, trees[i])
 		roots, c.drawn = append(roots, root), c.drawn+1
 	}
-	return roots, nil
+	return roots, err
 }
 
 // try runs the property in a goroutine of its own, so that it can be given up on.
@@ -143,11 +180,10 @@ func (c *checker[T]) try(root *part) *failure {
 		f := &failure{kind: "exit", headline: "the property ended its goroutine: let it fail the t that it is given, and not the test's"}
 		defer func() { outcome <- f }()
 		f = guard(func() *failure {
-			t := &trial[T]{ctx, c.atlas, root}
-			if slices.ContainsFunc(c.conditions, func(valid func(any) bool) bool { return !valid(t.tree()) }) {
-				return &failure{kind: skipped}
+			if !c.meetsConditions(root) {
+				return &failure{kind: rejected}
 			}
-			return c.property(t)
+			return c.property(&trial[T]{ctx, c.atlas, root, c.planted[root]})
 		})
 	}()
 	select {
@@ -161,11 +197,37 @@ func (c *checker[T]) try(root *part) *failure {
 func (c *checker[T]) shrink(root *part, f *failure, stock *stock) *shrinker {
 	s := &shrinker{
 		root: root, failure: f, stopped: f.kind == timedOut,
-		atlas: c.atlas, stock: stock, steps: c.steps, try: c.try,
+		atlas: c.atlas, stock: stock, steps: c.steps, try: c.try, isTyped: c.isTyped,
 		deadline: time.Now().Add(flagValue[time.Duration]("rapid.shrinktime")), tried: map[measure]bool{},
 	}
-	s.run()
+	for s.run(); c.typed != nil && c.findSmaller(s); {
+		s.run()
+	}
 	return s
+}
+
+// findSmaller looks among new trees for one that fails alike and has fewer nodes of the same kinds. Scopes and types
+// rule out most single steps, so shrinking alone can end far from the smallest tree.
+func (c *checker[T]) findSmaller(s *shrinker) bool {
+	const batches, perBatch = 30, 100
+	small := *c.typed
+	small.focus = map[*layout.Type]bool{}
+	eachPart(s.root, func(p *part) { small.focus[p.shape.typ] = true })
+	small.maxNodes = s.root.all.nodes - 1
+	small.minNodes = max(small.maxNodes-1, small.root.least(small.maxDepth))
+	trees := newSampler(generatorOf[T](&small), c.seed+uint64(small.maxNodes))
+	for i := 0; i < batches && small.minNodes <= small.maxNodes && !s.stopped && time.Now().Before(s.deadline); i++ {
+		batch, err := trees.draw(perBatch)
+		for _, tree := range batch {
+			if root, err := dissect(c.atlas, tree); err == nil && root.all.nodes <= small.maxNodes && s.take(root) {
+				return true
+			}
+		}
+		if err != nil {
+			break
+		}
+	}
+	return false
 }
 
 func (c *checker[T]) report(original *part, s *shrinker) string {

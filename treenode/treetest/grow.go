@@ -26,11 +26,14 @@ type growth struct {
 	height int // of the tallest subtree finished below the current node
 	grown  []subtree
 	copies *atlas
+	setting
 }
 
 type subtree struct {
 	root          reflect.Value
 	nodes, height int
+	typ           typeNumber
+	scope         *binding
 }
 
 // lean says which of a node's children tend to get its budget.
@@ -49,12 +52,21 @@ func (g *grammar) grow(d dice, root reflect.Value) {
 	const attempts = 100
 	span := g.maxNodes - g.minNodes + 1
 	budget := g.minNodes + min(d.below(span), d.below(span))
+	if g.typing != nil { // what goes wrong with scopes takes more nodes
+		budget = g.minNodes + d.below(span)
+	}
 	for range attempts {
 		tree := growth{grammar: g, dice: d, lean: leans[d.below(len(leans))]}
-		if g.root.fill(&tree, root, budget, g.maxDepth); tree.nodes >= g.minNodes {
+		if g.typing != nil {
+			tree.startTyped()
+		}
+		if g.root.fill(&tree, root, budget, g.maxDepth); tree.nodes >= g.minNodes && tree.isWellTyped(root) {
 			return
 		}
-		budget = min(budget+g.minNodes-tree.nodes, g.maxNodes)
+		budget = max(min(budget+g.minNodes-tree.nodes, g.maxNodes), (budget+g.minNodes)/2)
+	}
+	if g.typing != nil {
+		refuse("no well-typed tree of %d to %d nodes came of %d attempts: see that each of Typed's types has a small tree", g.minNodes, g.maxNodes, attempts)
 	}
 	refuse("no tree of %d to %d nodes came of %d attempts: lower MinNodes, or raise MaxNodes or MaxDepth", g.minNodes, g.maxNodes, attempts)
 }
@@ -89,7 +101,7 @@ func (g *growth) fillAll(n int, place func(int) (filler, reflect.Value), budget,
 		f, v := place(i)
 		least, before := f.least(depth), g.nodes
 		var extra int
-		switch {
+		switch spare := max(spare, 0); { // a type may have taken more than its share
 		case f.elastic():
 			extra = g.share(spare, elastic)
 			elastic--
@@ -141,20 +153,25 @@ func (f *slotFiller) least(depth int) int {
 }
 
 func (f *slotFiller) fill(g *growth, v reflect.Value, budget, depth int) {
-	if f.repeat(g, v, budget, depth) {
+	if g.stuck || f.repeat(g, v, budget, depth) {
 		return
 	}
 	p := f.choose(g, budget, depth)
+	if p == nil && g.typing != nil && !f.optional {
+		p, budget = f.smallestOfType(g, depth)
+	}
 	if p == nil {
 		v.SetZero()
 		return
 	}
-	before, tallest := g.nodes, g.height
+	before, tallest, outer, t := g.nodes, g.height, g.setting, g.chooseTyping(p)
 	g.nodes, g.height = g.nodes+1, 0
 	node := reflect.New(p.typ.Reflect).Elem()
 	p.body.fill(g, node, budget-1, depth-1)
 	v.Set(node)
-	g.grown = append(g.grown, subtree{node, g.nodes - before, g.height + 1})
+	if g.leave(t, node, outer); g.scope == outer.scope {
+		g.grown = append(g.grown, subtree{node, g.nodes - before, g.height + 1, t.is, g.scope})
+	}
 	g.height = max(tallest, g.height+1)
 }
 
@@ -172,6 +189,7 @@ func (f *slotFiller) choose(g *growth, budget, depth int) *prototype {
 		default:
 			weights[i] = p.weight
 		}
+		weights[i] *= g.fitness(p)
 	}
 	if !slices.ContainsFunc(weights, func(w float64) bool { return w > 0 }) {
 		return nil
@@ -191,7 +209,7 @@ func (f *slotFiller) repeat(g *growth, v reflect.Value, budget, depth int) bool 
 	if g.oneIn(2) {
 		s = g.grown[g.below(len(g.grown))]
 	}
-	if s.nodes > budget || budget > s.nodes+2 || s.height > depth || !f.shape.fits(layout.TypeOf(s.root.Interface())) {
+	if s.nodes > budget || budget > s.nodes+2 || s.height > depth || s.scope != g.scope || !g.wanted.accepts(s.typ) || !f.shape.fits(layout.TypeOf(s.root.Interface())) {
 		return false
 	}
 	if g.allowSharing && !g.oneIn(4) {
@@ -203,12 +221,16 @@ func (f *slotFiller) repeat(g *growth, v reflect.Value, budget, depth int) bool 
 	return true
 }
 
-// copy uses an atlas of the tree's own, since the grammar's is shared between goroutines.
-func (g *growth) copy(to, node reflect.Value) bool {
+// ownAtlas returns an atlas of the tree's own, since the grammar's is shared between goroutines.
+func (g *growth) ownAtlas() *atlas {
 	if g.copies == nil {
 		g.copies = g.atlas.clone()
 	}
-	p, ok := dissectNode(g.copies, node.Interface())
+	return g.copies
+}
+
+func (g *growth) copy(to, node reflect.Value) bool {
+	p, ok := dissectNode(g.ownAtlas(), node.Interface())
 	if ok {
 		to.Set(builder{}.node(p))
 	}
@@ -236,7 +258,10 @@ func (f *recordFiller) fill(g *growth, v reflect.Value, budget, depth int) {
 	for i, draw := range f.payload {
 		draw.set(g.dice, f.shape.payload[i].in(v))
 	}
-	g.fillAll(len(f.fields), func(i int) (filler, reflect.Value) { return f.fields[i], f.shape.fields[i].in(v) }, budget, depth)
+	t, used := g.takeTyping(v, f.model), len(g.used)
+	g.fillAll(len(f.fields), func(i int) (filler, reflect.Value) {
+		return t.filler(f.fields[i], f.shape.fields[i].Name, v, used), f.shape.fields[i].in(v)
+	}, budget, depth)
 }
 
 type containerFiller struct {

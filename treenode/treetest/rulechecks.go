@@ -18,11 +18,17 @@ import (
 //
 // This and the other checks of rules run as [Check] does, with the rules in check mode. Each also
 // fails if a rule returns an error, panics, changes its input or is pruned wrongly, if a set does
-// not end, and if a rule fires on no tree. Of a set it names the first run of a rule that is at fault.
+// not end, and if a rule or a law fires on no tree. Of a set it names the first run of a rule that is at
+// fault, and the laws that fired in it. Half of the trees get the pattern of a law put into them.
 func CheckMeaning[T, V any, R Rewriter[T]](t rapid.TB, trees *rapid.Generator[T], rule R, eval func(T) V, opts ...CheckOption) bool {
 	t.Helper()
 	return checkRules(t, trees, rule, once, opts, func(s *subject[T], trial *trial[T]) *failure {
-		want := eval(trial.tree())
+		var want V
+		if !trial.planted {
+			want = eval(trial.tree())
+		} else if panicOf(func() { want = eval(trial.tree()) }) != nil {
+			return &failure{kind: skipped}
+		}
 		o, f := s.apply(trial)
 		if f != nil {
 			return f
@@ -61,7 +67,7 @@ func (s *subject[T]) blameIfBroken(o *outcome[T], what string, broken func(T) st
 	o.steps[len(o.steps)-1].after = o.result // which may differ from it in tags
 	f := s.blame(o, what, func(step step[T]) string { return reason(step.after) })
 	if f != nil && crashed != nil {
-		f.kind, f.details = f.kind+crashed.kind, f.details+crashed.details
+		f.details += crashed.details
 	}
 	return cmp.Or(f, unsteady)
 }
@@ -187,6 +193,7 @@ func checkRules[T any](
 	var s *subject[T]
 	c := newChecker(trees, seeded(t, opts), func(trial *trial[T]) *failure { return property(s, trial) })
 	s = newSubject[T](rewriter, lone, c.settings)
+	c.planter.laws = s.laws
 	c.wantsMore = func() bool { return len(s.firedOnFewer(max(c.runs/20, 1))) > 0 }
 	if !c.check(t) {
 		return false
@@ -195,7 +202,7 @@ func checkRules[T any](
 		t.Errorf("%s\n%s", problem, c.replay())
 		return false
 	}
-	for _, name := range s.names {
+	for _, name := range slices.Concat(s.names, s.lawNames) {
 		t.Logf("%s fired on %d of them", name, s.fired[name])
 	}
 	return true

@@ -47,7 +47,8 @@ func MaxGrowth(nodes int) CheckOption { return func(s *settings) { s.maxGrowth =
 
 // Where leaves out the trees for which valid is false, both those generated and those that
 // shrinking arrives at. Give it whatever a generator of your own guarantees and a hoisted subtree
-// can break, such as that a query is well typed. T is the generator's type.
+// can break, such as that a query is well typed. T is the generator's type. A check fails if fewer than
+// one tree in twenty is left.
 func Where[T any](valid func(T) bool) CheckOption {
 	return func(s *settings) {
 		s.conditions = append(s.conditions, func(tree any) bool {
@@ -87,7 +88,7 @@ func WithRun(prepare func(*rules.Run) *rules.Run) CheckOption {
 	return func(s *settings) { s.prepare = append(s.prepare, prepare) }
 }
 
-// MayNotFire excuses the named rules of a set from having to fire, or without names any of them.
+// MayNotFire excuses the named rules or laws of a set from having to fire, or without names any of them.
 // One rule at least must still fire.
 func MayNotFire(names ...string) CheckOption {
 	return func(s *settings) {

@@ -51,6 +51,7 @@ type shrinker struct {
 	stock    *stock
 	steps    []func(node any) []any // the user's own
 	try      func(root *part) *failure
+	isTyped  func(root *part) bool
 	deadline time.Time
 	tried    map[measure]bool
 }
@@ -101,10 +102,17 @@ func (s *shrinker) improve(p *part) *part {
 func (s *shrinker) accept(p, q *part, everywhere bool) bool {
 	sub := substitution{stock: s.stock, old: p, fresh: q, everywhere: everywhere, done: map[*part]*part{}}
 	root := sub.apply(s.root)
-	if root == s.root || sub.refused || s.tried[root.all] {
+	return root != s.root && !sub.refused && s.take(root)
+}
+
+// take makes root the tree to shrink, if it is well typed and fails in the same way.
+func (s *shrinker) take(root *part) bool {
+	if s.tried[root.all] {
 		return false
 	}
-	s.tried[root.all] = true
+	if s.tried[root.all] = true; !s.isTyped(root) {
+		return false
+	}
 	f := s.try(root)
 	if f == nil || f.kind != s.failure.kind {
 		s.stopped = f != nil && f.kind == timedOut

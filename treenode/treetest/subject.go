@@ -10,6 +10,7 @@ import (
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // A subject is the rules under test, each of them watched.
@@ -17,6 +18,8 @@ type subject[T any] struct {
 	*settings
 	executor   rules.RuleExecutor[T]
 	names      []string
+	lawNames   []string
+	laws       []match.Law // those that have a pattern
 	countNodes bool
 
 	fired      map[string]int // the number of trees that each rule changed
@@ -33,10 +36,22 @@ func newSubject[T any](rewriter any, lone rules.Strategy, s *settings) *subject[
 			batch.Rules[j].Apply = watched(rule.Apply)
 			if !slices.Contains(sub.names, rule.Name) && !slices.Contains(sub.executor.Excluded, rule.Name) {
 				sub.names = append(sub.names, rule.Name)
+				sub.addLaws(rule.Laws)
 			}
 		}
 	}
 	return sub
+}
+
+func (s *subject[T]) addLaws(laws []match.Law) {
+	for _, law := range laws {
+		if !slices.Contains(s.lawNames, law.Name) && !slices.Contains(s.names, law.Name) {
+			s.lawNames = append(s.lawNames, law.Name)
+		}
+		if law.From != nil {
+			s.laws = append(s.laws, law)
+		}
+	}
 }
 
 func (s *subject[T]) String() string {
@@ -89,16 +104,16 @@ func (s *subject[T]) apply(t *trial[T]) (*outcome[T], *failure) {
 }
 
 func (s *subject[T]) count(o *outcome[T]) {
-	for _, name := range s.names {
-		if slices.ContainsFunc(o.steps, func(step step[T]) bool { return step.Rule == name }) {
+	for _, name := range slices.Concat(s.names, s.lawNames) {
+		if slices.ContainsFunc(o.steps, func(step step[T]) bool { return step.Rule == name || slices.Contains(step.Laws, name) }) {
 			s.fired[name]++
 		}
 	}
 }
 
-// firedOnFewer returns the rules that have changed fewer than so many trees, and are not excused.
+// firedOnFewer returns the rules and laws that have changed fewer than so many trees, and are not excused.
 func (s *subject[T]) firedOnFewer(trees int) []string {
-	return slices.DeleteFunc(slices.Clone(s.names), func(name string) bool {
+	return slices.DeleteFunc(slices.Concat(s.names, s.lawNames), func(name string) bool {
 		return s.fired[name] >= trees || len(s.fired) > 0 && (s.anyMayRest || slices.Contains(s.mayNotFire, name))
 	})
 }
@@ -185,7 +200,7 @@ func (s *subject[T]) blame(o *outcome[T], what string, broken func(step[T]) stri
 		if reason == "" {
 			continue
 		}
-		f := &failure{kind: what + step.Rule, headline: fmt.Sprintf("rule %s %s: %s", step.Rule, what, reason)}
+		f := &failure{kind: what + step.Rule, headline: fmt.Sprintf("rule %s %s: %s", step.Cause(), what, reason)}
 		if i > 0 {
 			f.details = section("which earlier runs of rules turn into", draw(step.before))
 		}

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"slices"
+	"sync"
+	"weak"
 
 	"pgregory.net/rapid"
 
@@ -35,10 +38,28 @@ func Trees[T any](prototypes []T, opts ...Option) *rapid.Generator[T] {
 		opt(g)
 	}
 	g.compile()
+	trees := generatorOf[T](g)
+	key := weak.Make(trees)
+	grammars.Store(key, g)
+	runtime.AddCleanup(trees, grammars.Delete, any(key))
+	return trees
+}
+
+func generatorOf[T any](g *grammar) *rapid.Generator[T] {
 	return rapid.Custom(func(t *rapid.T) (tree T) {
 		g.grow(dice{t}, reflect.ValueOf(&tree).Elem())
 		return tree
 	})
+}
+
+// grammars lets a check shrink within the rules of a generator, which rapid has no way to carry.
+var grammars sync.Map
+
+// grammarOf returns nil for a generator that Trees did not return.
+func grammarOf[T any](trees *rapid.Generator[T]) *grammar {
+	found, _ := grammars.Load(weak.Make(trees))
+	g, _ := found.(*grammar)
+	return g
 }
 
 // GeneratorError reports prototypes and options from which [Trees] cannot make a generator.
@@ -165,6 +186,10 @@ type grammar struct {
 	prototypes                   []*prototype
 	weights                      []weighting
 	overrides                    []*override
+	typing                       *typeSystem // nil without Typed
+	// focus, if set, has the types of the only nodes that trees are to have, where they can do with them.
+	focus map[*layout.Type]bool
+	free  []clause
 
 	atlas *atlas
 	root  *slotFiller
@@ -181,6 +206,8 @@ type prototype struct {
 	// fewest holds, for each depth from 0 until it makes no more difference, the size of the
 	// smallest tree of at most that depth with this node at its root.
 	fewest []int
+	// typings are the ways in which it can be typed, under Typed.
+	typings []typing
 }
 
 // impossible stands for the size of a tree that does not exist.
@@ -202,6 +229,7 @@ func (g *grammar) compile() {
 			refuse("%s applies to nothing: no prototype has such an element, or each sets it", o.call)
 		}
 	}
+	g.compileTypings()
 	c.findElastic()
 	g.findSizes()
 	smallest := max(g.minNodes, g.root.least(g.maxDepth))

@@ -13,13 +13,13 @@ import (
 	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/internal/fruit"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/optimizer"
 	"github.com/treekit/treekit/catalyst/planner"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/rules/trace"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // The phases, as the change log names them.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // maxCandidates bounds the ways of writing one expression, which multiply with each alias.

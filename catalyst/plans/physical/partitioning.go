@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/match"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // Distribution is what an operator needs to know about where rows are: [AllTuples],

@@ -55,6 +55,9 @@ func (t *Trace) WriteText(w io.Writer, p Palette) error {
 		default:
 			continue
 		}
+		if s.Laws != nil {
+			body = p.paint(faint, "By "+strings.Join(s.Laws, ", ")) + "\n" + body
+		}
 		if s.Doc != "" {
 			body = p.paint("", s.Doc) + "\n" + body
 		}
@@ -108,16 +111,17 @@ func (t *Trace) WriteJSON(w io.Writer) error {
 
 // heading is a step without its trees.
 type heading struct {
-	Phase     string `json:"phase"`
-	Batch     string `json:"batch"`
-	Rule      string `json:"rule"`
-	Doc       string `json:"doc"`
-	Iteration int    `json:"iteration"`
-	Depth     int    `json:"depth"`
+	Phase     string   `json:"phase"`
+	Batch     string   `json:"batch"`
+	Rule      string   `json:"rule"`
+	Doc       string   `json:"doc"`
+	Iteration int      `json:"iteration"`
+	Depth     int      `json:"depth"`
+	Laws      []string `json:"laws,omitempty"`
 }
 
 func (s Step) heading() heading {
-	return heading{s.Phase, s.Batch, s.Rule, s.Doc, s.Iteration, s.Depth}
+	return heading{s.Phase, s.Batch, s.Rule, s.Doc, s.Iteration, s.Depth, s.Laws}
 }
 
 func newEncoder(w io.Writer) *json.Encoder {

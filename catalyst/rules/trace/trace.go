@@ -31,8 +31,9 @@ type Trace struct {
 // Step is one run of a rule that changed the tree, or else a landmark.
 type Step struct {
 	Phase, Batch, Rule, Doc string
-	Iteration               int // of the batch, from 1
-	Depth                   int // 0, or more for a rule that another rule ran on a part of the tree
+	Iteration               int      // of the batch, from 1
+	Depth                   int      // 0, or more for a rule that another rule ran on a part of the tree
+	Laws                    []string // that fired, if the rule is made of laws
 	Before, After           any
 	// Landmark says that no rule ran. Rule is then the name of the tree in After, such as "Analyzed
 	// plan", and Before is the whole tree as the earlier steps left it, or nil.
@@ -47,7 +48,7 @@ func New(families ...Family) *Trace { return &Trace{families: slices.Clone(famil
 func (t *Trace) Add(changes ...rules.Change) {
 	for _, c := range changes {
 		t.Steps = append(t.Steps, Step{
-			Phase: c.Phase, Batch: c.Batch, Rule: c.Rule, Doc: c.Doc,
+			Phase: c.Phase, Batch: c.Batch, Rule: c.Rule, Doc: c.Doc, Laws: c.Laws,
 			Iteration: c.Iteration, Depth: c.Depth, Before: c.Before, After: c.After,
 		})
 	}

@@ -20,6 +20,7 @@ interface Step {
   batch: string;
   rule: string;
   doc: string;
+  laws?: string[];
   iteration: number;
   depth: number;
   landmark?: boolean;

@@ -40,7 +40,7 @@ function go(index, before = false) {
   byId("tools").hidden = !step || Boolean(step.landmark);
   byId("canvas").hidden = !step;
   byId("rule").textContent = step?.rule ?? "No rule changed the tree";
-  byId("doc").textContent = step?.doc ?? "";
+  byId("doc").textContent = (step?.doc ?? "") + (step?.laws ? ` By ${step.laws.join(", ")}.` : "");
   byId("where").textContent = step ? placeOf(step) : "";
   if (!step) return;
 

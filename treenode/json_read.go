@@ -1,0 +1,333 @@
+package treenode
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/treekit/treekit/product/layout"
+)
+
+// FromJSON loads a tree that [ToJSON] saved. The prototypes are one node of each type that may be in
+// it; [WithTypes] adds other families. Damaged text, or text past the limits, is a [*JSONError] with its place.
+func FromJSON[T any](text string, prototypes []T, opts ...JSONOption) (tree T, err error) {
+	r := jsonReader{classes: map[string]*layout.Type{}, loaders: map[*layout.Type]loader{}, objects: map[int]*loadedObject{}}
+	r.addClass(layout.TypeFor[T]())
+	for _, opt := range slices.Concat([]JSONOption{commonTypes, WithTypes(prototypes)}, opts) {
+		opt(&r)
+	}
+	text = strings.TrimPrefix(text, "\uFEFF")
+	var loaded T
+	if at, err := r.document(text, reflect.ValueOf(&loaded).Elem()); err != nil {
+		placed, ok := err.(*JSONError) //nolint:errorlint // see inField
+		if !ok {
+			placed = &JSONError{Err: err}
+		}
+		before := text[:at]
+		placed.Line, placed.Column = 1+strings.Count(before, "\n"), 1+utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+		return tree, placed
+	}
+	if len(r.objects) > 0 {
+		if err := checkFinite(loaded); err != nil {
+			return tree, &JSONError{Line: 1, Column: 1, Err: err}
+		}
+	}
+	return loaded, nil
+}
+
+// A JSONOption tells [FromJSON] of more types.
+type JSONOption func(*jsonReader)
+
+// WithTypes adds prototypes: the nodes of another family, or the values that an interface in the
+// payload may hold. Go's own scalars, and the types of decoded JSON, are known without it.
+func WithTypes[E any](prototypes []E) JSONOption {
+	return func(r *jsonReader) {
+		for _, p := range prototypes {
+			if any(p) != nil {
+				r.addClass(layout.TypeOf(p))
+			}
+		}
+	}
+}
+
+var commonTypes = WithTypes([]any{
+	false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), uintptr(0),
+	float32(0), 0.0, complex64(0), 0i, []byte(nil), []string(nil), []any(nil), map[string]any(nil), map[any]any(nil),
+	json.Number(""), time.Time{}, time.Duration(0),
+})
+
+// LoadAs is the way back from [SaveAs]: load is given what was saved for each V.
+func LoadAs[S, V any](load func(S) (V, error)) JSONOption {
+	return func(r *jsonReader) {
+		r.addClass(layout.TypeFor[V]())
+		r.loaders[layout.TypeFor[V]()] = func(text []byte, to reflect.Value) error {
+			var saved S
+			if err := json.Unmarshal(text, &saved); err != nil {
+				return err
+			}
+			value, err := load(saved)
+			to.Set(reflect.ValueOf(&value).Elem())
+			return err
+		}
+	}
+}
+
+type loader func(text []byte, to reflect.Value) error
+
+type jsonReader struct {
+	classes map[string]*layout.Type // nil for a name that two types have
+	loaders map[*layout.Type]loader
+	objects map[int]*loadedObject // by shared id
+	sources []savedSource
+	current *openNode
+}
+
+// A loadedObject is a shared pointer. It is made where it is first named, so keys may come in any order.
+type loadedObject struct {
+	pointer reflect.Value
+	defined bool
+}
+
+// An openNode waits for its children.
+type openNode struct {
+	to, value reflect.Value
+	slots     map[int]childSlot
+	next      int
+	// commits copy what was loaded into maps and interfaces, once the children are in it.
+	commits []func()
+}
+
+type childSlot struct {
+	to    reflect.Value
+	owner string
+}
+
+func (r *jsonReader) addClass(t *layout.Type) {
+	class := savedFormOf(t).class
+	if savedFormOf(t).isStructPointer() {
+		t = t.Elem
+	}
+	if known, taken := r.classes[class]; taken && known != t {
+		t = nil
+	}
+	r.classes[class] = t
+}
+
+// document loads the whole text a node at a time, or returns an error and its offset.
+func (r *jsonReader) document(text string, to reflect.Value) (at int, err error) {
+	if len(text) > MaxJSONBytes {
+		return 0, ErrTooLarge
+	}
+	if !utf8.ValidString(text) {
+		for valid := strings.ToValidUTF8(text, "\x00"); text[at] == valid[at]; {
+			at++
+		}
+		return at, errors.New("the text is not UTF-8")
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if open, err := decoder.Token(); err != nil || open != json.Delim('[') {
+		return 0, errors.New("the text is no JSON array of nodes")
+	}
+	err = r.tree(to, func() (node any, more bool, err error) {
+		more, rest := decoder.More(), text[decoder.InputOffset():]
+		if at = len(text) - len(strings.TrimLeft(rest, ", \t\r\n")); more {
+			err = decoder.Decode(&node)
+		}
+		return node, more, err
+	})
+	if err == nil && (!closes(decoder) || strings.TrimSpace(text[decoder.InputOffset():]) != "") {
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil { // Unmarshal knows the offset of a fault in the syntax, where a Decoder counts from its last token
+		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(struct{}))); ok {
+			return max(int(syntax.Offset)-1, 0), syntax
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(r.objects)) {
+		if err == nil && !r.objects[id].defined {
+			err = fmt.Errorf("no object has the %s %d", keyID, id)
+		}
+	}
+	return at, err
+}
+
+func closes(decoder *json.Decoder) bool {
+	end, _ := decoder.Token()
+	return end == json.Delim(']')
+}
+
+// tree loads a flat array of nodes, which next returns in turn.
+func (r *jsonReader) tree(to reflect.Value, next func() (node any, more bool, err error)) error {
+	outer := r.current
+	defer func() { r.current = outer }()
+	var open []*openNode
+	for slot, first := (childSlot{to: to}), true; ; first = false {
+		data, more, err := next()
+		switch {
+		case err != nil || !more && (first && to.Kind() == reflect.Interface || !first && len(open) == 0):
+			return err
+		case !more:
+			return errors.New("the array ends before the tree does")
+		case !first && len(open) == 0:
+			return errors.New("the array goes on after the tree has ended")
+		case len(open) == MaxDepth:
+			return fmt.Errorf("the tree is more than %d levels deep", MaxDepth)
+		}
+		if err := r.node(data, slot); err != nil {
+			return err
+		}
+		for open = append(open, r.current); len(open) > 0; open = open[:len(open)-1] {
+			parent := open[len(open)-1]
+			if parent.next < len(parent.slots) {
+				slot, parent.next = parent.slots[parent.next], parent.next+1
+				break
+			}
+			for _, commit := range parent.commits {
+				commit()
+			}
+			parent.to.Set(parent.value)
+		}
+	}
+}
+
+// node makes r.current of one node's object.
+func (r *jsonReader) node(data any, slot childSlot) error {
+	object, _ := data.(map[string]any)
+	class, isNode := take(object, keyClass).(string)
+	count, err := integer(take(object, keyChildren))
+	if !isNode || err != nil {
+		return fmt.Errorf("a node must be an object with a %q and its %q", keyClass, keyChildren)
+	}
+	t, known := r.classes[class]
+	if t == nil {
+		if known {
+			return fmt.Errorf("two of the prototypes' types are named %s", class)
+		}
+		return fmt.Errorf("the class %.100q is unknown: pass a prototype of it, or give one to WithTypes", class)
+	}
+	if t.Kind == reflect.Struct && !t.Option && take(object, keyByValue) != true {
+		t = t.Pointer()
+	}
+	if !t.Reflect.AssignableTo(slot.to.Type()) || t.Kind == reflect.Interface {
+		return fmt.Errorf("%s holds %s, and cannot take %s", cmp.Or(slot.owner, "the slot"), slot.to.Type(), t)
+	}
+	if sources := take(object, keySources); sources != nil {
+		if err := r.addSources(sources); err != nil {
+			return err
+		}
+	}
+	n := &openNode{to: slot.to, value: reflect.New(t.Reflect).Elem()}
+	switch r.current = n; {
+	case t.Kind == reflect.Pointer && take(object, keyNil) == true:
+		err = noMoreKeys(object)
+	case savedFormOf(t).isRecord():
+		err = r.members(savedFormOf(t), object, n.value)
+	default:
+		take(object, keyByValue)
+		if value, present := object[keyValue]; !present {
+			err = fmt.Errorf("the key %q is missing", keyValue)
+		} else if delete(object, keyValue); len(object) > 0 {
+			err = noMoreKeys(object)
+		} else {
+			err = r.value(t, value, n.value, class)
+		}
+	}
+	for i := 0; err == nil && i < max(count, len(n.slots)); i++ {
+		if _, used := n.slots[i]; !used || i >= count {
+			err = fmt.Errorf("the fields of this %s do not number its %d children from 0, each once", class, count)
+		}
+	}
+	return err
+}
+
+func (r *jsonReader) addSources(data any) error {
+	var pairs [][2]string
+	err := r.value(layout.TypeFor[[][2]string](), data, reflect.ValueOf(&pairs).Elem(), "")
+	for _, pair := range pairs {
+		r.sources = append(r.sources, savedSource{pair[0], pair[1]})
+	}
+	return err
+}
+
+// take returns and deletes a key's value, so that the keys which are left over are the unknown ones.
+func take(object map[string]any, key string) any {
+	value, present := object[key]
+	if present {
+		delete(object, key)
+	}
+	return value
+}
+
+func noMoreKeys(object map[string]any) error {
+	if len(object) > 0 {
+		return fmt.Errorf("the key %.100q is unknown", slices.Min(slices.Collect(maps.Keys(object))))
+	}
+	return nil
+}
+
+// members loads a record, which is a struct or a pointer to one, from an object.
+func (r *jsonReader) members(f *savedForm, object map[string]any, to reflect.Value) error {
+	if f.Kind == reflect.Pointer {
+		isDefinition, err := r.allocate(f, object, to)
+		if err != nil || !isDefinition {
+			return cmp.Or(err, noMoreKeys(object))
+		}
+		f, to = savedFormOf(f.Elem), to.Elem()
+	}
+	for i := range f.fields {
+		field := &f.fields[i]
+		data, present := object[field.key]
+		err := errMissing
+		if present {
+			delete(object, field.key)
+			err = r.value(field.typ, data, field.in(to), field.name)
+		}
+		if err != nil {
+			return inField(field.name, err)
+		}
+	}
+	if origin, present := object[keyOrigin]; present && f.Family != nil {
+		var o [5]int
+		if r.value(layout.TypeFor[[5]int](), origin, reflect.ValueOf(&o).Elem(), "") != nil || o[0] < 0 || o[0] >= len(r.sources) {
+			return fmt.Errorf("%q must be five numbers, the first that of one of the %q", keyOrigin, keySources)
+		}
+		delete(object, keyOrigin)
+		f.Pointer().SetMeta(to.Addr().Interface(), &layout.Meta{Origin: Origin{
+			File: r.sources[o[0]].file, Text: r.sources[o[0]].text, Start: o[1], End: o[2], Line: o[3], Column: o[4],
+		}})
+	}
+	return noMoreKeys(object)
+}
+
+var errMissing = errors.New("the field is missing")
+
+// allocate makes a pointer, or finds a shared one, and reports whether the object has its fields.
+func (r *jsonReader) allocate(f *savedForm, object map[string]any, to reflect.Value) (isDefinition bool, err error) {
+	data := take(object, keySameAs)
+	if isDefinition = data == nil; isDefinition {
+		data = take(object, keyID)
+	}
+	if to.Set(reflect.New(f.Elem.Reflect)); data == nil {
+		return true, nil
+	}
+	id, err := integer(data)
+	if r.objects[id] == nil {
+		r.objects[id] = &loadedObject{pointer: reflect.ValueOf(to.Interface())}
+	}
+	o := r.objects[id]
+	if err != nil || o.pointer.Type() != f.Reflect || o.defined && isDefinition {
+		return false, fmt.Errorf("the %s %v is not that of one %s", keyID, data, f.Type)
+	}
+	o.defined = o.defined || isDefinition
+	to.Set(o.pointer)
+	return isDefinition, nil
+}
