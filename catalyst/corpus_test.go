@@ -10,6 +10,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst"
 	"github.com/treekit/treekit/catalyst/internal/corpus"
+	"github.com/treekit/treekit/treenode"
 )
 
 const knownDifferences = "testdata/known_differences.txt"
@@ -78,6 +79,25 @@ func BenchmarkPlanSuite(b *testing.B) {
 				}
 				b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(texts)), "µs/query")
 			})
+		}
+	}
+}
+
+func TestPlansExport(t *testing.T) {
+	for _, suite := range corpus.Suites(t) {
+		session := suite.Session(t)
+		for _, query := range suite.Queries(t) {
+			plan, err := session.ParsePlan(query.SQL)
+			if err != nil {
+				continue
+			}
+			q := session.ExecutePlan(t.Context(), plan)
+			analyzed, _ := q.Analyzed()
+			executed, _ := q.ExecutedPlan()
+			for _, tree := range []any{plan, analyzed, executed} {
+				_, err := treenode.ToJSON(tree)
+				require.NoError(t, err, query.Name)
+			}
 		}
 	}
 }

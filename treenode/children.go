@@ -43,7 +43,9 @@ func OnlyChild[T any](n T) (only T) {
 
 // WithChild returns a node that has one child, with another in its place. It panics with a
 // [*ChildCountError] for any other. As with [MapChildren], the new child inherits the old one's origin.
-func WithChild[T any](n, child T) T { return must(withChildren(n, []T{child}, rewriting)) }
+func WithChild[N, T any](n N, child T) N {
+	return must(withChildren(n, nodesCallOf[N](), []T{child}, rewriting))
+}
 
 // Flatten returns the operands of a chain of the operator Op, from the left: a, b and c for
 // (a + b) + c and for a + (b + c). A node of another type is its own only operand.
@@ -92,10 +94,10 @@ func TryMapChildren[T any](n T, f func(T) (T, error)) (T, error) {
 // WithNewChildren returns n with the given children in the places of those that [Children]
 // returns, or n itself if none differs.
 func WithNewChildren[T any](n T, children []T) (T, error) {
-	return withChildren(n, children, replacing)
+	return withChildren(n, typedCallOf[T](), children, replacing)
 }
 
-func withChildren[T any](n T, children []T, m mode) (T, error) {
+func withChildren[N, T any](n N, s *call, children []T, m mode) (N, error) {
 	w, count := walker{mode: m, reach: nearest}, 0
 	h := hooks{rule: func(child ref, _ layout.Word) (ref, bool) {
 		if count++; count > len(children) {
@@ -103,7 +105,7 @@ func withChildren[T any](n T, children []T, m mode) (T, error) {
 		}
 		return layout.IdentityOf(children[count-1]), true
 	}}
-	result, err := runOn(&w, &h, n, typedCallOf[T](), nil)
+	result, err := runOn(&w, &h, n, s, nil)
 	if err == nil && count != len(children) {
 		return n, &ChildCountError{Node: typeOfNode(n), Got: len(children), Want: count}
 	}

@@ -78,6 +78,6 @@ func alike[T any](a, b T, children []T) bool {
 	if !layout.SameType(a, b) {
 		return false
 	}
-	grafted, err := withChildren(b, children, verbatim)
+	grafted, err := withChildren(b, typedCallOf[T](), children, verbatim)
 	return err == nil && product.Equal(a, grafted)
 }

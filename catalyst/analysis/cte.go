@@ -43,7 +43,7 @@ type namedCTE struct {
 	previous   *namedCTE
 }
 
-var withOrRelation = containingAny(treenode.PatternOf[*plans.UnresolvedWith](), treenode.PatternOf[*plans.UnresolvedRelation]())
+var withOrRelation = treenode.ContainingAny(treenode.PatternOf[*plans.UnresolvedWith](), treenode.PatternOf[*plans.UnresolvedRelation]())
 
 func (s cteScope) substitute(plan logicalPlan) (logicalPlan, error) {
 	return treenode.Rewrite(plan, func(cursor *treenode.Cursor[logicalPlan], plan logicalPlan) (logicalPlan, error) {

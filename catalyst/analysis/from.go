@@ -96,7 +96,7 @@ var ResolveSubqueryColumnAliases = Rule{
 			return renameColumns(p, p.OutputNames, p.Child, "NUM_TABLE_VALUE_ALIASES_MISMATCH")
 		}
 		return plan, nil
-	}, containingAny(treenode.PatternOf[*plans.UnresolvedSubqueryColumnAliases](), treenode.PatternOf[*plans.UnresolvedTVFAliases]())),
+	}, treenode.ContainingAny(treenode.PatternOf[*plans.UnresolvedSubqueryColumnAliases](), treenode.PatternOf[*plans.UnresolvedTVFAliases]())),
 }
 
 func renameColumns(aliases logicalPlan, names []string, child logicalPlan, errorClass string) (logicalPlan, error) {

@@ -51,7 +51,7 @@ var ResolveGroupingAnalytics = Rule{
 			return resolveGroupingFunctionsAbove(p)
 		}
 		return plan, nil
-	}, containingAny(
+	}, treenode.ContainingAny(
 		treenode.PatternOf[*expressions.GroupingAnalytics](),
 		treenode.PatternOf[*expressions.Grouping](),
 		treenode.PatternOf[*expressions.GroupingID](),

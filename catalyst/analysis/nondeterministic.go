@@ -55,8 +55,8 @@ func pullOut(plan logicalPlan, keys []expression) logicalPlan {
 		}
 		return e
 	})
-	child := treenode.Children(plan)[0]
-	return plans.WithChild(plan, plans.NewProject(slices.Concat(expressions.Named(child.Output()), expressions.Named(pulled)), child))
+	child := treenode.OnlyChild(plan)
+	return treenode.WithChild(plan, plans.NewProject(slices.Concat(expressions.Named(child.Output()), expressions.Named(pulled)), child))
 }
 
 // isSourceOfChance reports whether e is nondeterministic by itself, and not through its arguments.

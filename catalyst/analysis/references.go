@@ -27,7 +27,7 @@ import (
 var ResolveReferences = Rule{
 	Name: "ResolveReferences",
 	Doc:  "Binds each column's name to the column that it means, and expands stars.",
-	Apply: operatorsUp(resolver.resolveReferences, containingAny(
+	Apply: operatorsUp(resolver.resolveReferences, treenode.ContainingAny(
 		treenode.PatternOf[*expressions.UnresolvedAttribute](),
 		treenode.PatternOf[*expressions.UnresolvedStar](),
 		treenode.PatternOf[*tempResolvedColumn](),
@@ -146,11 +146,11 @@ func (r resolver) resolveWithMissingColumns(plan logicalPlan, find lookup, aggre
 		return nil, err
 	}
 	list = lists.Map(list, func(e expression) expression { return r.resolveInAggregateInput(e, aggregate) })
-	list, child, err := r.addMissingColumns(list, treenode.Children(plan)[0])
+	list, child, err := r.addMissingColumns(list, treenode.OnlyChild(plan))
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := r.resolveOuterNames(plans.WithChild(withExpressions(plan, list), child))
+	resolved, err := r.resolveOuterNames(treenode.WithChild(withExpressions(plan, list), child))
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +180,7 @@ func (r resolver) addMissingColumns(list []expression, plan logicalPlan) ([]expr
 	if aggregate, ok := plan.(*plans.Aggregate); ok && !areGroupingKeys(missing, aggregate) {
 		return list, plan, nil
 	}
-	return resolved, plans.WithChild(appendColumns(plan, expressions.Named(missing)), child), nil
+	return resolved, treenode.WithChild(appendColumns(plan, expressions.Named(missing)), child), nil
 }
 
 func areGroupingKeys(columns []*attribute, aggregate *plans.Aggregate) bool {

@@ -57,11 +57,6 @@ func expressionsUp[N any](rewrite func(resolver, N) (expression, error)) applyFu
 	return expressionsDown(rewrite, treenode.BottomUp())
 }
 
-// containingAny prunes a traversal to the subtrees that hold one of the patterns.
-func containingAny(patterns ...treenode.Pattern) treenode.TransformOption {
-	return treenode.WithPruning(treenode.ContainsAny(patterns...))
-}
-
 // withExpressions returns the operator with the list in place of its plans.Expressions.
 func withExpressions(plan logicalPlan, list []expression) logicalPlan {
 	next := 0

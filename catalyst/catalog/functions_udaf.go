@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/treenode"
 )
 
 // Aggregate is an aggregate function of one argument, written in Go. In and Out are types that
@@ -60,7 +61,10 @@ type udaf struct {
 	finish        func(state any) reflect.Value
 }
 
-func init() { product.Opaque[*udaf]() }
+func init() {
+	product.Opaque[*udaf]()
+	treenode.SaveAs(func(u *udaf) string { return u.name })
+}
 
 // aggregateUDF is a call of an Aggregate.
 type aggregateUDF struct {

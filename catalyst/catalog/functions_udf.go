@@ -10,6 +10,7 @@ import (
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/treenode"
 )
 
 // A UDFOption adjusts a function that RegisterFunc adds.
@@ -57,7 +58,10 @@ type udf struct {
 }
 
 // Two calls are to one function only if it was registered once.
-func init() { product.Opaque[*udf]() }
+func init() {
+	product.Opaque[*udf]()
+	treenode.SaveAs(func(u *udf) string { return u.name })
+}
 
 func newUDF(name string, fn reflect.Value) (*udf, error) {
 	if fn.Kind() != reflect.Func || fn.IsNil() {

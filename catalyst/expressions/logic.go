@@ -54,20 +54,7 @@ func (*Or) Symbol() string { return "OR" }
 func (e *Or) Compile(c *Compiler) Evaluator { return e.compile(c, true) }
 
 // SplitConjuncts returns the operands of a run of ANDs, from the left. Nil has none.
-func SplitConjuncts(condition Expression) []Expression {
-	// This is inlined, so that a short list that the caller does not keep stays on its stack.
-	return appendConjuncts(make([]Expression, 0, 8), condition)
-}
-
-func appendConjuncts(list []Expression, e Expression) []Expression {
-	switch e := e.(type) {
-	case nil:
-		return list
-	case *And:
-		return appendConjuncts(appendConjuncts(list, e.Left), e.Right)
-	}
-	return append(list, e)
-}
+func SplitConjuncts(condition Expression) []Expression { return treenode.Flatten[*And](condition) }
 
 // AndAll returns ((a AND b) AND c), or nil for no conditions. Each AND has the origin of its right operand.
 func AndAll(conditions []Expression) Expression {

@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -61,11 +62,9 @@ func withGrouping(a *plans.Aggregate, keys []expression) logicalPlan {
 //	Aggregate [isnull(a)], [NOT isnull(a)]        Aggregate [k], [NOT k]
 //	+- t                                      =>  +- Project [*, isnull(a) AS k]
 //	                                                 +- t
-var PullOutGroupingExpressions = Rule{
-	Name:  "PullOutGroupingExpressions",
-	Doc:   "Computes the keys of a GROUP BY in a projection below it.",
-	Apply: topDown(pullOutGroupingExpressions),
-}
+var PullOutGroupingExpressions = rules.Down[logicalPlan]("PullOutGroupingExpressions",
+	"Computes the keys of a GROUP BY in a projection below it.",
+	pullOutGroupingExpressions, pure())
 
 func pullOutGroupingExpressions(a *plans.Aggregate) logicalPlan {
 	var computed []namedExpression
@@ -101,10 +100,9 @@ func pullOutGroupingExpressions(a *plans.Aggregate) logicalPlan {
 // Aggregate without keys would give a row even for no input.
 //
 //	Aggregate [a, 'k'], [count(1)]  =>  Aggregate [a], [count(1)]
-var RemoveLiteralFromGroupExpressions = Rule{
-	Name: "RemoveLiteralFromGroupExpressions",
-	Doc:  "Removes constants from the keys of a GROUP BY.",
-	Apply: topDown(func(a *plans.Aggregate) logicalPlan {
+var RemoveLiteralFromGroupExpressions = rules.Down[logicalPlan]("RemoveLiteralFromGroupExpressions",
+	"Removes constants from the keys of a GROUP BY.",
+	func(a *plans.Aggregate) logicalPlan {
 		switch keys := withoutConstants(a.GroupingExpressions); len(keys) {
 		case len(a.GroupingExpressions):
 			return a
@@ -113,22 +111,19 @@ var RemoveLiteralFromGroupExpressions = Rule{
 		default:
 			return withGrouping(a, keys)
 		}
-	}),
-}
+	}, pure())
 
 // RemoveRepetitionFromGroupExpressions groups by each key once.
 //
 //	Aggregate [a, b, a], [count(1)]  =>  Aggregate [a, b], [count(1)]
-var RemoveRepetitionFromGroupExpressions = Rule{
-	Name: "RemoveRepetitionFromGroupExpressions",
-	Doc:  "Removes repeated keys from a GROUP BY.",
-	Apply: topDown(func(a *plans.Aggregate) logicalPlan {
+var RemoveRepetitionFromGroupExpressions = rules.Down[logicalPlan]("RemoveRepetitionFromGroupExpressions",
+	"Removes repeated keys from a GROUP BY.",
+	func(a *plans.Aggregate) logicalPlan {
 		if keys := expressions.NewExpressionSet(a.GroupingExpressions...); keys.Len() < len(a.GroupingExpressions) {
 			return withGrouping(a, keys.Slice())
 		}
 		return a
-	}),
-}
+	}, pure())
 
 // RemoveRedundantAggregates removes an Aggregate that only drops duplicates, where the one above does
 // not mind them or the input has none.
@@ -136,11 +131,9 @@ var RemoveRepetitionFromGroupExpressions = Rule{
 //	Aggregate [a], [a, max(b)]            Aggregate [a], [a, max(b)]
 //	+- Aggregate [a, b], [a, b]       =>  +- Project [a, b]
 //	   +- t                                  +- t
-var RemoveRedundantAggregates = Rule{
-	Name:  "RemoveRedundantAggregates",
-	Doc:   "Removes a grouping that another one above or below makes needless.",
-	Apply: bottomUp(removeRedundantAggregate),
-}
+var RemoveRedundantAggregates = rules.Up[logicalPlan]("RemoveRedundantAggregates",
+	"Removes a grouping that another one above or below makes needless.",
+	removeRedundantAggregate, pure())
 
 func removeRedundantAggregate(upper *plans.Aggregate) logicalPlan {
 	if lower, ok := upper.Child.(*plans.Aggregate); ok && len(lower.GroupingExpressions) > 0 && ignoresDuplicates(upper) {
@@ -148,7 +141,7 @@ func removeRedundantAggregate(upper *plans.Aggregate) logicalPlan {
 			return plans.References[logicalPlan](upper).ContainsID(e.ExprID())
 		})
 		if expressions.AllDeterministic(read) && len(withoutAggregates(read)) == len(read) {
-			return plans.WithChild(upper, &plans.Project{ProjectList: read, Child: lower.Child})
+			return treenode.WithChild(upper, &plans.Project{ProjectList: read, Child: lower.Child})
 		}
 	}
 	if onlyGroups(upper) && plans.UniqueOn(upper.Child, upper.GroupingExpressions) {
@@ -160,18 +153,16 @@ func removeRedundantAggregate(upper *plans.Aggregate) logicalPlan {
 // EliminateDistinct drops DISTINCT from a call that duplicates cannot change or cannot reach.
 //
 //	max(DISTINCT a)  =>  max(a)
-var EliminateDistinct = Rule{
-	Name: "EliminateDistinct",
-	Doc:  "Removes DISTINCT from an aggregate function that it makes no difference to.",
-	Apply: topDown(func(a *plans.Aggregate) logicalPlan {
+var EliminateDistinct = rules.Down[logicalPlan]("EliminateDistinct",
+	"Removes DISTINCT from an aggregate function that it makes no difference to.",
+	func(a *plans.Aggregate) logicalPlan {
 		return queryplan.TransformExpressionsDown[logicalPlan](a, func(call *expressions.AggregateExpression) expression {
 			if call.Distinct && (picksOneValue(call.Function) || plans.UniqueOn(a.Child, call.VaryingArguments())) {
 				return withoutDistinct(call)
 			}
 			return call
 		})
-	}),
-}
+	}, pure())
 
 func withoutDistinct(call *expressions.AggregateExpression) expression {
 	c := treenode.Copy(call)
@@ -183,13 +174,11 @@ func withoutDistinct(call *expressions.AggregateExpression) expression {
 //
 //	sum(a) FILTER (WHERE true)     =>  sum(a)
 //	count(a) FILTER (WHERE false)  =>  0
-var EliminateAggregateFilter = Rule{
-	Name: "EliminateAggregateFilter",
-	Doc:  "Removes an aggregate function's FILTER that keeps every row, and folds one that keeps none.",
-	Apply: topDown(func(a *plans.Aggregate) logicalPlan {
+var EliminateAggregateFilter = rules.Down[logicalPlan]("EliminateAggregateFilter",
+	"Removes an aggregate function's FILTER that keeps every row, and folds one that keeps none.",
+	func(a *plans.Aggregate) logicalPlan {
 		return queryplan.TransformExpressionsDown[logicalPlan](a, eliminateAggregateFilter)
-	}, containingAny(expressions.TrueOrFalseLiteral)),
-}
+	}, treenode.ContainingAny(expressions.TrueOrFalseLiteral), pure())
 
 func eliminateAggregateFilter(call *expressions.AggregateExpression) expression {
 	switch {
@@ -224,16 +213,14 @@ const (
 //
 //	sum(m)  =>  MakeDecimal(sum(UnscaledValue(m)), 17, 2)
 //	avg(m)  =>  cast((avg(UnscaledValue(m)) / 100.0) as decimal(11,6))
-var DecimalAggregates = Rule{
-	Name: "DecimalAggregates",
-	Doc:  "Computes sums and averages of small decimals with machine numbers.",
-	Apply: topDown(func(plan logicalPlan) logicalPlan {
+var DecimalAggregates = rules.Down[logicalPlan]("DecimalAggregates",
+	"Computes sums and averages of small decimals with machine numbers.",
+	func(plan logicalPlan) logicalPlan {
 		if !match.Is[*plans.Aggregate](plan) && !match.Is[*plans.Window](plan) {
 			return plan
 		}
 		return queryplan.MapExpressions(plan, func(e expression) expression { return replaceOutermost(e, unscaledAggregate) })
-	}, containingEither[*expressions.Sum, *expressions.Average]()),
-}
+	}, containingEither[*expressions.Sum, *expressions.Average](), pure())
 
 // unscaledAggregate rewrites a call, with its OVER clause if it has one. It reports false for any other
 // node that holds one.

@@ -20,8 +20,8 @@ import (
 var RemoveRedundantAliases = Rule{
 	Name: "RemoveRedundantAliases",
 	Doc:  "Removes an alias that gives a column the name it already has.",
-	Apply: func(_ *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		return removeAliases(plan, func(expressions.ExprID) bool { return false }), nil
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return removeAliases(run, plan, func(expressions.ExprID) bool { return false }), nil
 	},
 }
 
@@ -36,19 +36,19 @@ func (s idSet) minus(columns attributeSet) idSet {
 	return func(id expressions.ExprID) bool { return !columns.ContainsID(id) && s(id) }
 }
 
-func removeAliases(plan logicalPlan, pinned idSet) logicalPlan {
+func removeAliases(run *rules.Run, plan logicalPlan, pinned idSet) logicalPlan {
 	if !treenode.PatternsOf(plan).ContainsPattern(expressions.SameNameAlias) {
 		return plan
 	}
 	switch p := plan.(type) {
 	case *plans.SubqueryRoot:
-		return plans.WithChild(p, removeAliases(p.Child, pinned.plus(plans.OutputSet(p.Child))))
+		return treenode.WithChild(p, removeAliases(run, p.Child, pinned.plus(plans.OutputSet(p.Child))))
 	case *plans.Union:
-		return removeAliasesInBranches(p, pinned)
+		return removeAliasesInBranches(run, p, pinned)
 	case *plans.Join:
 		c := treenode.Copy(p)
-		c.Left = removeAliases(p.Left, pinned.plus(plans.OutputSet(p.Right)))
-		c.Right = removeAliases(p.Right, pinned.plus(plans.OutputSet(c.Left)))
+		c.Left = removeAliases(run, p.Left, pinned.plus(plans.OutputSet(p.Right)))
+		c.Right = removeAliases(run, p.Right, pinned.plus(plans.OutputSet(c.Left)))
 		if c.Left == p.Left && c.Right == p.Right {
 			return p
 		}
@@ -61,7 +61,8 @@ func removeAliases(plan logicalPlan, pinned idSet) logicalPlan {
 			below = below.plus(s.Parts().References())
 		}
 	}
-	plan = followNewIDs(plan, treenode.MapChildren(plan, func(child logicalPlan) logicalPlan { return removeAliases(child, below) }))
+	inChild := func(child logicalPlan) logicalPlan { return removeAliases(run, child, below) }
+	plan = followNewIDs(plan, treenode.Transform(plan, inChild, treenode.Nearest(), run.Option()))
 	return queryplan.MapExpressions(plan, func(e expression) expression {
 		if column, ok := sameNameAlias(e); ok && !pinned(column.ID) && !pinned(e.(*expressions.Alias).ID) {
 			return column
@@ -70,7 +71,7 @@ func removeAliases(plan logicalPlan, pinned idSet) logicalPlan {
 	})
 }
 
-func removeAliasesInBranches(u *plans.Union, pinned idSet) logicalPlan {
+func removeAliasesInBranches(run *rules.Run, u *plans.Union, pinned idSet) logicalPlan {
 	result, first := plans.OutputSet(u.Children[0]), true
 	return treenode.MapChildren[logicalPlan](u, func(branch logicalPlan) logicalPlan {
 		switch {
@@ -78,9 +79,9 @@ func removeAliasesInBranches(u *plans.Union, pinned idSet) logicalPlan {
 			return branch
 		case first:
 			first = false
-			return removeAliases(branch, pinned.plus(plans.OutputSet(branch)))
+			return removeAliases(run, branch, pinned.plus(plans.OutputSet(branch)))
 		}
-		return removeAliases(branch, pinned.minus(result))
+		return removeAliases(run, branch, pinned.minus(result))
 	})
 }
 

@@ -64,7 +64,7 @@ func validConstraints(plan logicalPlan) *expressionSet {
 	case *plans.Sort, *plans.Distinct, *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset,
 		*plans.Window, *plans.WindowGroupLimit, *plans.Generate, *plans.RepartitionByExpression,
 		*plans.SubqueryAlias, *plans.View, *plans.ResolvedHint, *plans.CTERelationDef, *plans.SubqueryRoot:
-		return Constraints(treenode.Children(plan)[0])
+		return Constraints(treenode.OnlyChild(plan))
 	}
 	return nil
 }

@@ -33,9 +33,9 @@ var InlineCTE = Rule{
 	},
 }
 
-func inlineCTEs(plan logicalPlan) logicalPlan {
+func inlineCTEs(run *rules.Run, plan logicalPlan) logicalPlan {
 	uses := countCTEUses(plan)
-	return substituteCTEs(plan, func(def *plans.CTERelationDef) logicalPlan {
+	return substituteCTEs(run, plan, func(def *plans.CTERelationDef) logicalPlan {
 		if uses[def.ID] <= 1 || plans.Deterministic(def.Child) || plans.HasOuterReferences(def.Child) {
 			return def.Child
 		}
@@ -80,8 +80,8 @@ func childrenAndSubqueries(plan logicalPlan) []logicalPlan {
 var ReplaceCTERefWithRepartition = Rule{
 	Name: "ReplaceCTERefWithRepartition",
 	Doc:  "Replaces the remaining references to a common table expression by its query under a shuffle that they share.",
-	Apply: onWholeQueryWithCTEs(func(plan logicalPlan) logicalPlan {
-		return substituteCTEs(plan, func(def *plans.CTERelationDef) logicalPlan {
+	Apply: onWholeQueryWithCTEs(func(run *rules.Run, plan logicalPlan) logicalPlan {
+		return substituteCTEs(run, plan, func(def *plans.CTERelationDef) logicalPlan {
 			if def.UnderSubquery || match.Is[*plans.RepartitionByExpression](def.Child) {
 				return def.Child
 			}
@@ -91,17 +91,20 @@ var ReplaceCTERefWithRepartition = Rule{
 }
 
 // onWholeQueryWithCTEs makes the body of a rule that must see every definition and all its references.
-func onWholeQueryWithCTEs(rewrite func(logicalPlan) logicalPlan) applyFunc {
-	return func(_ *rules.Run, plan logicalPlan) (logicalPlan, error) {
+func onWholeQueryWithCTEs(rewrite func(*rules.Run, logicalPlan) logicalPlan) applyFunc {
+	return func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		if match.Is[*plans.SubqueryRoot](plan) || !treenode.Contains[*plans.WithCTE](plan) {
 			return plan, nil
 		}
-		return rewrite(plan), nil
+		return rewrite(run, plan), nil
 	}
 }
 
 // withSubqueries makes a traversal of operators enter subqueries.
 var withSubqueries = queryplan.WithSubqueries[expression]()
+
+// atCTEs makes a traversal go to each definition and reference, and nowhere else.
+var atCTEs = treenode.Combine(withSubqueries, containingEither[*plans.CTERelationDef, *plans.CTERelationRef]())
 
 // countCTEUses counts the references to each definition, but not those in definitions that have none.
 func countCTEUses(plan logicalPlan) map[plans.CTEID]int {
@@ -132,7 +135,7 @@ func countCTEUses(plan logicalPlan) map[plans.CTEID]int {
 
 // substituteCTEs replaces the references to each definition by what replacement gives for it, and drops
 // the definition. It keeps both if that is nil. Going up, a definition is met before its references.
-func substituteCTEs(plan logicalPlan, replacement func(*plans.CTERelationDef) logicalPlan) logicalPlan {
+func substituteCTEs(run *rules.Run, plan logicalPlan, replacement func(*plans.CTERelationDef) logicalPlan) logicalPlan {
 	replacements := map[plans.CTEID]logicalPlan{}
 	return treenode.TransformUp(plan, func(operator logicalPlan) logicalPlan {
 		switch p := operator.(type) {
@@ -150,7 +153,7 @@ func substituteCTEs(plan logicalPlan, replacement func(*plans.CTERelationDef) lo
 			return &plans.WithCTE{CTEDefs: kept, Plan: p.Plan}
 		}
 		return operator
-	}, withSubqueries, containingEither[*plans.CTERelationDef, *plans.CTERelationRef]())
+	}, atCTEs, run.Option())
 }
 
 // instanceFor returns a definition's query with the columns of a reference. For all but the first

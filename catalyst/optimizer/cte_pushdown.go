@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/stats"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -26,7 +27,7 @@ import (
 var PushdownPredicatesAndPruneColumnsForCTEDef = Rule{
 	Name: "PushdownPredicatesAndPruneColumnsForCTEDef",
 	Doc:  "Keeps in a shared common table expression only the rows and columns that some reference reads.",
-	Apply: onWholeQueryWithCTEs(func(plan logicalPlan) logicalPlan {
+	Apply: onWholeQueryWithCTEs(func(run *rules.Run, plan logicalPlan) logicalPlan {
 		demands := cteDemands{}
 		demands.gather(plan)
 		return treenode.TransformDown(plan, func(operator logicalPlan) logicalPlan {
@@ -37,7 +38,7 @@ var PushdownPredicatesAndPruneColumnsForCTEDef = Rule{
 				return demands[p.CTEID].narrowReference(p)
 			}
 			return operator
-		}, withSubqueries, containingEither[*plans.CTERelationDef, *plans.CTERelationRef]())
+		}, atCTEs, run.Option())
 	}),
 }
 
@@ -130,22 +131,20 @@ func (d *cteDemand) narrowReference(ref *plans.CTERelationRef) logicalPlan {
 
 // CleanUpTempCTEInfo drops the notes of PushdownPredicatesAndPruneColumnsForCTEDef. The plan prints the
 // same before and after.
-var CleanUpTempCTEInfo = Rule{
-	Name: "CleanUpTempCTEInfo",
-	Doc:  "Forgets which predicates were pushed into each common table expression.",
-	Apply: topDown(func(def *plans.CTERelationDef) logicalPlan {
+var CleanUpTempCTEInfo = rules.Down[logicalPlan]("CleanUpTempCTEInfo",
+	"Forgets which predicates were pushed into each common table expression.",
+	func(def *plans.CTERelationDef) logicalPlan {
 		clean := treenode.Copy(def)
 		clean.Pushed = nil
 		return clean
-	}),
-}
+	}, pure())
 
 // UpdateCTERelationStats lets the rules that choose by size see through a reference. The plan prints the
 // same before and after.
 var UpdateCTERelationStats = Rule{
 	Name: "UpdateCTERelationStats",
 	Doc:  "Gives each reference to a common table expression the estimated size of its definition.",
-	Apply: onWholeQueryWithCTEs(func(plan logicalPlan) logicalPlan {
+	Apply: onWholeQueryWithCTEs(func(run *rules.Run, plan logicalPlan) logicalPlan {
 		sizes := map[plans.CTEID]float64{}
 		return treenode.TransformUp(plan, func(operator logicalPlan) logicalPlan {
 			switch p := operator.(type) {
@@ -157,6 +156,6 @@ var UpdateCTERelationStats = Rule{
 				return sized
 			}
 			return operator
-		}, withSubqueries, containingEither[*plans.CTERelationDef, *plans.CTERelationRef]())
+		}, atCTEs, run.Option())
 	}),
 }

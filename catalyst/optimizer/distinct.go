@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -22,11 +23,9 @@ import (
 //	+- Aggregate [k, a, b, gid], [k, a, b, gid, sum(c) AS s]
 //	   +- Expand [[k, null, null, 0, c], [k, a, null, 1, null], [k, null, b, 2, null]], [k, a, b, gid, c]
 //	      +- t
-var RewriteDistinctAggregates = Rule{
-	Name:  "RewriteDistinctAggregates",
-	Doc:   "Rewrites DISTINCT over several different arguments as two aggregates over copies of each row.",
-	Apply: bottomUp(rewriteDistinctAggregates),
-}
+var RewriteDistinctAggregates = rules.Up[logicalPlan]("RewriteDistinctAggregates",
+	"Rewrites DISTINCT over several different arguments as two aggregates over copies of each row.",
+	rewriteDistinctAggregates, pure())
 
 type aggregateCall = *expressions.AggregateExpression
 

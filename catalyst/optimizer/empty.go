@@ -35,7 +35,7 @@ var PropagateEmptyRelation = Rule{
 }
 
 // withEmptiness also admits a join on FALSE.
-var withEmptiness = containingAny(treenode.PatternOf[*plans.LocalRelation](), expressions.TrueOrFalseLiteral)
+var withEmptiness = treenode.ContainingAny(treenode.PatternOf[*plans.LocalRelation](), expressions.TrueOrFalseLiteral)
 
 // shapesResult reports whether an operator's partitions are those of the query's result, which a user
 // can count even when they are empty.
@@ -55,7 +55,7 @@ func propagateEmptiness(plan logicalPlan) logicalPlan {
 		}
 	case *plans.Project, *plans.Filter, *plans.Sort, *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset,
 		*plans.RepartitionByExpression, *plans.Expand, *plans.Window:
-		if treenode.Contains[*plans.LocalRelation](plan) && isEmpty(treenode.Children(plan)[0]) {
+		if treenode.Contains[*plans.LocalRelation](plan) && isEmpty(treenode.OnlyChild(plan)) {
 			return emptyLike(plan)
 		}
 	}

@@ -21,7 +21,7 @@ var ReorderAssociativeOperator = Rule{
 	Name: "ReorderAssociativeOperator",
 	Doc:  "Moves the literals of an integer sum or product to its end, and drops a lone + 0 or * 1.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		pruning := containingAll(treenode.PatternOf[expressions.BinaryArithmetic](), literalPattern)
+		pruning := treenode.ContainingAll(treenode.PatternOf[expressions.BinaryArithmetic](), literalPattern)
 		return treenode.TryTransformDown(plan, func(operator logicalPlan) (logicalPlan, error) {
 			// A grouping expression must stay whole, or the select list could not be computed from it.
 			var keys *expressionSet
@@ -46,7 +46,8 @@ func gatherLiterals[Op expressions.BinaryArithmetic](root Op, join func(l, r exp
 	if !types.IsIntegral(root.DataType()) || !expressions.Deterministic(root) || termsOf[Op](root) != mixedTerms {
 		return root
 	}
-	literals, others := lists.Partition(appendTerms[Op](nil, root, keys), isLiteral)
+	terms := treenode.FlattenFunc[expression](root, func(op Op) bool { return !keys.Contains(op) })
+	literals, others := lists.Partition(terms, isLiteral)
 	if len(literals) == 0 {
 		return root
 	}
@@ -86,15 +87,6 @@ func termsOf[Op expressions.BinaryArithmetic](e expression) terms {
 		}
 		return mixedTerms
 	})
-}
-
-func appendTerms[Op expressions.BinaryArithmetic](terms []expression, e expression, keys *expressionSet) []expression {
-	op, ok := e.(Op)
-	if !ok || keys.Contains(e) {
-		return append(terms, e)
-	}
-	left, right := op.Operands()
-	return appendTerms[Op](appendTerms[Op](terms, left, keys), right, keys)
 }
 
 // isInteger reports whether e is a literal of any integral type with the value n, which is small.

@@ -8,10 +8,11 @@ import (
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
-var booleanSimplificationOptions = withNewRuleID(treenode.BottomUp(),
-	containingAny(treenode.PatternOf[*expressions.And](), treenode.PatternOf[*expressions.Or](), treenode.PatternOf[*expressions.Not]()))
+var booleanSimplificationOptions = treenode.Combine(pure(), treenode.BottomUp(),
+	treenode.ContainingAny(treenode.PatternOf[*expressions.And](), treenode.PatternOf[*expressions.Or](), treenode.PatternOf[*expressions.Not]()))
 
 // BooleanSimplification applies the laws of logic that hold with NULL too.
 //
@@ -20,47 +21,53 @@ var BooleanSimplification = Rule{
 	Name: "BooleanSimplification",
 	Doc:  "Removes constants, repeats and common factors from AND and OR, and moves NOT inwards.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
-		operands := operandSets{}
+		byLaw, operands := rules.Applying(run, booleanLaws), operandSets{}
 		return queryplan.TransformAllExpressions(plan, func(e expression) expression {
+			if simpler := byLaw(e); simpler != e {
+				return simpler
+			}
 			switch e := e.(type) {
 			case *expressions.And:
 				return conjunction.simplify(e, e.Left, e.Right, operands)
 			case *expressions.Or:
 				return disjunction.simplify(e, e.Left, e.Right, operands)
-			case *expressions.Not:
-				return simplifyNot(e)
 			}
 			return e
 		}, booleanSimplificationOptions, run.Option()), nil
 	},
 }
 
-func simplifyNot(not *expressions.Not) expression {
-	switch e := not.Child.(type) {
-	case *expressions.Literal:
-		if value, ok := e.Value.(bool); ok {
-			return expressions.Lit(!value)
-		}
-	case *expressions.And:
-		return expressions.NewOr(expressions.NewNot(e.Left), expressions.NewNot(e.Right))
-	case *expressions.Or:
-		return expressions.NewAnd(expressions.NewNot(e.Left), expressions.NewNot(e.Right))
-	case *expressions.Not:
-		return e.Child
-	case *expressions.IsNull:
-		return expressions.NewIsNotNull(e.Child)
-	case *expressions.IsNotNull:
-		return expressions.NewIsNull(e.Child)
-	case expressions.BinaryComparison:
-		if isInequality(e) {
-			return oppositeInequality(e)
-		}
-	}
-	return not
-}
+var booleanLaws = func() *match.Set[expression] {
+	type e = expression
+	and, or, not, lit := expressions.NewAnd, expressions.NewOr, expressions.NewNot, expressions.Lit[bool]
+	isNull, isNotNull := expressions.NewIsNull, expressions.NewIsNotNull
+	lt, le := expressions.NewLessThan, expressions.NewLessThanOrEqual
+	gt, ge := expressions.NewGreaterThan, expressions.NewGreaterThanOrEqual
+	law := match.Named
+	return match.Laws[expression](
+		law("true AND a", func(a e) (from, to e) { return and(lit(true), a), a }),
+		law("false OR a", func(a e) (from, to e) { return or(lit(false), a), a }),
+		law("false AND a", func(a e) (from, to e) { return and(lit(false), a), lit(false) }),
+		law("true OR a", func(a e) (from, to e) { return or(lit(true), a), lit(true) }),
+		law("a AND a", func(a e) (from, to e) { return and(a, a), a }),
+		law("a OR a", func(a e) (from, to e) { return or(a, a), a }),
 
-// A connective is AND or OR, named by its neutral element. Each law below is written for AND, and
-// holds for OR with the two, and true and false, exchanged.
+		law("NOT true", func() (from, to e) { return not(lit(true)), lit(false) }),
+		law("NOT false", func() (from, to e) { return not(lit(false)), lit(true) }),
+		law("NOT NOT a", func(a e) (from, to e) { return not(not(a)), a }),
+		law("NOT (a AND b)", func(a, b e) (from, to e) { return not(and(a, b)), or(not(a), not(b)) }),
+		law("NOT (a OR b)", func(a, b e) (from, to e) { return not(or(a, b)), and(not(a), not(b)) }),
+		law("NOT a IS NULL", func(a e) (from, to e) { return not(isNull(a)), isNotNull(a) }),
+		law("NOT a IS NOT NULL", func(a e) (from, to e) { return not(isNotNull(a)), isNull(a) }),
+		law("NOT a < b", func(a, b e) (from, to e) { return not(lt(a, b)), ge(a, b) }),
+		law("NOT a <= b", func(a, b e) (from, to e) { return not(le(a, b)), gt(a, b) }),
+		law("NOT a > b", func(a, b e) (from, to e) { return not(gt(a, b)), le(a, b) }),
+		law("NOT a >= b", func(a, b e) (from, to e) { return not(ge(a, b)), lt(a, b) }),
+	).Commutative(and, or).EqualBy(expressions.SemanticEquals)
+}()
+
+// A connective is AND or OR, named by its neutral element. What no one pattern can say
+// is written below for AND, and holds for OR with the two, and true and false, exchanged.
 type connective bool
 
 const (
@@ -69,20 +76,12 @@ const (
 )
 
 func (c connective) simplify(e, left, right expression, operands operandSets) expression {
-	neutral, absorbing := bool(c), !bool(c)
+	absorbing := !bool(c)
 	switch {
-	case isTruthValue(left, neutral): // true AND b
-		return right
-	case isTruthValue(right, neutral):
-		return left
-	case isTruthValue(left, absorbing), isTruthValue(right, absorbing): // false AND b
-		return expressions.Lit(absorbing)
 	case negates(left, right): // a AND NOT a
 		return expressions.NewIf(expressions.NewIsNull(left), unknown(), expressions.Lit(absorbing))
 	case negates(right, left):
 		return expressions.NewIf(expressions.NewIsNull(right), unknown(), expressions.Lit(absorbing))
-	case expressions.SemanticEquals(left, right): // a AND a
-		return left
 	}
 	if rest := c.withoutNegation(left, right); rest != nil { // a AND (NOT a OR b)
 		return c.join(left, rest)
@@ -149,17 +148,12 @@ func (c connective) join(left, right expression) expression {
 	return expressions.NewOr(left, right)
 }
 
-// appendOperands appends the operands of a run of the connective, from the left.
-func (c connective) appendOperands(list []expression, e expression) []expression {
-	if left, right, ok := c.match(e); ok {
-		return c.appendOperands(c.appendOperands(list, left), right)
-	}
-	return append(list, e)
-}
-
-// split is small enough to be inlined, which keeps a short run on the caller's stack.
+// split returns the operands of a run of the connective, from the left.
 func (c connective) split(e expression) []expression {
-	return c.appendOperands(make([]expression, 0, shortRun), e)
+	if c == conjunction {
+		return treenode.Flatten[*expressions.And](e)
+	}
+	return treenode.Flatten[*expressions.Or](e)
 }
 
 // balanced joins neighbours in pairs, and then the pairs, which keeps a long list shallow.

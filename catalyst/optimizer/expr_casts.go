@@ -17,10 +17,9 @@ var castPattern = treenode.PatternOf[*expressions.Cast]()
 // SimplifyCasts removes the casts that change nothing.
 //
 //	Project [cast(a as int), cast(cast(a as bigint) as double)]  =>  Project [a, cast(a as double)]
-var SimplifyCasts = Rule{
-	Name: "SimplifyCasts",
-	Doc:  "Removes a cast to the type that a value has, and a widening cast under another or under IS NOT NULL.",
-	Apply: expressionsDown(func(e expression) expression {
+var SimplifyCasts = rules.Down[logicalPlan]("SimplifyCasts",
+	"Removes a cast to the type that a value has, and a widening cast under another or under IS NOT NULL.",
+	func(e expression) expression {
 		switch e := e.(type) {
 		case *expressions.Cast:
 			if types.Equal(e.Child.DataType(), e.To) {
@@ -37,15 +36,14 @@ var SimplifyCasts = Rule{
 			}
 		}
 		return e
-	}, containingAny(castPattern)),
-}
+	}, treenode.ContainingAny(castPattern), pure())
 
 func widensNumber(cast *expressions.Cast) bool {
 	from := cast.Child.DataType()
 	return types.IsNumeric(from) && types.IsNumeric(cast.To) && expressions.CanUpCast(from, cast.To)
 }
 
-var unwrapCastOptions = treenode.Combine(treenode.BottomUp(), containingAny(castPattern), treenode.WithRuleID(treenode.NewRuleID()))
+var unwrapCastOptions = treenode.Combine(treenode.BottomUp(), treenode.ContainingAny(castPattern), treenode.WithRuleID(treenode.NewRuleID()))
 
 // UnwrapCastInBinaryComparison moves a cast from a column to a literal, so that a scan can take the
 // comparison over.

@@ -15,7 +15,7 @@ import (
 
 var (
 	simplifyComparisonID   = treenode.NewRuleID()
-	withNeedlessComparison = containingAny(expressions.SelfComparison, expressions.TrueOrFalseLiteral)
+	withNeedlessComparison = treenode.ContainingAny(expressions.SelfComparison, expressions.TrueOrFalseLiteral)
 )
 
 // SimplifyBinaryComparison settles the comparisons that need no comparing.
@@ -154,10 +154,9 @@ func literalValue(e expression) any { return e.(*expressions.Literal).Value }
 // OptimizeRand uses the fact that rand lies in [0, 1).
 //
 //	Filter (rand(7) < 1.0)  =>  Filter true
-var OptimizeRand = Rule{
-	Name: "OptimizeRand",
-	Doc:  "Replaces a comparison of rand with a literal outside its range by the answer.",
-	Apply: expressionsDown(func(comparison expressions.BinaryComparison) expression {
+var OptimizeRand = rules.Down[logicalPlan]("OptimizeRand",
+	"Replaces a comparison of rand with a literal outside its range by the answer.",
+	func(comparison expressions.BinaryComparison) expression {
 		if left, right := comparison.Operands(); match.Is[*expressions.Rand](right) && isDoubleLiteral(left) && isInequality(comparison) {
 			comparison = comparison.Mirrored()
 		}
@@ -172,8 +171,7 @@ var OptimizeRand = Rule{
 			return expressions.Lit(holdsAt(comparison, 1))
 		}
 		return comparison
-	}, containingAll(expressions.ExpressionWithRandomSeed, literalPattern, comparisonPattern)),
-}
+	}, treenode.ContainingAll(expressions.ExpressionWithRandomSeed, literalPattern, comparisonPattern), pure())
 
 func isDoubleLiteral(e expression) bool {
 	literal, ok := e.(*expressions.Literal)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -12,19 +13,9 @@ import (
 // SimplifyConditionals removes the choices that are no choice.
 //
 //	Project [if (true) a else b, CASE WHEN false THEN 1 WHEN p THEN 2 END]  =>  Project [a, CASE WHEN p THEN 2 END]
-var SimplifyConditionals = Rule{
-	Name: "SimplifyConditionals",
-	Doc:  "Removes the branches of IF and CASE that are never taken, and a choice between equal values.",
-	Apply: expressionsUp(func(e expression) expression {
-		switch e := e.(type) {
-		case *expressions.If:
-			return simplifyIf(e)
-		case *expressions.CaseWhen:
-			return simplifyCase(e)
-		}
-		return e
-	}, containingAny(ifPattern, casePattern)),
-}
+var SimplifyConditionals = rules.LawsUp[logicalPlan]("SimplifyConditionals",
+	"Removes the branches of IF and CASE that are never taken, and a choice between equal values.",
+	match.Laws[expression](simplifyIf, simplifyCase), pure())
 
 func simplifyIf(e *expressions.If) expression {
 	condition := e.Predicate
@@ -115,10 +106,9 @@ func withBranches(e *expressions.CaseWhen, branches []expressions.Branch, fallba
 // PushFoldableIntoBranches gives ConstantFolding constants to work on.
 //
 //	Filter (if (p) 1 else 2 = 1)  =>  Filter if (p) (1 = 1) else (2 = 1)
-var PushFoldableIntoBranches = Rule{
-	Name: "PushFoldableIntoBranches",
-	Doc:  "Moves an operation into the branches of an IF or CASE, where it leaves all but one of them constant.",
-	Apply: expressionsUp(func(operation expression) expression {
+var PushFoldableIntoBranches = rules.Up[logicalPlan]("PushFoldableIntoBranches",
+	"Moves an operation into the branches of an IF or CASE, where it leaves all but one of them constant.",
+	func(operation expression) expression {
 		if !entersBranches(operation) {
 			return operation
 		}
@@ -139,8 +129,7 @@ var PushFoldableIntoBranches = Rule{
 				return operand
 			})
 		})
-	}, containingAny(ifPattern, casePattern)),
-}
+	}, treenode.ContainingAny(ifPattern, casePattern), pure())
 
 // entersBranches lists the functions of one or two arguments that Spark moves.
 func entersBranches(e expression) bool {

@@ -85,15 +85,13 @@ func isConditional(e expression) bool {
 // ConstantPropagation uses what one conjunct says of a column in the other conjuncts.
 //
 //	Filter ((a = 5) AND (b > (a + 3)))  =>  Filter ((a = 5) AND (b > (5 + 3)))
-var ConstantPropagation = Rule{
-	Name: "ConstantPropagation",
-	Doc:  "Replaces a column that a filter sets equal to a constant with that constant, in the filter's other comparisons.",
-	Apply: bottomUp(func(filter *plans.Filter) logicalPlan {
+var ConstantPropagation = rules.Up[logicalPlan]("ConstantPropagation",
+	"Replaces a column that a filter sets equal to a constant with that constant, in the filter's other comparisons.",
+	func(filter *plans.Filter) logicalPlan {
 		return queryplan.MapExpressions[logicalPlan](filter, func(condition expression) expression {
 			return propagateConstants(condition, true)
 		})
-	}, containingAll(literalPattern, comparisonPattern)),
-}
+	}, treenode.ContainingAll(literalPattern, comparisonPattern), pure())
 
 // propagateConstants rewrites each run of ANDs in a condition. Where NULL and false differ, which is
 // under NOT, only a column that cannot be NULL is known to have its constant.

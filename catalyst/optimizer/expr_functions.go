@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
@@ -14,10 +15,9 @@ import (
 // LikeSimplification spares the simplest patterns their matcher, and lets a scan take them over.
 //
 //	Filter (c LIKE ab% OR c LIKE %ab%)  =>  Filter (StartsWith(c, ab) OR Contains(c, ab))
-var LikeSimplification = Rule{
-	Name: "LikeSimplification",
-	Doc:  "Replaces a LIKE that tests for a prefix, a suffix, a part or the whole with that test.",
-	Apply: expressionsDown(func(like *expressions.Like) expression {
+var LikeSimplification = rules.Down[logicalPlan]("LikeSimplification",
+	"Replaces a LIKE that tests for a prefix, a suffix, a part or the whole with that test.",
+	func(like *expressions.Like) expression {
 		literal, ok := like.Right.(*expressions.Literal)
 		if !ok {
 			return like
@@ -43,8 +43,7 @@ var LikeSimplification = Rule{
 			return hasBothEnds(s, parts[0], parts[1])
 		}
 		return like
-	}),
-}
+	}, pure())
 
 // hasBothEnds tests the length too, so that the ends cannot overlap: 'a' is not LIKE 'a%a'.
 func hasBothEnds(s expression, prefix, suffix string) expression {
@@ -56,32 +55,28 @@ func hasBothEnds(s expression, prefix, suffix string) expression {
 // SimplifyCaseConversionExpressions keeps only the last of several conversions.
 //
 //	Project [upper(lower(c))]  =>  Project [upper(c)]
-var SimplifyCaseConversionExpressions = Rule{
-	Name: "SimplifyCaseConversionExpressions",
-	Doc:  "Removes an upper or lower whose result another converts again.",
-	Apply: expressionsUp(func(outer expressions.CaseConversion) expression {
+var SimplifyCaseConversionExpressions = rules.Up[logicalPlan]("SimplifyCaseConversionExpressions",
+	"Removes an upper or lower whose result another converts again.",
+	func(outer expressions.CaseConversion) expression {
 		return treenode.MapChildren[expression](outer, func(argument expression) expression {
 			if inner, ok := argument.(expressions.CaseConversion); ok {
 				return inner.Converted()
 			}
 			return argument
 		})
-	}),
-}
+	}, pure())
 
 // CombineConcats builds a string in one step.
 //
 //	Project [concat(concat(c, -), y)]  =>  Project [concat(c, -, y)]
-var CombineConcats = Rule{
-	Name: "CombineConcats",
-	Doc:  "Flattens nested concats into one.",
-	Apply: expressionsDown(func(concat *expressions.Concat) expression {
+var CombineConcats = rules.Down[logicalPlan]("CombineConcats",
+	"Flattens nested concats into one.",
+	func(concat *expressions.Concat) expression {
 		if !slices.ContainsFunc(concat.Args, func(e expression) bool { return match.Is[*expressions.Concat](e) }) {
 			return concat
 		}
 		return expressions.NewConcat(appendConcatenated(nil, concat)...)
-	}),
-}
+	}, pure())
 
 func appendConcatenated(pieces []expression, e expression) []expression {
 	concat, ok := e.(*expressions.Concat)
@@ -98,10 +93,9 @@ func appendConcatenated(pieces []expression, e expression) []expression {
 // because the value has made the first half of it already.
 //
 //	Project [date_format(gettimestamp(date_format(t, f), f), f)]  =>  Project [date_format(t, f)]
-var SimplifyDateTimeConversions = Rule{
-	Name: "SimplifyDateTimeConversions",
-	Doc:  "Removes the last two of three conversions between timestamp and text that share one pattern.",
-	Apply: expressionsUp(func(third expression) expression {
+var SimplifyDateTimeConversions = rules.Up[logicalPlan]("SimplifyDateTimeConversions",
+	"Removes the last two of three conversions between timestamp and text that share one pattern.",
+	func(third expression) expression {
 		second, pattern := datetimeConversion(third)
 		first, secondPattern := datetimeConversion(second)
 		source, firstPattern := datetimeConversion(first)
@@ -110,8 +104,7 @@ var SimplifyDateTimeConversions = Rule{
 			return first
 		}
 		return third
-	}, containingAll(treenode.PatternOf[*expressions.DateFormat](), treenode.PatternOf[*expressions.GetTimestamp]())),
-}
+	}, treenode.ContainingAll(treenode.PatternOf[*expressions.DateFormat](), treenode.PatternOf[*expressions.GetTimestamp]()), pure())
 
 // datetimeConversion takes apart a conversion by a pattern, and returns nils for anything else.
 func datetimeConversion(e expression) (source, pattern expression) {
@@ -129,13 +122,11 @@ func datetimeConversion(e expression) (source, pattern expression) {
 // SimplifyExtractValueOps does not build a struct only to read one field of it.
 //
 //	Project [named_struct(x, a, y, b).y]  =>  Project [b]
-var SimplifyExtractValueOps = Rule{
-	Name: "SimplifyExtractValueOps",
-	Doc:  "Replaces a field of a struct that is built on the spot with that field's value.",
-	Apply: expressionsUp(func(get *expressions.GetStructField) expression {
+var SimplifyExtractValueOps = rules.Up[logicalPlan]("SimplifyExtractValueOps",
+	"Replaces a field of a struct that is built on the spot with that field's value.",
+	func(get *expressions.GetStructField) expression {
 		if built, ok := get.Child.(*expressions.CreateNamedStruct); ok {
 			return built.Values[get.Ordinal]
 		}
 		return get
-	}),
-}
+	}, pure())

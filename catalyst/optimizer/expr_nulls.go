@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/queryplan"
@@ -16,12 +17,10 @@ import (
 // NullPropagation uses what is known to be NULL, or never to be.
 //
 //	Project [(a + null), coalesce(null, b, 0, a)]  =>  Project [null, coalesce(b, 0)]
-var NullPropagation = Rule{
-	Name: "NullPropagation",
-	Doc:  "Simplifies expressions over a NULL literal, and null checks and counts of what cannot be NULL.",
-	Apply: expressionsUp(propagateNull, containingAny(expressions.NullLiteral, expressions.UnusualNullTest,
-		treenode.PatternOf[*expressions.Coalesce](), treenode.PatternOf[*expressions.Count]())),
-}
+var NullPropagation = rules.Up[logicalPlan]("NullPropagation",
+	"Simplifies expressions over a NULL literal, and null checks and counts of what cannot be NULL.",
+	propagateNull, treenode.ContainingAny(expressions.NullLiteral, expressions.UnusualNullTest,
+		treenode.PatternOf[*expressions.Coalesce](), treenode.PatternOf[*expressions.Count]()), pure())
 
 func propagateNull(e expression) expression {
 	switch e := e.(type) {
@@ -102,10 +101,9 @@ func shortenCoalesce(coalesce *expressions.Coalesce) expression {
 // NullDownPropagation turns a null check into checks of columns, which a scan can take over.
 //
 //	Filter isnull((a > b))  =>  Filter (isnull(a) OR isnull(b))
-var NullDownPropagation = Rule{
-	Name: "NullDownPropagation",
-	Doc:  "Moves a null check of a NOT or an inequality to its operands.",
-	Apply: expressionsDown(func(e expression) expression {
+var NullDownPropagation = rules.Down[logicalPlan]("NullDownPropagation",
+	"Moves a null check of a NOT or an inequality to its operands.",
+	func(e expression) expression {
 		switch e := e.(type) {
 		case *expressions.IsNull:
 			if operands := nullSources(e.Child); operands != nil {
@@ -117,8 +115,7 @@ var NullDownPropagation = Rule{
 			}
 		}
 		return e
-	}, containingAny(expressions.UnusualNullTest)),
-}
+	}, treenode.ContainingAny(expressions.UnusualNullTest), pure())
 
 // nullSources returns the operands of e if it is NULL exactly when one of them is. Equalities are left
 // out, because the planner knows the join of a NOT IN by its isnull(a = b).
@@ -132,10 +129,9 @@ func nullSources(e expression) []expression {
 // ReplaceNullWithFalseInPredicate gives BooleanSimplification a literal that it can use.
 //
 //	Filter ((a > 1) AND null)  =>  Filter ((a > 1) AND false)
-var ReplaceNullWithFalseInPredicate = Rule{
-	Name: "ReplaceNullWithFalseInPredicate",
-	Doc:  "Replaces NULL with false in conditions, where only true counts.",
-	Apply: topDown(func(operator logicalPlan) logicalPlan {
+var ReplaceNullWithFalseInPredicate = rules.Down[logicalPlan]("ReplaceNullWithFalseInPredicate",
+	"Replaces NULL with false in conditions, where only true counts.",
+	func(operator logicalPlan) logicalPlan {
 		if !mayHaveNullCondition(treenode.PatternsOf(operator)) {
 			return operator
 		}
@@ -144,9 +140,8 @@ var ReplaceNullWithFalseInPredicate = Rule{
 			return queryplan.MapExpressions(operator, nullAsFalse)
 		}
 		return queryplan.TransformExpressionsDown(operator, nullAsFalseInConditions,
-			containingAny(expressions.NullLiteral, expressions.TrueOrFalseLiteral))
-	}, treenode.WithPruning(mayHaveNullCondition)),
-}
+			treenode.ContainingAny(expressions.NullLiteral, expressions.TrueOrFalseLiteral))
+	}, treenode.WithPruning(mayHaveNullCondition), pure())
 
 // mayHaveNullCondition is part of the rule's meaning, and not only its pruning: as in Spark, a CASE
 // gets its ELSE false only in a plan that has one of these.

@@ -14,11 +14,9 @@ import (
 // ReplaceExpressions puts the definition of each function that has one in its place.
 //
 //	Project [nvl(a, 0), left(c, 2)]  =>  Project [coalesce(a, 0), substring(c, 1, 2)]
-var ReplaceExpressions = Rule{
-	Name:  "ReplaceExpressions",
-	Doc:   "Replaces each function that is defined by other expressions with those expressions.",
-	Apply: expressionsDown(replacementOf),
-}
+var ReplaceExpressions = rules.Down[logicalPlan]("ReplaceExpressions",
+	"Replaces each function that is defined by other expressions with those expressions.",
+	replacementOf, pure())
 
 func replacementOf(call expressions.RuntimeReplaceable) expression {
 	definition := call.Replacement()

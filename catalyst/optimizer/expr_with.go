@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
@@ -18,10 +19,9 @@ import (
 //	Filter ((a * b) BETWEEN 1 AND 5)  =>  Project [a, b]
 //	                                      +- Filter ((_common_expr_7 >= 1) AND (_common_expr_7 <= 5))
 //	                                         +- Project [a, b, (a * b) AS _common_expr_7]
-var RewriteWithExpression = Rule{
-	Name: "RewriteWithExpression",
-	Doc:  "Inlines each common expression, or computes it once in a projection under its operator.",
-	Apply: bottomUp(func(operator logicalPlan) logicalPlan {
+var RewriteWithExpression = rules.Up[logicalPlan]("RewriteWithExpression",
+	"Inlines each common expression, or computes it once in a projection under its operator.",
+	func(operator logicalPlan) logicalPlan {
 		if !slices.ContainsFunc(plans.Expressions(operator), hasWith) {
 			return operator
 		}
@@ -29,8 +29,7 @@ var RewriteWithExpression = Rule{
 			return rewriteWithInAggregate(aggregate)
 		}
 		return rewriteWith(operator)
-	}, treenode.Containing[*expressions.With](), queryplan.WithSubqueries[expression]()),
-}
+	}, treenode.Containing[*expressions.With](), queryplan.WithSubqueries[expression](), pure())
 
 func hasWith(e expression) bool { return treenode.Contains[*expressions.With](e) }
 

@@ -27,21 +27,18 @@ var InferFiltersFromConstraints = Rule{
 		if !conf.Of(run).ConstraintPropagation {
 			return plan, nil
 		}
-		return treenode.TransformDown(plan, inferFilters, containingEither[*plans.Filter, *plans.Join](), run.Option()), nil
+		return inferFilters(run, plan)
 	},
 }
 
-func inferFilters(plan logicalPlan) logicalPlan {
-	switch p := plan.(type) {
-	case *plans.Filter:
-		stated := Constraints(p.Child).With(conjuncts(p.Condition)...)
-		if inferred := Constraints(p).Minus(stated).Slice(); len(inferred) > 0 {
-			return &plans.Filter{Condition: expressions.NewAnd(expressions.AndAll(inferred), p.Condition), Child: p.Child}
-		}
-	case *plans.Join:
-		return inferJoinFilters(p)
+var inferFilters = rules.LawsDown[logicalPlan]("", "", match.Laws[logicalPlan](inferFromCondition, inferJoinFilters)).Apply
+
+func inferFromCondition(f *plans.Filter) logicalPlan {
+	stated := Constraints(f.Child).With(conjuncts(f.Condition)...)
+	if inferred := Constraints(f).Minus(stated).Slice(); len(inferred) > 0 {
+		return &plans.Filter{Condition: expressions.NewAnd(expressions.AndAll(inferred), f.Condition), Child: f.Child}
 	}
-	return plan
+	return f
 }
 
 // inferJoinFilters filters each side whose rows without a match are of no use.
@@ -88,8 +85,8 @@ var PruneFilters = Rule{
 }
 
 var (
-	pruneConstantFilters = topDown(pruneConstantFilter)
-	pruneImpliedFilters  = topDown(pruneImpliedFilter)
+	pruneConstantFilters = rules.Down[logicalPlan]("", "", pruneConstantFilter, pure()).Apply
+	pruneImpliedFilters  = rules.Down[logicalPlan]("", "", pruneImpliedFilter, pure()).Apply
 )
 
 func pruneConstantFilter(f *plans.Filter) logicalPlan {

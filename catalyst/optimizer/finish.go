@@ -34,18 +34,14 @@ func finishAnalysis(steps ...Rule) []Rule {
 //
 //	SubqueryAlias x
 //	+- t                  =>  t
-var EliminateSubqueryAliases = Rule{
-	Name:  "EliminateSubqueryAliases",
-	Doc:   "Removes the names of tables and subqueries, which only served to resolve columns.",
-	Apply: bottomUp(func(s *plans.SubqueryAlias) logicalPlan { return s.Child }),
-}
+var EliminateSubqueryAliases = rules.Up[logicalPlan]("EliminateSubqueryAliases",
+	"Removes the names of tables and subqueries, which only served to resolve columns.",
+	func(s *plans.SubqueryAlias) logicalPlan { return s.Child }, pure())
 
 // EliminateView makes a view's query part of the query that reads it.
 //
 //	View (`v`, [a])
 //	+- Project [a]        =>  Project [a]
-var EliminateView = Rule{
-	Name:  "EliminateView",
-	Doc:   "Replaces a view by its query.",
-	Apply: bottomUp(func(v *plans.View) logicalPlan { return v.Child }),
-}
+var EliminateView = rules.Up[logicalPlan]("EliminateView",
+	"Replaces a view by its query.",
+	func(v *plans.View) logicalPlan { return v.Child }, pure())

@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -19,11 +20,9 @@ import (
 //	   :  :- t                                :  +- v
 //	   :  +- u                                +- u
 //	   +- v
-var ReorderJoin = Rule{
-	Name:  "ReorderJoin",
-	Doc:   "Orders inner joins so that each has a condition, rather than being a product.",
-	Apply: topDown(reorderJoin, treenode.Containing[*plans.Join]()),
-}
+var ReorderJoin = rules.Down[logicalPlan]("ReorderJoin",
+	"Orders inner joins so that each has a condition, rather than being a product.",
+	reorderJoin, treenode.Containing[*plans.Join](), pure())
 
 func reorderJoin(plan logicalPlan) logicalPlan {
 	if top, ok := asInnerJoin(plan); !ok {

@@ -10,6 +10,7 @@ import (
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // EliminateOuterJoin stops padding with NULLs where a Filter drops the padded rows anyway, and removes
@@ -42,8 +43,8 @@ var EliminateOuterJoin = Rule{
 
 // withOuterJoin has a rule id for each setting of constraint propagation, on which the rule depends.
 var withOuterJoin = map[bool]treenode.TransformOption{
-	false: withNewRuleID(containingAny(plans.OuterJoin)),
-	true:  withNewRuleID(containingAny(plans.OuterJoin)),
+	false: treenode.Combine(pure(), treenode.ContainingAny(plans.OuterJoin)),
+	true:  treenode.Combine(pure(), treenode.ContainingAny(plans.OuterJoin)),
 }
 
 func strengthenJoin(run *rules.Run, f *plans.Filter) logicalPlan {
@@ -77,7 +78,7 @@ func strengthenJoin(run *rules.Run, f *plans.Filter) logicalPlan {
 	default:
 		c.JoinType = plans.Inner
 	}
-	return plans.WithChild(f, c)
+	return treenode.WithChild(f, c)
 }
 
 // rejectsNulls reports whether a predicate is not true when every column it reads is NULL.
@@ -110,11 +111,11 @@ func preservedSide(parent, join logicalPlan) (logicalPlan, bool) {
 
 func removeJoinBelowAggregate(a *plans.Aggregate) logicalPlan {
 	if side, ok := preservedSide(a, a.Child); ok && ignoresDuplicates(a) {
-		return plans.WithChild(a, side)
+		return treenode.WithChild(a, side)
 	}
 	if p, ok := a.Child.(*plans.Project); ok {
 		if side, ok := preservedSide(p, p.Child); ok && expressions.AllDeterministic(p.ProjectList) && ignoresDuplicates(a) {
-			return plans.WithChild(a, plans.WithChild(p, side))
+			return treenode.WithChild(a, treenode.WithChild(p, side))
 		}
 	}
 	return a
@@ -129,7 +130,7 @@ func removeJoinOnUniqueKey(p *plans.Project) logicalPlan {
 	keys, ok := plans.ExtractEquiJoinKeys(j)
 	if ok && (j.JoinType == plans.LeftOuter && plans.UniqueOn(j.Right, keys.RightKeys) ||
 		j.JoinType == plans.RightOuter && plans.UniqueOn(j.Left, keys.LeftKeys)) {
-		return plans.WithChild(p, side)
+		return treenode.WithChild(p, side)
 	}
 	return p
 }
@@ -137,18 +138,16 @@ func removeJoinOnUniqueKey(p *plans.Project) logicalPlan {
 // OptimizeJoinCondition recognizes a null-safe equality that is spelled out, so that it can be a key.
 //
 //	Join Inner, ((a = x) OR (isnull(a) AND isnull(x)))  =>  Join Inner, (a <=> x)
-var OptimizeJoinCondition = Rule{
-	Name: "OptimizeJoinCondition",
-	Doc:  "Rewrites a = b OR (a IS NULL AND b IS NULL) in a join's condition as a <=> b.",
-	Apply: topDown(func(j *plans.Join) logicalPlan {
+var OptimizeJoinCondition = rules.Down[logicalPlan]("OptimizeJoinCondition",
+	"Rewrites a = b OR (a IS NULL AND b IS NULL) in a join's condition as a <=> b.",
+	func(j *plans.Join) logicalPlan {
 		if j.Condition == nil {
 			return j
 		}
 		c := treenode.Copy(j)
 		c.Condition = nullSafeEqualities(j.Condition)
 		return c
-	}, treenode.Containing[*expressions.IsNull]()),
-}
+	}, treenode.Containing[*expressions.IsNull](), pure())
 
 // nullSafeEqualities enters only ANDs and ORs. Where one side is NULL the long form is NULL and the
 // short one false, which a NOT above would tell apart.
@@ -181,20 +180,12 @@ func bothNull(e expression, equality *expressions.EqualTo) bool {
 // apart, since joins and windows compare keys as bytes. The planner does the same for grouping keys.
 //
 //	Join Inner, (d = e)  =>  Join Inner, (knownfloatingpointnormalized(normalizenanandzero(d)) = ...)
-var NormalizeFloatingNumbers = Rule{
-	Name: "NormalizeFloatingNumbers",
-	Doc:  "Makes -0.0 match 0.0, and each NaN every other, in the keys of joins and windows.",
-	Apply: topDown(func(plan logicalPlan) logicalPlan {
-		switch p := plan.(type) {
-		case *plans.Window:
-			c := treenode.Copy(p)
-			c.PartitionSpec = lists.Map(p.PartitionSpec, expressions.NormalizeFloats)
-			return c
-		case *plans.Join:
-			return normalizeJoinKeys(p)
-		}
-		return plan
-	}, containingEither[*plans.Window, *plans.Join]()),
+var NormalizeFloatingNumbers = rules.LawsDown[logicalPlan]("NormalizeFloatingNumbers",
+	"Makes -0.0 match 0.0, and each NaN every other, in the keys of joins and windows.",
+	match.Laws[logicalPlan](normalizePartitions, normalizeJoinKeys), pure())
+
+func normalizePartitions(w *plans.Window) logicalPlan {
+	return treenode.CopyWith(w, func(c *plans.Window) { c.PartitionSpec = lists.Map(w.PartitionSpec, expressions.NormalizeFloats) })
 }
 
 func normalizeJoinKeys(j *plans.Join) logicalPlan {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -21,23 +22,21 @@ func atMost(plan logicalPlan, n int64) bool {
 //	Project [a]           Limit 5
 //	+- Limit 5        =>  +- Project [a]
 //	   +- t                  +- t
-var PushProjectionThroughLimitAndOffset = Rule{
-	Name: "PushProjectionThroughLimitAndOffset",
-	Doc:  "Moves a deterministic projection below a limit or an offset.",
-	Apply: topDown(func(p *plans.Project) logicalPlan {
+var PushProjectionThroughLimitAndOffset = rules.Down[logicalPlan]("PushProjectionThroughLimitAndOffset",
+	"Moves a deterministic projection below a limit or an offset.",
+	func(p *plans.Project) logicalPlan {
 		switch child := p.Child.(type) {
 		case *plans.LocalLimit, *plans.Offset:
 			if commutesWithLimit(p) {
-				return plans.WithChild(child, plans.WithChild(p, treenode.Children(child)[0]))
+				return treenode.WithChild(child, treenode.WithChild(p, treenode.OnlyChild(child)))
 			}
 		case *plans.GlobalLimit:
 			if local, ok := child.Child.(*plans.LocalLimit); ok && commutesWithLimit(p) {
-				return plans.WithChild(child, plans.WithChild(local, plans.WithChild(p, local.Child)))
+				return treenode.WithChild(child, treenode.WithChild(local, treenode.WithChild(p, local.Child)))
 			}
 		}
 		return p
-	}, containingEither[*plans.LocalLimit, *plans.Offset]()),
-}
+	}, containingEither[*plans.LocalLimit, *plans.Offset](), pure())
 
 // commutesWithLimit reports whether a Project may go below the limit that it reads. A subquery that
 // becomes a join may not come between a limit and its sort, since a join keeps no order.
@@ -51,7 +50,7 @@ func commutesWithLimit(p *plans.Project) bool {
 func isSorted(plan logicalPlan) bool {
 	switch plan.(type) {
 	case *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset, *plans.Project, *plans.Filter:
-		return isSorted(treenode.Children(plan)[0])
+		return isSorted(treenode.OnlyChild(plan))
 	}
 	return match.Is[*plans.Sort](plan)
 }
@@ -64,10 +63,9 @@ func isSorted(plan logicalPlan) bool {
 //	   :- t               =>     :- LocalLimit 5
 //	   +- u                      :  +- t
 //	                             +- u
-var LimitPushDown = Rule{
-	Name: "LimitPushDown",
-	Doc:  "Copies a limit into the branches of a union and the sides of a join that keep all their rows.",
-	Apply: topDown(func(plan logicalPlan) logicalPlan {
+var LimitPushDown = rules.Down[logicalPlan]("LimitPushDown",
+	"Copies a limit into the branches of a union and the sides of a join that keep all their rows.",
+	func(plan logicalPlan) logicalPlan {
 		switch p := plan.(type) {
 		case *plans.LocalLimit:
 			return pushLocalLimit(p)
@@ -81,18 +79,17 @@ var LimitPushDown = Rule{
 			}
 		}
 		return plan
-	}, containingAny(treenode.PatternOf[*plans.LocalLimit](), plans.LeftSemiOrAntiJoin)),
-}
+	}, treenode.ContainingAny(treenode.PatternOf[*plans.LocalLimit](), plans.LeftSemiOrAntiJoin), pure())
 
 func pushLocalLimit(l *plans.LocalLimit) logicalPlan {
 	switch child := l.Child.(type) {
 	case *plans.Union:
-		return plans.WithChild(l, treenode.MapChildren(l.Child, func(branch logicalPlan) logicalPlan { return limited(l.Limit, branch) }))
+		return treenode.WithChild(l, treenode.MapChildren(l.Child, func(branch logicalPlan) logicalPlan { return limited(l.Limit, branch) }))
 	case *plans.Join:
-		return plans.WithChild(l, limitSides(l.Limit, child))
+		return treenode.WithChild(l, limitSides(l.Limit, child))
 	case *plans.Project:
 		if j, ok := child.Child.(*plans.Join); ok {
-			return plans.WithChild(l, plans.WithChild(child, limitSides(l.Limit, j)))
+			return treenode.WithChild(l, treenode.WithChild(child, limitSides(l.Limit, j)))
 		}
 	case *plans.Offset:
 		// A semi join asks for its limit again once that has gone below the offset. Unless EliminateLimits
@@ -100,7 +97,7 @@ func pushLocalLimit(l *plans.LocalLimit) logicalPlan {
 		if stackedLimits(child.Child) >= maxStackedLimits {
 			return l
 		}
-		return plans.WithChild(child, &plans.LocalLimit{Limit: expressions.NewAdd(l.Limit, child.Offset), Child: child.Child})
+		return treenode.WithChild(child, &plans.LocalLimit{Limit: expressions.NewAdd(l.Limit, child.Offset), Child: child.Child})
 	}
 	return l
 }
@@ -160,7 +157,7 @@ func limitOneGroup(global *plans.GlobalLimit) logicalPlan {
 	}
 	above := func(plan logicalPlan) logicalPlan { return plan }
 	if p, ok := child.(*plans.Project); ok {
-		child, above = p.Child, func(plan logicalPlan) logicalPlan { return plans.WithChild(p, plan) }
+		child, above = p.Child, func(plan logicalPlan) logicalPlan { return treenode.WithChild(p, plan) }
 	}
 	a, ok := child.(*plans.Aggregate)
 	if !ok || !onlyGroups(a) {
@@ -180,19 +177,9 @@ func limitOneGroup(global *plans.GlobalLimit) logicalPlan {
 //
 //	Limit 10
 //	+- Aggregate [count(1)]           =>  Aggregate [count(1)]
-var EliminateLimits = Rule{
-	Name: "EliminateLimits",
-	Doc:  "Removes a limit that cannot take effect, and merges adjacent limits.",
-	Apply: topDown(func(plan logicalPlan) logicalPlan {
-		switch p := plan.(type) {
-		case *plans.GlobalLimit:
-			return eliminateGlobalLimit(p)
-		case *plans.LocalLimit:
-			return eliminateLocalLimit(p)
-		}
-		return plan
-	}, containingEither[*plans.GlobalLimit, *plans.LocalLimit]()),
-}
+var EliminateLimits = rules.LawsDown[logicalPlan]("EliminateLimits",
+	"Removes a limit that cannot take effect, and merges adjacent limits.",
+	match.Laws[logicalPlan](eliminateGlobalLimit, eliminateLocalLimit), pure())
 
 func eliminateGlobalLimit(l *plans.GlobalLimit) logicalPlan {
 	n, ok := plans.FoldRowCount(l.Limit)
@@ -248,10 +235,9 @@ func smallerLimit(n int64, other expression) (expression, bool) {
 //
 //	Offset 2
 //	+- Offset 3       =>  Offset (2 + 3)
-var EliminateOffsets = Rule{
-	Name: "EliminateOffsets",
-	Doc:  "Removes an offset that skips no row or all of them, and merges adjacent offsets.",
-	Apply: topDown(func(o *plans.Offset) logicalPlan {
+var EliminateOffsets = rules.Down[logicalPlan]("EliminateOffsets",
+	"Removes an offset that skips no row or all of them, and merges adjacent offsets.",
+	func(o *plans.Offset) logicalPlan {
 		if n, ok := plans.FoldRowCount(o.Offset); ok && n == 0 {
 			return o.Child
 		} else if ok && atMost(o.Child, n) {
@@ -261,5 +247,4 @@ var EliminateOffsets = Rule{
 			return &plans.Offset{Offset: expressions.NewAdd(o.Offset, lower.Offset), Child: lower.Child}
 		}
 		return o
-	}),
-}
+	}, pure())

@@ -53,7 +53,7 @@ func TestARuleThatWasIdleUnderOneSettingRunsUnderAnother(t *testing.T) {
 }
 
 func TestUserRulesRunInSubqueriesToo(t *testing.T) {
-	leastForGreatest := Rule{Name: "MinForMax", Apply: expressionsUp(func(m *expressions.Max) expression { return expressions.NewMin(m.Child) })}
+	leastForGreatest := rules.Up[logicalPlan]("MinForMax", "", func(m *expressions.Max) expression { return expressions.NewMin(m.Child) })
 	plan, fired := execute(t, New(leastForGreatest).Executor(testSettings()), testSettings(), "SELECT max(a) + (SELECT max(z) FROM v) AS k FROM t")
 	assert.Contains(t, fired, "MinForMax")
 	assert.Contains(t, outline(plan), "[min(z) AS max(z)]")

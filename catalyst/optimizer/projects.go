@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -16,11 +17,9 @@ import (
 //	Project [(k * 2) AS n]
 //	+- Project [(a + 1) AS k]   =>  Project [((a + 1) * 2) AS n]
 //	   +- t                         +- t
-var CollapseProject = Rule{
-	Name:  "CollapseProject",
-	Doc:   "Merges a projection into the projection or aggregate below it.",
-	Apply: bottomUp(collapseProject),
-}
+var CollapseProject = rules.Up[logicalPlan]("CollapseProject",
+	"Merges a projection into the projection or aggregate below it.",
+	collapseProject, pure())
 
 func collapseProject(upper *plans.Project) logicalPlan {
 	switch lower := upper.Child.(type) {
@@ -37,7 +36,7 @@ func collapseProject(upper *plans.Project) logicalPlan {
 	case *plans.GlobalLimit:
 		if local, ok := lower.Child.(*plans.LocalLimit); ok {
 			if renamed, ok := renameBelowLimit(upper.ProjectList, local); ok {
-				return plans.WithChild(lower, renamed)
+				return treenode.WithChild(lower, renamed)
 			}
 		}
 	case *plans.LocalLimit:
@@ -71,7 +70,7 @@ func renameBelowLimit(list []namedExpression, limit *plans.LocalLimit) (logicalP
 		return nil, false
 	}
 	merged := lists.Map(list, expressions.AliasesOf(lower.ProjectList).InlineNamed)
-	return plans.WithChild(limit, &plans.Project{ProjectList: merged, Child: lower.Child}), true
+	return treenode.WithChild(limit, &plans.Project{ProjectList: merged, Child: lower.Child}), true
 }
 
 func isRenaming(upper, lower namedExpression) bool {
@@ -86,21 +85,9 @@ func isRenaming(upper, lower namedExpression) bool {
 //
 //	Project [a, b]
 //	+- t [a, b]       =>  t [a, b]
-var RemoveNoopOperators = Rule{
-	Name: "RemoveNoopOperators",
-	Doc:  "Removes a projection that changes no column, and a window that adds none.",
-	Apply: bottomUp(func(plan logicalPlan) logicalPlan {
-		switch p := plan.(type) {
-		case *plans.Project:
-			return removeNoopProject(p)
-		case *plans.Window:
-			if len(p.WindowExpressions) == 0 {
-				return p.Child
-			}
-		}
-		return plan
-	}, containingEither[*plans.Project, *plans.Window]()),
-}
+var RemoveNoopOperators = rules.LawsUp[logicalPlan]("RemoveNoopOperators",
+	"Removes a projection that changes no column, and a window that adds none.",
+	match.Laws[logicalPlan](removeNoopProject, removeNoopWindow), pure())
 
 // removeNoopProject keeps the spelling of the names: SELECT A FROM t has a column A, not a.
 func removeNoopProject(p *plans.Project) logicalPlan {
@@ -132,4 +119,11 @@ func withNames(list []namedExpression, names []*attribute) []namedExpression {
 		}
 	}
 	return renamed
+}
+
+func removeNoopWindow(w *plans.Window) logicalPlan {
+	if len(w.WindowExpressions) == 0 {
+		return w.Child
+	}
+	return w
 }

@@ -30,8 +30,8 @@ var ColumnPruning = Rule{
 }
 
 var (
-	pruneTopDown            = topDown(pruneColumns)
-	liftProjectsOverFilters = bottomUp(removeProjectBelowFilter, treenode.Containing[*plans.Filter]())
+	pruneTopDown            = rules.Down[logicalPlan]("", "", pruneColumns, pure()).Apply
+	liftProjectsOverFilters = rules.Up[logicalPlan]("", "", removeProjectBelowFilter, treenode.Containing[*plans.Filter](), pure()).Apply
 )
 
 func pruneColumns(plan logicalPlan) logicalPlan {
@@ -41,7 +41,7 @@ func pruneColumns(plan logicalPlan) logicalPlan {
 			return p
 		}
 		if child := prunedFor(p.References(), p.Child); child != p.Child {
-			return plans.WithChild(p, child)
+			return treenode.WithChild(p, child)
 		}
 	case *plans.Aggregate, *plans.Expand:
 		return pruneInputs(plan, attributeSet{})
@@ -137,10 +137,10 @@ func prunedThroughFilter(needed attributeSet, f *plans.Filter) logicalPlan {
 	case *plans.Project, *plans.Filter, *plans.Window:
 	default:
 		if !clashesWithSubquery(f.Condition, f.Child) {
-			return plans.WithChild(f, prunedFor(needed.Union(read), f.Child))
+			return treenode.WithChild(f, prunedFor(needed.Union(read), f.Child))
 		}
 	}
-	return plans.WithChild(f, narrowed(f.Child, isNeeded))
+	return treenode.WithChild(f, narrowed(f.Child, isNeeded))
 }
 
 // atNeeded returns the values that stand at the positions of the needed columns.
@@ -194,7 +194,7 @@ func prunedGenerate(needed attributeSet, g *plans.Generate) logicalPlan {
 func removeProjectBelowFilter(upper *plans.Project) logicalPlan {
 	if f, ok := upper.Child.(*plans.Filter); ok {
 		if lower, ok := f.Child.(*plans.Project); ok && lower.OnlySelects() && !clashesWithSubquery(f.Condition, lower.Child) {
-			return plans.WithChild(upper, plans.WithChild(f, lower.Child))
+			return treenode.WithChild(upper, treenode.WithChild(f, lower.Child))
 		}
 	}
 	return upper

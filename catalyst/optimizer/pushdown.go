@@ -4,6 +4,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -17,10 +18,9 @@ import (
 //	   :- Project [a, b AS k]       =>  :  +- Filter (b > 1)
 //	   :  +- t                          :     +- t
 //	   +- u                             +- u
-var PushDownPredicates = Rule{
-	Name: "PushDownPredicates",
-	Doc:  "Moves conditions towards the tables, through projections, aggregates, unions and joins.",
-	Apply: topDown(func(plan logicalPlan) logicalPlan {
+var PushDownPredicates = rules.Down[logicalPlan]("PushDownPredicates",
+	"Moves conditions towards the tables, through projections, aggregates, unions and joins.",
+	func(plan logicalPlan) logicalPlan {
 		if f, ok := plan.(*plans.Filter); ok && !match.Is[*plans.Join](f.Child) {
 			if lower, ok := f.Child.(*plans.Filter); ok {
 				return combineFilters(f, lower)
@@ -28,8 +28,7 @@ var PushDownPredicates = Rule{
 			return pushThroughNonJoin(f)
 		}
 		return pushThroughJoin(plan)
-	}, containingEither[*plans.Filter, *plans.Join]()),
-}
+	}, containingEither[*plans.Filter, *plans.Join](), pure())
 
 // combineFilters adds to the lower filter what it lacks of the upper. A nondeterministic test must see
 // exactly the rows that it saw before, so it stays where it is.
@@ -51,18 +50,16 @@ func combineFilters(upper, lower *plans.Filter) logicalPlan {
 //	+- Aggregate [a], [a, count(1) AS n]   =>  +- Aggregate [a], [a, count(1) AS n]
 //	   +- t                                       +- Filter (a > 1)
 //	                                                 +- t
-var PushPredicateThroughNonJoin = Rule{
-	Name:  "PushPredicateThroughNonJoin",
-	Doc:   "Moves a filter below an operator that treats the remaining rows just as before.",
-	Apply: topDown(pushThroughNonJoin),
-}
+var PushPredicateThroughNonJoin = rules.Down[logicalPlan]("PushPredicateThroughNonJoin",
+	"Moves a filter below an operator that treats the remaining rows just as before.",
+	pushThroughNonJoin, pure())
 
 func pushThroughNonJoin(f *plans.Filter) logicalPlan {
 	switch child := f.Child.(type) {
 	case *plans.Project:
 		if expressions.AllDeterministic(child.ProjectList) && !clashesWithSubquery(f.Condition, child.Child) {
 			if aliases := expressions.AliasesOf(child.ProjectList); !growsTooMuch(f.Condition, aliases) {
-				return plans.WithChild(child, plans.Where([]expression{aliases.Inline(f.Condition)}, child.Child))
+				return treenode.WithChild(child, plans.Where([]expression{aliases.Inline(f.Condition)}, child.Child))
 			}
 		}
 	case *plans.Aggregate:
@@ -74,7 +71,7 @@ func pushThroughNonJoin(f *plans.Filter) logicalPlan {
 			movable, fixed := lists.Partition(conjuncts(f.Condition), expressions.Deterministic)
 			down, up := lists.Partition(movable, func(e expression) bool { return expressions.References(e).SubsetOf(columns) })
 			if len(down) > 0 {
-				return plans.Where(append(up, fixed...), plans.WithChild(child, plans.Where(down, input)))
+				return plans.Where(append(up, fixed...), treenode.WithChild(child, plans.Where(down, input)))
 			}
 		}
 	}
@@ -106,7 +103,7 @@ func filterableBelow(plan logicalPlan) (input logicalPlan, columns attributeSet,
 	case *plans.Window:
 		return p.Child, expressions.References(p.PartitionSpec...), lists.Every(p.PartitionSpec, func(e expression) bool { return match.Is[*attribute](e) })
 	case *plans.Distinct, *plans.Generate, *plans.RepartitionByExpression, *plans.Sort, *plans.Expand:
-		input = treenode.Children(plan)[0]
+		input = treenode.OnlyChild(plan)
 		return input, plans.OutputSet(input), expressions.AllDeterministic(plans.Expressions(plan))
 	}
 	return nil, attributeSet{}, false
@@ -129,7 +126,7 @@ func pushThroughAggregate(f *plans.Filter, a *plans.Aggregate) logicalPlan {
 	if len(down) == 0 {
 		return f
 	}
-	return plans.Where(up, plans.WithChild(a, plans.Where(lists.Map(down, aliases.Inline), a.Child)))
+	return plans.Where(up, treenode.WithChild(a, plans.Where(lists.Map(down, aliases.Inline), a.Child)))
 }
 
 func pushIntoUnion(f *plans.Filter, u *plans.Union) logicalPlan {

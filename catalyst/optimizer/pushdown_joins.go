@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -18,11 +19,9 @@ import (
 //	   +- u                                           :  +- t
 //	                                                  +- Filter (x < 9)
 //	                                                     +- u
-var PushPredicateThroughJoin = Rule{
-	Name:  "PushPredicateThroughJoin",
-	Doc:   "Moves a condition that reads one side of a join to that side.",
-	Apply: topDown(pushThroughJoin, treenode.Containing[*plans.Join]()),
-}
+var PushPredicateThroughJoin = rules.Down[logicalPlan]("PushPredicateThroughJoin",
+	"Moves a condition that reads one side of a join to that side.",
+	pushThroughJoin, treenode.Containing[*plans.Join](), pure())
 
 func pushThroughJoin(plan logicalPlan) logicalPlan {
 	switch p := plan.(type) {
@@ -112,11 +111,9 @@ func dropsUnmatchedRight(t plans.JoinType) bool { return t != plans.RightOuter &
 //	+- u                                                      :  +- t
 //	                                                          +- Filter (x = 2 OR x = 4)
 //	                                                             +- u
-var PushExtraPredicateThroughJoin = Rule{
-	Name:  "PushExtraPredicateThroughJoin",
-	Doc:   "Filters a side of a join by what a condition over both sides demands of it.",
-	Apply: topDown(pushExtraPredicates, treenode.Containing[*expressions.Or]()),
-}
+var PushExtraPredicateThroughJoin = rules.Down[logicalPlan]("PushExtraPredicateThroughJoin",
+	"Filters a side of a join by what a condition over both sides demands of it.",
+	pushExtraPredicates, treenode.Containing[*expressions.Or](), pure())
 
 // pushedCondition is the condition from which a join's sides have had their extra filters already.
 var pushedCondition = treenode.NewTag[expression]("pushed join condition")

@@ -33,7 +33,7 @@ var PushDownLeftSemiAntiJoin = Rule{
 	},
 }
 
-var withSemiOrAntiJoin = containingAny(plans.LeftSemiOrAntiJoin)
+var withSemiOrAntiJoin = treenode.ContainingAny(plans.LeftSemiOrAntiJoin)
 
 func pushSemiJoin(j *plans.Join, settings *conf.Conf) logicalPlan {
 	switch left := j.Left.(type) {
@@ -42,7 +42,7 @@ func pushSemiJoin(j *plans.Join, settings *conf.Conf) logicalPlan {
 		// A condition over computed columns would compute them a second time.
 		onlyRenames := lists.Every(left.ProjectList, func(e namedExpression) bool { return len(treenode.Children(unaliased(e))) == 0 })
 		if isMovableList(left.ProjectList) && !isAmbiguousOn(j, left.Child) && (j.Condition == nil || onlyRenames) {
-			return plans.WithChild(left, semiJoinOn(left.Child, j, aliases.Inline))
+			return treenode.WithChild(left, semiJoinOn(left.Child, j, aliases.Inline))
 		}
 	case *plans.Aggregate:
 		// Below the aggregate the join sees more rows, which pays only if it needs no shuffle.
@@ -100,7 +100,7 @@ func pushSemiJoinBelow(j *plans.Join, input logicalPlan, translate func(expressi
 		return j
 	}
 	moved := semiJoinOn(input, j, func(expression) expression { return translate(expressions.AndAll(down)) })
-	return plans.Where(up, plans.WithChild(j.Left, moved))
+	return plans.Where(up, treenode.WithChild(j.Left, moved))
 }
 
 // PushLeftSemiLeftAntiThroughJoin moves a semi or anti join to the one side of another join that its
@@ -111,11 +111,9 @@ func pushSemiJoinBelow(j *plans.Join, input logicalPlan, translate func(expressi
 //	:  :- t                       =>  :  :- t
 //	:  +- u                           :  +- v
 //	+- v                              +- u
-var PushLeftSemiLeftAntiThroughJoin = Rule{
-	Name:  "PushLeftSemiLeftAntiThroughJoin",
-	Doc:   "Moves a semi or anti join to the side of another join that its condition reads.",
-	Apply: topDown(pushSemiJoinThroughJoin, withSemiOrAntiJoin),
-}
+var PushLeftSemiLeftAntiThroughJoin = rules.Down[logicalPlan]("PushLeftSemiLeftAntiThroughJoin",
+	"Moves a semi or anti join to the side of another join that its condition reads.",
+	pushSemiJoinThroughJoin, withSemiOrAntiJoin, pure())
 
 func pushSemiJoinThroughJoin(semi *plans.Join) logicalPlan {
 	lower, ok := semi.Left.(*plans.Join)

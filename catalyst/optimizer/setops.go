@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -14,13 +15,11 @@ import (
 //
 //	Distinct           Aggregate [a, b], [a, b]
 //	+- t [a, b]    =>  +- t [a, b]
-var ReplaceDistinctWithAggregate = Rule{
-	Name: "ReplaceDistinctWithAggregate",
-	Doc:  "Rewrites DISTINCT as a GROUP BY of every column.",
-	Apply: topDown(func(d *plans.Distinct) logicalPlan {
+var ReplaceDistinctWithAggregate = rules.Down[logicalPlan]("ReplaceDistinctWithAggregate",
+	"Rewrites DISTINCT as a GROUP BY of every column.",
+	func(d *plans.Distinct) logicalPlan {
 		return groupBy(d.Output(), expressions.Named(d.Output()), d.Child)
-	}),
-}
+	}, pure())
 
 func groupBy(keys []*attribute, results []namedExpression, child logicalPlan) *plans.Aggregate {
 	return &plans.Aggregate{GroupingExpressions: expressions.List(keys), AggregateExpressions: results, Child: child}
@@ -33,16 +32,14 @@ func groupBy(keys []*attribute, results []namedExpression, child logicalPlan) *p
 //	:- t [a]     =>  +- Join LeftSemi, (a <=> x)
 //	+- u [x]            :- t [a]
 //	                    +- u [x]
-var ReplaceIntersectWithSemiJoin = Rule{
-	Name: "ReplaceIntersectWithSemiJoin",
-	Doc:  "Rewrites INTERSECT as a distinct semi join.",
-	Apply: topDown(func(i *plans.Intersect) logicalPlan {
+var ReplaceIntersectWithSemiJoin = rules.Down[logicalPlan]("ReplaceIntersectWithSemiJoin",
+	"Rewrites INTERSECT as a distinct semi join.",
+	func(i *plans.Intersect) logicalPlan {
 		if i.IsAll {
 			return i
 		}
 		return distinctJoinOnRows(i.Left, i.Right, plans.LeftSemi)
-	}),
-}
+	}, pure())
 
 // ReplaceExceptWithAntiJoin keeps the left rows that the right side lacks.
 //
@@ -50,16 +47,14 @@ var ReplaceIntersectWithSemiJoin = Rule{
 //	:- t [a]     =>  +- Join LeftAnti, (a <=> x)
 //	+- u [x]            :- t [a]
 //	                    +- u [x]
-var ReplaceExceptWithAntiJoin = Rule{
-	Name: "ReplaceExceptWithAntiJoin",
-	Doc:  "Rewrites EXCEPT as a distinct anti join.",
-	Apply: topDown(func(e *plans.Except) logicalPlan {
+var ReplaceExceptWithAntiJoin = rules.Down[logicalPlan]("ReplaceExceptWithAntiJoin",
+	"Rewrites EXCEPT as a distinct anti join.",
+	func(e *plans.Except) logicalPlan {
 		if e.IsAll {
 			return e
 		}
 		return distinctJoinOnRows(e.Left, e.Right, plans.LeftAnti)
-	}),
-}
+	}, pure())
 
 func distinctJoinOnRows(left, right logicalPlan, t plans.JoinType) logicalPlan {
 	var same []expression
@@ -75,11 +70,9 @@ func distinctJoinOnRows(left, right logicalPlan, t plans.JoinType) logicalPlan {
 //	:- t                    =>  +- Filter NOT coalesce((a > 1), false)
 //	+- Filter (a > 1)              +- t
 //	   +- t
-var ReplaceExceptWithFilter = Rule{
-	Name:  "ReplaceExceptWithFilter",
-	Doc:   "Rewrites EXCEPT as a filter where both sides select from the same rows.",
-	Apply: topDown(replaceExceptWithFilter),
-}
+var ReplaceExceptWithFilter = rules.Down[logicalPlan]("ReplaceExceptWithFilter",
+	"Rewrites EXCEPT as a filter where both sides select from the same rows.",
+	replaceExceptWithFilter, pure())
 
 func replaceExceptWithFilter(e *plans.Except) logicalPlan {
 	if e.IsAll || treenode.Contains[plans.SubqueryExpression](e) || hasRepeatedNames(e.Left.Output()) {
@@ -138,11 +131,9 @@ func hasRepeatedNames(columns []*attribute) bool {
 //	                           +- Union
 //	                              :- Project [1 AS vcol, a]
 //	                              +- Project [-1 AS vcol, x]
-var RewriteExceptAll = Rule{
-	Name:  "RewriteExceptAll",
-	Doc:   "Rewrites EXCEPT ALL as a count of each row's surplus on the left.",
-	Apply: topDown(rewriteExceptAll),
-}
+var RewriteExceptAll = rules.Down[logicalPlan]("RewriteExceptAll",
+	"Rewrites EXCEPT ALL as a count of each row's surplus on the left.",
+	rewriteExceptAll, pure())
 
 func rewriteExceptAll(e *plans.Except) logicalPlan {
 	if !e.IsAll {
@@ -169,11 +160,9 @@ func rewriteExceptAll(e *plans.Except) logicalPlan {
 //	                              +- Union
 //	                                 :- Project [true AS vcol1, null AS vcol2, a]
 //	                                 +- Project [null AS vcol1, true AS vcol2, x]
-var RewriteIntersectAll = Rule{
-	Name:  "RewriteIntersectAll",
-	Doc:   "Rewrites INTERSECT ALL as the smaller of each row's counts on the two sides.",
-	Apply: topDown(rewriteIntersectAll),
-}
+var RewriteIntersectAll = rules.Down[logicalPlan]("RewriteIntersectAll",
+	"Rewrites INTERSECT ALL as the smaller of each row's counts on the two sides.",
+	rewriteIntersectAll, pure())
 
 func rewriteIntersectAll(i *plans.Intersect) logicalPlan {
 	if !i.IsAll {

@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
@@ -16,11 +17,9 @@ import (
 //	Aggregate [a], [a, max(b)]        Aggregate [a], [a, max(b)]
 //	+- Sort [b ASC], true         =>  +- t
 //	   +- t
-var EliminateSorts = Rule{
-	Name:  "EliminateSorts",
-	Doc:   "Removes a sort whose order is lost in another sort, a join or an aggregate.",
-	Apply: bottomUp(eliminateSort, treenode.Containing[*plans.Sort]()),
-}
+var EliminateSorts = rules.Up[logicalPlan]("EliminateSorts",
+	"Removes a sort whose order is lost in another sort, a join or an aggregate.",
+	eliminateSort, treenode.Containing[*plans.Sort](), pure())
 
 func eliminateSort(plan logicalPlan) logicalPlan {
 	switch p := plan.(type) {
@@ -30,7 +29,7 @@ func eliminateSort(plan logicalPlan) logicalPlan {
 		case 0:
 			return p.Child
 		case len(p.Order):
-			return plans.WithChild(p, withoutSorts(p.Child, p.Global))
+			return treenode.WithChild(p, withoutSorts(p.Child, p.Global))
 		}
 		return &plans.Sort{Order: keys, Global: p.Global, Child: p.Child}
 	case *plans.Join:
@@ -39,7 +38,7 @@ func eliminateSort(plan logicalPlan) logicalPlan {
 		}
 	case *plans.Aggregate:
 		if lists.Every(p.AggregateExpressions, func(e namedExpression) bool { return ignoresOrder(e) }) {
-			return plans.WithChild(p, withoutSorts(p.Child, true))
+			return treenode.WithChild(p, withoutSorts(p.Child, true))
 		}
 	}
 	return plan
@@ -59,7 +58,7 @@ func withoutSorts(plan logicalPlan, global bool) logicalPlan {
 	case *plans.Project, *plans.Filter, *plans.LocalLimit, *plans.RepartitionByExpression:
 		if expressions.AllDeterministic(plans.Expressions(plan)) {
 			global = global || match.Is[*plans.RepartitionByExpression](plan)
-			return plans.WithChild(plan, withoutSorts(treenode.Children(plan)[0], global))
+			return treenode.WithChild(plan, withoutSorts(treenode.OnlyChild(plan), global))
 		}
 	}
 	return plan
@@ -85,11 +84,9 @@ func ignoresOrder(e expression) bool {
 //
 //	Sort [a ASC], false
 //	+- Sort [a ASC, b ASC], true      =>  Sort [a ASC, b ASC], true
-var RemoveRedundantSorts = Rule{
-	Name:  "RemoveRedundantSorts",
-	Doc:   "Removes a sort of rows that are in that order already.",
-	Apply: topDown(removeRedundantSort),
-}
+var RemoveRedundantSorts = rules.Down[logicalPlan]("RemoveRedundantSorts",
+	"Removes a sort of rows that are in that order already.",
+	removeRedundantSort, pure())
 
 func removeRedundantSort(s *plans.Sort) logicalPlan {
 	if s.Global {
@@ -102,7 +99,7 @@ func removeRedundantSort(s *plans.Sort) logicalPlan {
 		return s.Child
 	}
 	if lower, ok := s.Child.(*plans.Sort); ok && lower.Global {
-		return plans.WithChild(s, &plans.RepartitionByExpression{PartitionExpressions: expressions.List(lower.Order), Child: lower.Child})
+		return treenode.WithChild(s, &plans.RepartitionByExpression{PartitionExpressions: expressions.List(lower.Order), Child: lower.Child})
 	}
 	return s
 }
@@ -120,7 +117,7 @@ func outputOrdering(plan logicalPlan) []*expressions.SortOrder {
 	case *plans.Project:
 		return projectedOrdering(outputOrdering(p.Child), p)
 	case *plans.Filter, *plans.LocalLimit, *plans.Offset:
-		return outputOrdering(treenode.Children(plan)[0])
+		return outputOrdering(treenode.OnlyChild(plan))
 	}
 	return nil
 }

@@ -109,11 +109,11 @@ func (d decorrelator) decorrelate(plan logicalPlan, need demand) (decorrelated, 
 }
 
 func (d decorrelator) passThrough(plan logicalPlan, need demand) (decorrelated, error) {
-	below, err := d.decorrelate(treenode.Children(plan)[0], need)
+	below, err := d.decorrelate(treenode.OnlyChild(plan), need)
 	if err != nil {
 		return below, err
 	}
-	return below.under(plans.WithChild(plan, below.plan)), nil
+	return below.under(treenode.WithChild(plan, below.plan)), nil
 }
 
 func (d decorrelator) filter(f *plans.Filter, need demand) (decorrelated, error) {

@@ -80,8 +80,8 @@ func conditionsBelow(parent, child logicalPlan, conditions []expression, outer a
 // makes of a <=> a'.
 func nullSafeOperands(left, right expression) (a, b expression) {
 	if match.Is[*expressions.IsNull](left) && match.Is[*expressions.IsNull](right) {
-		a, aIsColumn := treenode.Children(left)[0].(*attribute)
-		b, bIsColumn := treenode.Children(right)[0].(*attribute)
+		a, aIsColumn := treenode.OnlyChild(left).(*attribute)
+		b, bIsColumn := treenode.OnlyChild(right).(*attribute)
 		if aIsColumn && bIsColumn && a.Name == b.Name {
 			return a, b
 		}

@@ -27,12 +27,12 @@ import (
 var MergeScalarSubqueries = Rule{
 	Name: "MergeScalarSubqueries",
 	Doc:  "Combines scalar subqueries that read the same rows into one that gives all of their values.",
-	Apply: func(_ *rules.Run, plan logicalPlan) (logicalPlan, error) {
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		if match.Is[*plans.SubqueryRoot](plan) || match.Is[*plans.WithCTE](plan) || !treenode.Contains[*plans.ScalarSubquery](plan) {
 			return plan, nil
 		}
-		m := subqueryMerger{groups: map[uint64][]*subqueryGroup{}}
-		plan = transformAllWithSubqueries(transformAllWithSubqueries(plan, m.add), m.restore)
+		m := subqueryMerger{run: run, groups: map[uint64][]*subqueryGroup{}}
+		plan = transformAllWithSubqueries(run, transformAllWithSubqueries(run, plan, m.add), m.restore)
 		if len(m.definitions) == 0 {
 			return plan, nil
 		}
@@ -41,10 +41,10 @@ var MergeScalarSubqueries = Rule{
 }
 
 // transformAllWithSubqueries rewrites each expression of type N, from the innermost subqueries out.
-func transformAllWithSubqueries[N any](plan logicalPlan, rewrite func(N) expression) logicalPlan {
+func transformAllWithSubqueries[N any](run *rules.Run, plan logicalPlan, rewrite func(N) expression) logicalPlan {
 	return treenode.TransformUp(plan, func(operator logicalPlan) logicalPlan {
-		return queryplan.TransformExpressionsUp(operator, rewrite)
-	}, withSubqueries, treenode.Containing[N]())
+		return queryplan.TransformExpressionsUp(operator, rewrite, run.Option())
+	}, withSubqueries, treenode.Containing[N](), run.Option())
 }
 
 // A subqueryGroup is one plan that gives the values of one or more subqueries.
@@ -87,6 +87,7 @@ func (m *groupMember) DataType() types.DataType { return m.original.DataType() }
 func (*groupMember) Nullable() bool { return true }
 
 type subqueryMerger struct {
+	run *rules.Run
 	// groups are listed under the rowsHash of their plans.
 	groups map[uint64][]*subqueryGroup
 	// definitions has each merged group after those that it reads.
@@ -118,7 +119,7 @@ func (m *subqueryMerger) add(s *plans.ScalarSubquery) expression {
 func (m *subqueryMerger) restore(member *groupMember) expression {
 	group := member.group
 	if group.source == nil {
-		group.plan = transformAllWithSubqueries(group.plan, m.restore)
+		group.plan = transformAllWithSubqueries(m.run, group.plan, m.restore)
 		if group.source = group.plan; group.merged {
 			definition := plans.NewCTERelationDef(group.asStruct())
 			definition.UnderSubquery = true

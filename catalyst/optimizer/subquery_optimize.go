@@ -30,7 +30,7 @@ func OptimizeSubqueries(execute func(*rules.Run, plans.LogicalPlan) (plans.Logic
 					if err != nil {
 						return nil, err
 					}
-					return treenode.Children(root)[0], nil
+					return treenode.OnlyChild(root), nil
 				})
 				if err != nil {
 					return nil, err
@@ -104,7 +104,7 @@ func withoutTopSort(plan logicalPlan) logicalPlan {
 	case *plans.Sort:
 		return p.Child
 	case *plans.Project:
-		return plans.WithChild(p, withoutTopSort(p.Child))
+		return treenode.WithChild(p, withoutTopSort(p.Child))
 	}
 	return plan
 }
@@ -116,10 +116,9 @@ func withoutTopSort(plan logicalPlan) logicalPlan {
 //	+- t                        :     +- Project [1 AS col]
 //	                            :        +- u
 //	                            +- t
-var RewriteNonCorrelatedExists = Rule{
-	Name: "RewriteNonCorrelatedExists",
-	Doc:  "Turns an EXISTS that does not depend on the row into a scalar subquery that stops at one row.",
-	Apply: expressionsDown(func(e *plans.Exists) expression {
+var RewriteNonCorrelatedExists = rules.Down[logicalPlan]("RewriteNonCorrelatedExists",
+	"Turns an EXISTS that does not depend on the row into a scalar subquery that stops at one row.",
+	func(e *plans.Exists) expression {
 		if e.IsCorrelated() || len(e.JoinCond) > 0 {
 			return e
 		}
@@ -127,8 +126,7 @@ var RewriteNonCorrelatedExists = Rule{
 		parts := e.Parts()
 		parts.Plan = plans.NewLimit(expressions.Lit(1), probe)
 		return expressions.NewIsNotNull(&plans.ScalarSubquery{Subquery: parts})
-	}),
-}
+	}, pure())
 
 // OptimizeOneRowRelationSubquery inlines a subquery that has no FROM.
 //

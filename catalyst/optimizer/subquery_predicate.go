@@ -77,7 +77,7 @@ func joinOneConjunct(condition expression, input logicalPlan) (joined logicalPla
 
 // withExistenceColumns rewrites an operator that has one input.
 func withExistenceColumns(operator logicalPlan) (logicalPlan, error) {
-	input := treenode.Children(operator)[0]
+	input := treenode.OnlyChild(operator)
 	rewritten, err := queryplan.TryTransformExpressionsDown(operator, func(e expression) (expression, error) {
 		if test, ok := asSubqueryTest(e); ok {
 			return test.addColumnTo(&input)
@@ -87,7 +87,7 @@ func withExistenceColumns(operator logicalPlan) (logicalPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plans.WithChild(rewritten, input), nil
+	return treenode.WithChild(rewritten, input), nil
 }
 
 // joinConditionSubqueries joins each subquery to the side whose columns it reads.

@@ -88,7 +88,7 @@ func givesAtMostOneRow(plan logicalPlan) bool {
 	if _, child, ok := plans.AsLimit(plan); ok {
 		top = child
 	} else if match.Is[*plans.Filter](plan) || match.Is[*plans.Project](plan) {
-		top = treenode.Children(plan)[0]
+		top = treenode.OnlyChild(plan)
 	}
 	a, ok := top.(*plans.Aggregate)
 	return ok && len(aggregateCalls(a)) > 0 &&
@@ -118,7 +118,7 @@ func fixedByOuterRow(plan logicalPlan) (fixed []expression) {
 	default:
 		return nil
 	}
-	return append(fixed, fixedByOuterRow(treenode.Children(plan)[0])...)
+	return append(fixed, fixedByOuterRow(treenode.OnlyChild(plan))...)
 }
 
 // withOwnColumns renames the columns that a subquery's plan shares with the outer query, since a join

@@ -41,7 +41,7 @@ func joinScalarSubqueries(operator logicalPlan, env expressions.Env) (logicalPla
 	if !slices.ContainsFunc(plans.Expressions(operator), plans.HasCorrelatedScalarSubquery) {
 		return operator, nil
 	}
-	input := treenode.Children(operator)[0]
+	input := treenode.OnlyChild(operator)
 	// BETWEEN and inlined aliases repeat a subquery, and one join serves all of its uses.
 	joined := map[expressions.ExprID]*attribute{}
 	// Going up, a subquery that was inlined into the join condition of another is joined first.
@@ -61,7 +61,7 @@ func joinScalarSubqueries(operator logicalPlan, env expressions.Env) (logicalPla
 	if err != nil {
 		return nil, err
 	}
-	if rewritten = plans.WithChild(rewritten, input); match.Is[*plans.Filter](operator) {
+	if rewritten = treenode.WithChild(rewritten, input); match.Is[*plans.Filter](operator) {
 		return plans.NewProject(operator.Output(), rewritten), nil
 	}
 	return rewritten, nil

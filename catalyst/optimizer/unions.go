@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -18,16 +19,14 @@ import (
 //	   :- t [a]                   :  +- t [a]
 //	   +- u [x]                   +- Project [(x + 1) AS k]
 //	                                 +- u [x]
-var PushProjectionThroughUnion = Rule{
-	Name: "PushProjectionThroughUnion",
-	Doc:  "Moves a deterministic projection into each branch of a union.",
-	Apply: topDown(func(p *plans.Project) logicalPlan {
+var PushProjectionThroughUnion = rules.Down[logicalPlan]("PushProjectionThroughUnion",
+	"Moves a deterministic projection into each branch of a union.",
+	func(p *plans.Project) logicalPlan {
 		if u, ok := p.Child.(*plans.Union); ok && canEnterUnion(p) {
 			return &plans.Union{Children: projectedBranches(p.ProjectList, u)}
 		}
 		return p
-	}, treenode.Containing[*plans.Union]()),
-}
+	}, treenode.Containing[*plans.Union](), pure())
 
 // canEnterUnion is false for a list that gives a column twice, since a union's columns are told apart
 // by the ids of its first branch.
@@ -59,21 +58,19 @@ func projectedBranches(list []namedExpression, u *plans.Union) []logicalPlan {
 //	:  :- t        =>  :- u
 //	:  +- u            +- v
 //	+- v
-var CombineUnions = Rule{
-	Name: "CombineUnions",
-	Doc:  "Merges nested unions into one.",
-	Apply: topDown(func(plan logicalPlan) logicalPlan {
+var CombineUnions = rules.Down[logicalPlan]("CombineUnions",
+	"Merges nested unions into one.",
+	func(plan logicalPlan) logicalPlan {
 		switch p := plan.(type) {
 		case *plans.Union:
 			return &plans.Union{Children: appendBranches(nil, p, false)}
 		case *plans.Distinct:
 			if u, ok := p.Child.(*plans.Union); ok {
-				return plans.WithChild(p, &plans.Union{Children: appendBranches(nil, u, true)})
+				return treenode.WithChild(p, &plans.Union{Children: appendBranches(nil, u, true)})
 			}
 		}
 		return plan
-	}, treenode.Containing[*plans.Union]()),
-}
+	}, treenode.Containing[*plans.Union](), pure())
 
 // appendBranches appends the plans whose union is the given one, up to duplicates if distinct is set.
 func appendBranches(branches []logicalPlan, plan logicalPlan, distinct bool) []logicalPlan {
@@ -112,11 +109,9 @@ func asUnion(plan logicalPlan, throughDistinct bool) (*plans.Union, bool) {
 //	+- Union       =>  Distinct
 //	   :- t            +- t
 //	   +- t
-var RemoveNoopUnion = Rule{
-	Name:  "RemoveNoopUnion",
-	Doc:   "Drops a branch of a distinct union that gives the same rows as an earlier one.",
-	Apply: bottomUp(removeRepeatedBranches, treenode.Containing[*plans.Union]()),
-}
+var RemoveNoopUnion = rules.Up[logicalPlan]("RemoveNoopUnion",
+	"Drops a branch of a distinct union that gives the same rows as an earlier one.",
+	removeRepeatedBranches, treenode.Containing[*plans.Union](), pure())
 
 func removeRepeatedBranches(d *plans.Distinct) logicalPlan {
 	u, ok := d.Child.(*plans.Union)
@@ -133,7 +128,7 @@ func removeRepeatedBranches(d *plans.Distinct) logicalPlan {
 		}
 		return !repeated
 	})
-	return plans.WithChild(d, unionOf(unique))
+	return treenode.WithChild(d, unionOf(unique))
 }
 
 // withoutRenaming looks through a Project that gives its input's columns in order, under any names.

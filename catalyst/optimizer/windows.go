@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
@@ -16,10 +17,9 @@ import (
 //	Window [max(b) AS hi], [a]            Window [min(b) AS lo, max(b) AS hi], [a]
 //	+- Window [min(b) AS lo], [a]     =>  +- t
 //	   +- t
-var CollapseWindow = Rule{
-	Name: "CollapseWindow",
-	Doc:  "Merges adjacent windows that have the same partitioning and order.",
-	Apply: bottomUp(func(upper *plans.Window) logicalPlan {
+var CollapseWindow = rules.Up[logicalPlan]("CollapseWindow",
+	"Merges adjacent windows that have the same partitioning and order.",
+	func(upper *plans.Window) logicalPlan {
 		lower, ok := independentWindowBelow(upper)
 		if !ok || len(upper.WindowExpressions) == 0 || len(lower.WindowExpressions) == 0 ||
 			!slices.EqualFunc(upper.PartitionSpec, lower.PartitionSpec, expressions.SemanticEquals) ||
@@ -32,8 +32,7 @@ var CollapseWindow = Rule{
 			return inPlaceOf(upper, merged)
 		}
 		return merged
-	}),
-}
+	}, pure())
 
 // TransposeWindow runs first the window with fewer keys. Rows that are together by those are together
 // by more keys too, which saves a shuffle.
@@ -42,10 +41,9 @@ var CollapseWindow = Rule{
 //	+- Window [max(d)], [a, b]        =>  +- Window [max(d)], [a, b]
 //	   +- t                                  +- Window [min(d)], [a]
 //	                                            +- t
-var TransposeWindow = Rule{
-	Name: "TransposeWindow",
-	Doc:  "Swaps adjacent windows so that one shuffle serves both.",
-	Apply: bottomUp(func(upper *plans.Window) logicalPlan {
+var TransposeWindow = rules.Up[logicalPlan]("TransposeWindow",
+	"Swaps adjacent windows so that one shuffle serves both.",
+	func(upper *plans.Window) logicalPlan {
 		lower, ok := independentWindowBelow(upper)
 		if !ok || len(upper.PartitionSpec) >= len(lower.PartitionSpec) ||
 			!lists.Every(upper.PartitionSpec, expressions.NewExpressionSet(lower.PartitionSpec...).Contains) ||
@@ -53,9 +51,8 @@ var TransposeWindow = Rule{
 			!expressions.AllDeterministic(plans.Expressions[logicalPlan](lower)) {
 			return upper
 		}
-		return inPlaceOf(upper, plans.WithChild(lower, plans.WithChild(upper, lower.Child)))
-	}),
-}
+		return inPlaceOf(upper, treenode.WithChild(lower, treenode.WithChild(upper, lower.Child)))
+	}, pure())
 
 // independentWindowBelow returns the next Window down, directly or through a Project, if the upper one
 // reads only columns that come from further down.
@@ -80,10 +77,9 @@ func inPlaceOf(w *plans.Window, moved logicalPlan) logicalPlan {
 // EliminateWindowPartitions drops the keys that are the same for every row.
 //
 //	Window [rank()], [1, a]  =>  Window [rank()], [a]
-var EliminateWindowPartitions = Rule{
-	Name: "EliminateWindowPartitions",
-	Doc:  "Removes constants from the keys that partition a window.",
-	Apply: topDown(func(w *plans.Window) logicalPlan {
+var EliminateWindowPartitions = rules.Down[logicalPlan]("EliminateWindowPartitions",
+	"Removes constants from the keys that partition a window.",
+	func(w *plans.Window) logicalPlan {
 		if !slices.ContainsFunc(w.PartitionSpec, expressions.Foldable) {
 			return w
 		}
@@ -94,8 +90,7 @@ var EliminateWindowPartitions = Rule{
 			c.PartitionBy = withoutConstants(spec.PartitionBy)
 			return c
 		})
-	}),
-}
+	}, pure())
 
 func withoutConstants(list []expression) []expression {
 	return slices.DeleteFunc(slices.Clone(list), expressions.Foldable)
@@ -104,13 +99,11 @@ func withoutConstants(list []expression) []expression {
 // OptimizeWindowFunctions reads the first row of a frame rather than aggregating all of it.
 //
 //	first(b) OVER (ORDER BY a ROWS UNBOUNDED PRECEDING)  =>  nth_value(b, 1) OVER (the same)
-var OptimizeWindowFunctions = Rule{
-	Name: "OptimizeWindowFunctions",
-	Doc:  "Rewrites first() over a frame that starts with the partition as nth_value(1).",
-	Apply: topDown(func(w *plans.Window) logicalPlan {
+var OptimizeWindowFunctions = rules.Down[logicalPlan]("OptimizeWindowFunctions",
+	"Rewrites first() over a frame that starts with the partition as nth_value(1).",
+	func(w *plans.Window) logicalPlan {
 		return queryplan.TransformExpressionsUp[logicalPlan](w, firstToNthValue)
-	}, treenode.Containing[*expressions.First]()),
-}
+	}, treenode.Containing[*expressions.First](), pure())
 
 func firstToNthValue(w *expressions.WindowExpression) expression {
 	call, ok := w.Function.(*expressions.AggregateExpression)

@@ -41,20 +41,18 @@ func isRanking(column namedExpression) bool {
 //	+- Window [rank()], [a ASC]           =>  +- Limit 5
 //	   +- t                                      +- Sort [a ASC], true
 //	                                                +- t
-var LimitPushDownThroughWindow = Rule{
-	Name: "LimitPushDownThroughWindow",
-	Doc:  "Turns a limit over a ranking of all rows into a top-N below it.",
-	Apply: topDown(func(l *plans.LocalLimit) logicalPlan {
+var LimitPushDownThroughWindow = rules.Down[logicalPlan]("LimitPushDownThroughWindow",
+	"Turns a limit over a ranking of all rows into a top-N below it.",
+	func(l *plans.LocalLimit) logicalPlan {
 		if p, ok := l.Child.(*plans.Project); ok {
 			if w, ok := rankTopRows(l.Limit, p.Child); ok {
-				return plans.WithChild(p, w)
+				return treenode.WithChild(p, w)
 			}
 		} else if w, ok := rankTopRows(l.Limit, l.Child); ok {
 			return w
 		}
 		return l
-	}, treenode.Containing[*plans.Window]()),
-}
+	}, treenode.Containing[*plans.Window](), pure())
 
 // maxTopRows is the largest limit for which Spark keeps the top rows in one array.
 const maxTopRows = math.MaxInt32 - 16
@@ -65,7 +63,7 @@ func rankTopRows(limit expression, plan logicalPlan) (logicalPlan, bool) {
 	if !ok || !constant || n > maxTopRows || len(w.PartitionSpec) > 0 || !lists.Every(w.WindowExpressions, isRanking) || atMost(w.Child, n) {
 		return nil, false
 	}
-	return plans.WithChild(w, plans.NewLimit(limit, &plans.Sort{Order: w.OrderSpec, Global: true, Child: w.Child})), true
+	return treenode.WithChild(w, plans.NewLimit(limit, &plans.Sort{Order: w.OrderSpec, Global: true, Child: w.Child})), true
 }
 
 // InferWindowGroupLimit drops early the rows whose rank is too high for a Filter above.
@@ -100,9 +98,9 @@ func limitWindowGroups(f *plans.Filter, threshold int64) logicalPlan {
 	case limit <= 0:
 		return emptyLike(f)
 	case match.Is[*expressions.RowNumber](function) && len(w.PartitionSpec) == 0 && limit <= maxTopRows:
-		return plans.WithChild(f, plans.NewLimit(expressions.Lit(int(limit)), w))
+		return treenode.WithChild(f, plans.NewLimit(expressions.Lit(int(limit)), w))
 	}
-	return plans.WithChild(f, plans.WithChild(w, &plans.WindowGroupLimit{
+	return treenode.WithChild(f, treenode.WithChild(w, &plans.WindowGroupLimit{
 		PartitionSpec: w.PartitionSpec, OrderSpec: w.OrderSpec, RankLikeFunction: function, Limit: int(limit), Child: w.Child,
 	}))
 }

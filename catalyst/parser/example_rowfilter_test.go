@@ -3,6 +3,7 @@ package parser_test
 import (
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -19,30 +20,26 @@ type rowFilter struct {
 	condition expressions.Expression
 }
 
-// apply rewrites each use of the table. While hidden is true, its bare name means a CTE.
-func (f rowFilter) apply(plan plans.LogicalPlan, hidden bool) plans.LogicalPlan {
-	switch p := plan.(type) {
-	case *plans.UnresolvedRelation:
-		name := p.NameParts[len(p.NameParts)-1]
-		if !strings.EqualFold(name, f.table) || hidden && len(p.NameParts) == 1 {
-			return p
+// apply rewrites each use of the table, in subqueries too.
+func (f rowFilter) apply(plan plans.LogicalPlan) plans.LogicalPlan {
+	return treenode.TransformScoped(plan, false, f.hiddenBelow, func(hidden bool, r *plans.UnresolvedRelation) plans.LogicalPlan {
+		name := r.NameParts[len(r.NameParts)-1]
+		if !strings.EqualFold(name, f.table) || hidden && len(r.NameParts) == 1 {
+			return r
 		}
 		star := []*expressions.UnresolvedStar{{}}
-		return &plans.SubqueryAlias{Name: name, Child: plans.NewProject(star, &plans.Filter{Condition: f.condition, Child: p})}
-	case *plans.UnresolvedWith:
-		// A CTE is in scope after its own definition, in which the name still means what it did before.
-		with := &plans.UnresolvedWith{}
-		for _, cte := range p.CTERelations {
-			with.CTERelations = append(with.CTERelations, &plans.SubqueryAlias{Name: cte.Name, Child: f.apply(cte.Child, hidden)})
-			hidden = hidden || strings.EqualFold(cte.Name, f.table)
-		}
-		with.Child = f.apply(p.Child, hidden)
-		return with
+		return &plans.SubqueryAlias{Name: name, Child: plans.NewProject(star, &plans.Filter{Condition: f.condition, Child: r})}
+	}, treenode.BottomUp(), queryplan.WithSubqueries[expressions.Expression]())
+}
+
+// hiddenBelow reports whether the table's bare name means a CTE. One is in scope after its own
+// definition, in which the name still means what it did before.
+func (f rowFilter) hiddenBelow(hidden bool, with *plans.UnresolvedWith, step treenode.Step) bool {
+	visible := with.CTERelations
+	if step.Name() == "CTERelations" {
+		visible = visible[:step.Index]
 	}
-	plan = queryplan.TransformExpressionsUp(plan, func(s plans.SubqueryExpression) expressions.Expression {
-		return plans.WithPlan(s, f.apply(s.Parts().Plan, hidden))
-	})
-	return treenode.MapChildren(plan, func(child plans.LogicalPlan) plans.LogicalPlan { return f.apply(child, hidden) })
+	return hidden || slices.ContainsFunc(visible, func(cte *plans.SubqueryAlias) bool { return strings.EqualFold(cte.Name, f.table) })
 }
 
 // This adds a row filter to every use of the table emp, and writes the result as SQL for a Spark
@@ -61,7 +58,7 @@ func ExampleFormat_rowFilter() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	sql, err := parser.Format(rowFilter{"emp", condition}.apply(plan, false))
+	sql, err := parser.Format(rowFilter{"emp", condition}.apply(plan))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -131,10 +131,9 @@ func planLimit(plan logicalPlan) sparkPlan {
 //	+- Exchange SinglePartition       =>  +- Sort [a], false
 //	   +- Sort [a], true                     +- Exchange SinglePartition
 //	                                            +- Sort [a], true
-var InsertSortForLimitAndOffset = Rule{
-	Name: "InsertSortForLimitAndOffset",
-	Doc:  "Restores the order of sorted rows that an exchange has gathered for a limit or an offset.",
-	Apply: topDown(func(limit *physical.GlobalLimit) sparkPlan {
+var InsertSortForLimitAndOffset = rules.Down[sparkPlan]("InsertSortForLimitAndOffset",
+	"Restores the order of sorted rows that an exchange has gathered for a limit or an offset.",
+	func(limit *physical.GlobalLimit) sparkPlan {
 		shuffle, ok := limit.Child.(*physical.ShuffleExchange)
 		if !ok {
 			return limit
@@ -143,13 +142,12 @@ var InsertSortForLimitAndOffset = Rule{
 		if order == nil {
 			return limit
 		}
-		var sorted sparkPlan = &physical.Sort{Order: order, Child: withChild(shuffle, input)}
+		var sorted sparkPlan = &physical.Sort{Order: order, Child: treenode.WithChild(shuffle, input)}
 		if len(sorted.Output()) > len(shuffle.Output()) {
 			sorted = &physical.Project{ProjectList: expressions.Named(shuffle.Output()), Child: sorted}
 		}
-		return withChild(limit, sorted)
-	}),
-}
+		return treenode.WithChild(limit, sorted)
+	})
 
 // globalOrder returns the order of a global sort whose rows a plan passes on, and the plan changed to
 // pass on the sort's keys too.
@@ -160,8 +158,8 @@ func globalOrder(plan sparkPlan) ([]*expressions.SortOrder, sparkPlan) {
 			return p.Order, p
 		}
 	case *physical.LocalLimit, *physical.Filter:
-		order, child := globalOrder(treenode.Children(plan)[0])
-		return order, withChild(p, child)
+		order, child := globalOrder(treenode.OnlyChild(plan))
+		return order, treenode.WithChild(p, child)
 	case *physical.Project:
 		order, child := globalOrder(p.Child)
 		missing := expressions.References(order...).Minus(expressions.NewAttributeSet(p.Output()...))

@@ -11,7 +11,6 @@ import (
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/queryplan"
-	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
 
@@ -100,15 +99,4 @@ func (planned plannedSubqueries) get(run *rules.Run, plan logicalPlan) (sparkPla
 	prepared, err := prepare(run, chosen, batches(false))
 	planned[id] = append(planned[id], plannedSubquery{plan, prepared})
 	return prepared, err
-}
-
-// topDown makes a Rule's Apply from a rewrite of one type of operator, by which it is pruned.
-func topDown[N any](rewrite func(N) sparkPlan) func(*rules.Run, sparkPlan) (sparkPlan, error) {
-	return func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
-		return treenode.TransformDown(plan, rewrite, run.Option()), nil
-	}
-}
-
-func withChild(plan, child sparkPlan) sparkPlan {
-	return treenode.MapChildren(plan, func(sparkPlan) sparkPlan { return child })
 }

@@ -17,35 +17,39 @@ import (
 //	+- Project [b, a]                  =>  +- FileScan [a,b]
 //	   +- FileScan [a,b]
 var RemoveRedundantProjects = Rule{
-	Name:  "RemoveRedundantProjects",
-	Doc:   "Removes a projection that only reorders columns whose order does not matter.",
-	Apply: func(_ *rules.Run, plan sparkPlan) (sparkPlan, error) { return removeProjects(plan, true), nil },
+	Name: "RemoveRedundantProjects",
+	Doc:  "Removes a projection that only reorders columns whose order does not matter.",
+	Apply: func(run *rules.Run, plan sparkPlan) (sparkPlan, error) {
+		return treenode.TransformScoped(plan, true, orderMattersBelow, removeProjects, run.Option()), nil
+	},
 }
 
 // mayOnlyReorder marks a Project that was planned with a scan, and is as wide. Spark keeps any other,
 // since a logical operator would be left without a physical one.
 var mayOnlyReorder = treenode.NewTag[bool]("mayOnlyReorder")
 
-// removeProjects is told whether the order of the plan's columns matters.
-func removeProjects(plan sparkPlan, ordered bool) sparkPlan {
-	if !treenode.Contains[*physical.Project](plan) {
-		return plan
+// removeProjects is told whether the order of the projection's columns matters.
+func removeProjects(ordered bool, project *physical.Project) sparkPlan {
+	if removable, _ := mayOnlyReorder.Get(project); !removable || !changesNothing(project, ordered) {
+		return project
 	}
-	switch p := plan.(type) {
-	case *physical.Project:
-		if removable, _ := mayOnlyReorder.Get(p); removable && changesNothing(p, ordered) {
-			return removeProjects(p.Child, ordered)
-		}
-		ordered = false
-	case *physical.TakeOrderedAndProject:
-		ordered = false
+	if next, ok := project.Child.(*physical.Project); ok {
+		return removeProjects(ordered, next)
+	}
+	return project.Child
+}
+
+func orderMattersBelow(ordered bool, parent sparkPlan, _ treenode.Step) bool {
+	switch p := parent.(type) {
+	case *physical.Project, *physical.TakeOrderedAndProject:
+		return false
 	case *physical.Aggregate:
-		ordered = slices.ContainsFunc(p.Calls, physical.AggregateCall.ReadsBuffer)
+		return slices.ContainsFunc(p.Calls, physical.AggregateCall.ReadsBuffer)
 	case *physical.Filter, physical.JoinOperator, *physical.Window, *physical.Expand:
+		return ordered
 	default:
-		ordered = true
+		return true
 	}
-	return treenode.MapChildren(plan, func(child sparkPlan) sparkPlan { return removeProjects(child, ordered) })
 }
 
 func changesNothing(project *physical.Project, ordered bool) bool {
@@ -67,30 +71,26 @@ func changesNothing(project *physical.Project, ordered bool) bool {
 //
 //	Sort [a], false
 //	+- SortMergeJoin [a], [b]      =>  SortMergeJoin [a], [b]
-var RemoveRedundantSorts = Rule{
-	Name: "RemoveRedundantSorts",
-	Doc:  "Removes a sort whose input is in that order already.",
-	Apply: topDown(func(sort *physical.Sort) sparkPlan {
+var RemoveRedundantSorts = rules.Down[sparkPlan]("RemoveRedundantSorts",
+	"Removes a sort whose input is in that order already.",
+	func(sort *physical.Sort) sparkPlan {
 		if expressions.OrderingSatisfies(physical.OutputOrdering(sort.Child), sort.Order) &&
 			(!sort.Global || physical.OutputPartitioning(sort.Child).Satisfies(physical.OrderedDistribution{Ordering: sort.Order})) {
 			return sort.Child
 		}
 		return sort
-	}),
-}
+	})
 
 // RemoveRedundantWindowGroupLimits removes the partial group limit where no exchange came between it
 // and the final one.
 //
 //	WindowGroupLimit [k], ..., Final
 //	+- WindowGroupLimit [k], ..., Partial      =>  WindowGroupLimit [k], ..., Final
-var RemoveRedundantWindowGroupLimits = Rule{
-	Name: "RemoveRedundantWindowGroupLimits",
-	Doc:  "Removes a partial group limit that stands directly below the final one.",
-	Apply: topDown(func(limit *physical.WindowGroupLimit) sparkPlan {
+var RemoveRedundantWindowGroupLimits = rules.Down[sparkPlan]("RemoveRedundantWindowGroupLimits",
+	"Removes a partial group limit that stands directly below the final one.",
+	func(limit *physical.WindowGroupLimit) sparkPlan {
 		if partial, ok := limit.Child.(*physical.WindowGroupLimit); ok && limit.Final && !partial.Final {
-			return withChild(limit, partial.Child)
+			return treenode.WithChild(limit, partial.Child)
 		}
 		return limit
-	}),
-}
+	})

@@ -37,8 +37,8 @@ type reuser struct {
 	subqueries map[sparkPlan]*physical.Subquery
 }
 
-var exchangeOrSubquery = treenode.WithPruning(treenode.ContainsAny(
-	treenode.PatternOf[physical.Exchange](), treenode.PatternOf[*physical.ScalarSubquery]()))
+var exchangeOrSubquery = treenode.ContainingAny(
+	treenode.PatternOf[physical.Exchange](), treenode.PatternOf[*physical.ScalarSubquery]())
 
 func (r *reuser) reuse(plan sparkPlan) sparkPlan {
 	hasSubqueries := treenode.Contains[*physical.ScalarSubquery](plan)

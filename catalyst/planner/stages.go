@@ -45,17 +45,24 @@ var CollapseCodegenStages = Rule{
 		if !settings.WholeStageCodegen {
 			return plan, nil
 		}
-		return (&stages{maxFields: settings.CodegenMaxFields}).outside(plan), nil
+		return (&stages{run: run, maxFields: settings.CodegenMaxFields}).outside(plan), nil
 	},
 }
 
-type stages struct{ count, maxFields int }
+type stages struct {
+	run              *rules.Run
+	count, maxFields int
+}
+
+func (s *stages) mapChildren(plan sparkPlan, f func(sparkPlan) sparkPlan) sparkPlan {
+	return treenode.Transform(plan, f, treenode.Nearest(), s.run.Option())
+}
 
 // outside handles an operator whose parent is in no stage.
 func (s *stages) outside(plan sparkPlan) sparkPlan {
 	// Constant rows join a stage, but are not worth one of their own.
 	if !s.fusible(plan) || match.Is[*physical.LocalTableScan](plan) {
-		return treenode.MapChildren(plan, s.outside)
+		return s.mapChildren(plan, s.outside)
 	}
 	body := s.fuse(plan)
 	s.count++
@@ -75,9 +82,9 @@ func (s *stages) fuse(plan sparkPlan) sparkPlan {
 	switch plan.(type) {
 	case *physical.SortMergeJoin, *physical.ShuffledHashJoin:
 		// One loop cannot be driven by two inputs.
-		return treenode.MapChildren(plan, s.adapted)
+		return s.mapChildren(plan, s.adapted)
 	}
-	return treenode.MapChildren(plan, s.inside)
+	return s.mapChildren(plan, s.inside)
 }
 
 func (s *stages) adapted(plan sparkPlan) sparkPlan {

@@ -20,11 +20,6 @@ func Expressions[P QueryPlan](plan P) []expressions.Expression {
 	return queryplan.Expressions[expression](plan)
 }
 
-// WithChild returns an operator of one input over another input.
-func WithChild(plan, child LogicalPlan) LogicalPlan {
-	return treenode.MapChildren(plan, func(LogicalPlan) LogicalPlan { return child })
-}
-
 // OutputSet returns the columns that an operator gives.
 func OutputSet(plan QueryPlan) expressions.AttributeSet {
 	if f, ok := plan.(*Filter); ok {

@@ -48,7 +48,7 @@ func deriveDistinctKeys(plan LogicalPlan) []distinctKey {
 	default:
 		return nil
 	}
-	return DistinctKeys(treenode.Children(plan)[0])
+	return DistinctKeys(treenode.OnlyChild(plan))
 }
 
 func wholeRowKey(plan LogicalPlan, distinct bool) []distinctKey {

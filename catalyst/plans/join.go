@@ -106,7 +106,7 @@ type Join struct {
 
 // Output is as JoinOutput says.
 func (j *Join) Output() []*expressions.AttributeReference {
-	return cachedOutput(j, func() []*attribute { return JoinOutput(j.JoinType, j.Left.Output(), j.Right.Output()) })
+	return CachedOutput(j, func() []*attribute { return JoinOutput(j.JoinType, j.Left.Output(), j.Right.Output()) })
 }
 
 // References are the condition's, which keeps them while rules move it.
@@ -190,7 +190,7 @@ type DomainJoin struct {
 
 // Output is the domain's, then the child's.
 func (d *DomainJoin) Output() []*expressions.AttributeReference {
-	return cachedOutput(d, func() []*attribute {
+	return CachedOutput(d, func() []*attribute {
 		return JoinOutput(d.JoinType, d.DomainAttrs, d.Child.Output())
 	})
 }

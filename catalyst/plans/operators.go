@@ -23,7 +23,7 @@ func NewProject[E expressions.NamedExpression](list []E, child LogicalPlan) *Pro
 
 // Output has a column for each item of the list.
 func (p *Project) Output() []*expressions.AttributeReference {
-	return cachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
+	return CachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
 }
 
 // OnlySelects reports whether the Project passes columns on and computes none.
@@ -93,7 +93,7 @@ type Aggregate struct {
 
 // Output has a column for each of the AggregateExpressions.
 func (a *Aggregate) Output() []*expressions.AttributeReference {
-	return cachedOutput(a, func() []*attribute { return expressions.ToAttributes(a.AggregateExpressions) })
+	return CachedOutput(a, func() []*attribute { return expressions.ToAttributes(a.AggregateExpressions) })
 }
 
 // WellFormed is false while the list holds windows, which need an operator of their own.
@@ -154,7 +154,7 @@ type Window struct {
 
 // Output is the child's, then the new columns.
 func (w *Window) Output() []*expressions.AttributeReference {
-	return cachedOutput(w, func() []*attribute {
+	return CachedOutput(w, func() []*attribute {
 		return slices.Concat(w.Child.Output(), expressions.ToAttributes(w.WindowExpressions))
 	})
 }
@@ -237,7 +237,7 @@ func (g *Generate) RequiredChildOutput() []*expressions.AttributeReference {
 
 // Output is RequiredChildOutput, then the generator's columns.
 func (g *Generate) Output() []*expressions.AttributeReference {
-	return cachedOutput(g, func() []*attribute {
+	return CachedOutput(g, func() []*attribute {
 		return append(g.RequiredChildOutput(), nullableIf(g.Outer, g.GeneratorOutput)...)
 	})
 }

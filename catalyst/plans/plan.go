@@ -77,8 +77,8 @@ var (
 	maxRowsCache  treenode.Lazy[rowBound]
 )
 
-// cachedOutput keeps a computed output, clipped so that appending to it never writes in place.
-func cachedOutput(plan LogicalPlan, compute func() []*attribute) []*attribute {
+// CachedOutput keeps an operator's computed output, clipped so that appending to it never writes in place.
+func CachedOutput(plan QueryPlan, compute func() []*attribute) []*attribute {
 	return outputCache.Get(plan, func() []*attribute { return slices.Clip(compute()) })
 }
 

@@ -15,7 +15,11 @@ import (
 )
 
 // Two relations read the same table only if they hold the same value, whatever rows it has.
-func init() { product.Opaque[connector.Table]() }
+// A saved plan has a table's schema, and none of its rows.
+func init() {
+	product.Opaque[connector.Table]()
+	treenode.SaveAs(func(t connector.Table) string { return t.Schema().String() })
+}
 
 // Relation reads a table.
 type Relation struct {
@@ -154,7 +158,7 @@ func (s *SubqueryAlias) NameParts() []string { return append(slices.Clip(s.Quali
 
 // Output is the child's, under the new name alone.
 func (s *SubqueryAlias) Output() []*expressions.AttributeReference {
-	return cachedOutput(s, func() []*attribute {
+	return CachedOutput(s, func() []*attribute {
 		qualifier, source := s.NameParts(), s.Child
 		if inner, ok := source.(*SubqueryAlias); ok {
 			source = inner.Child // Its qualifier would only be overwritten.

@@ -15,7 +15,7 @@ type Union struct {
 
 // Output is as UnionOutput says.
 func (u *Union) Output() []*expressions.AttributeReference {
-	return cachedOutput(u, func() []*attribute { return UnionOutput(u.Children) })
+	return CachedOutput(u, func() []*attribute { return UnionOutput(u.Children) })
 }
 
 // UnionOutput returns the first child's columns, each nullable if it is so in any child.
@@ -81,7 +81,7 @@ func (i *Intersect) NodeName() string { return setOperationName("Intersect", i.I
 
 // Output is the left side's, each column nullable only if it is so on both sides.
 func (i *Intersect) Output() []*expressions.AttributeReference {
-	return cachedOutput(i, func() []*attribute {
+	return CachedOutput(i, func() []*attribute {
 		output := slices.Clone(i.Left.Output())
 		for position, a := range i.Right.Output() {
 			if !a.IsNullable && position < len(output) {

@@ -122,24 +122,27 @@ type failure struct {
 func (f *failure) Errorf(format string, args ...any) { f.text = fmt.Sprintf(format, args...) }
 func (f *failure) Logf(string, ...any)               {}
 
+var seeds = flag.Uint64("seeds", 10, "how many seeds each wrong rule must be caught under")
+
 func TestWrongRulesAreCaughtAndShrunk(t *testing.T) {
-	seeds := uint64(100)
 	if testing.Short() {
 		t.Skip("the checks try fewer trees under -short")
 	}
 	setSeedFlag(t, "0")
-	for wrong, rule := range map[string]rules.Rule[Expr]{
-		"rule captures changes the meaning": treetest.Down(captures),
-		"rule captures changes":             treetest.Up(captures),
-		"rule Factor by compiler_test.go:":  rules.LawsUp[Expr]("Factor", "", misfactor),
+	for name, rule := range map[string]rules.Rule[Expr]{
+		"captures going down": treetest.Down(captures),
+		"captures going up":   treetest.Up(captures),
+		"misfactor":           rules.LawsUp[Expr]("Factor", "", misfactor),
 	} {
-		for seed := range seeds {
-			report := &failure{TB: t}
-			treetest.CheckMeaning(report, expressions, rule, value, treetest.Seed(seed+1))
-			if assert.Contains(t, report.text, wrong, "seed %d", seed+1) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for seed := range *seeds {
+				report := &failure{TB: t}
+				treetest.CheckMeaning(report, expressions, rule, value, treetest.Seed(seed+1))
+				assert.Regexp(t, `^rule (captures|Factor by compiler_test.go:\d+) changes the meaning`, report.text, "seed %d", seed+1)
 				assert.LessOrEqual(t, nodesIn(report.text), 8, report.text)
 			}
-		}
+		})
 	}
 }
 

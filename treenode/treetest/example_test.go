@@ -113,7 +113,7 @@ func ExampleWhere() {
 	treetest.CheckMeaning(t, polynomials, treetest.Up(timesZeroIsItself), values, treetest.Where(isSum), treetest.Seed(1), treetest.Runs(1000))
 	// Output:
 	// rule timesZeroIsItself changes the meaning: [0 0] becomes [3 -11]
-	// on this tree, shrunk from 5 nodes to 3:
+	// on this tree:
 	//     Sum
 	//     +- Mul
 	//        :- Var a

@@ -239,7 +239,7 @@ func TestPlantedRulesAreCaughtWithDefaultSettings(t *testing.T) {
 
 // The checks try small trees first, so this is the test in which the shrinker does the work.
 func TestPlantedRulesShrinkFromLargeTrees(t *testing.T) {
-	setFlag(t, "rapid.checks", "20")
+	setFlag(t, "rapid.checks", "40")
 	setFlag(t, "test.short", "false")
 	trees := exprs(treetest.MinNodes(40), treetest.MaxNodes(60))
 	for _, p := range planted[:10] {

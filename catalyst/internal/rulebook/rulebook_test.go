@@ -7,8 +7,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/internal/fruit"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/rules/trace"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/treenode"
 )
 
 func TestEachExampleFiresItsRule(t *testing.T) {
@@ -34,6 +38,30 @@ func TestEachExampleFiresItsRule(t *testing.T) {
 		})
 	}
 	assert.Equal(t, len(all)-1, strings.Count("\n"+examples, "\n-- "), "every example belongs to a rule")
+}
+
+// A rule that drops its Run cannot be cancelled, checked or counted. Its counts then stay zero.
+func TestEachRulePassesItsRunToATraversal(t *testing.T) {
+	dropped := map[string]bool{}
+	for _, rule := range Rules() {
+		if rule.IsStrategy || rule.Example() == "" {
+			continue
+		}
+		session, tracker := catalyst.NewSession(), &rules.Tracker{CountNodes: true}
+		require.NoError(t, fruit.Load(t.Context(), session))
+		for statement, err := range session.ParseScript("example", rule.Example()) {
+			require.NoError(t, err)
+			q := session.ExecutePlan(t.Context(), statement, rules.WithTracker(tracker))
+			_, _ = q.ExecutedPlan() // the examples of rules that report faults fail
+			_ = q.Start()
+		}
+		for _, ran := range tracker.Rules() {
+			if ran.EffectiveRuns > 0 && ran.Counts == (treenode.Counts{}) {
+				dropped[ran.Rule] = true
+			}
+		}
+	}
+	assert.Empty(t, dropped, "these rules must pass run.Option() to their traversals")
 }
 
 func TestFind(t *testing.T) {

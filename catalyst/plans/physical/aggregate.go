@@ -64,7 +64,7 @@ func (a *Aggregate) NodeName() string { return a.Algorithm.String() }
 
 // Output has a column for each of the Results.
 func (a *Aggregate) Output() []*attribute {
-	return cachedOutput(a, func() []*attribute { return expressions.ToAttributes(a.Results) })
+	return plans.CachedOutput(a, func() []*attribute { return expressions.ToAttributes(a.Results) })
 }
 
 // GroupRow returns the columns that the step has for each group: the keys, then the buffer or the

@@ -56,7 +56,7 @@ type JoinOperator interface {
 
 func joinOutput(plan JoinOperator) []*attribute {
 	j := plan.Parts()
-	return cachedOutput(plan, func() []*attribute { return plans.JoinOutput(j.JoinType, j.Left.Output(), j.Right.Output()) })
+	return plans.CachedOutput(plan, func() []*attribute { return plans.JoinOutput(j.JoinType, j.Left.Output(), j.Right.Output()) })
 }
 
 func (j *Join) streamed(side BuildSide) SparkPlan {

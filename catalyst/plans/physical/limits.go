@@ -75,7 +75,7 @@ type TakeOrderedAndProject struct {
 
 // Output has a column for each item of the list.
 func (t *TakeOrderedAndProject) Output() []*attribute {
-	return cachedOutput(t, func() []*attribute { return expressions.ToAttributes(t.ProjectList) })
+	return plans.CachedOutput(t, func() []*attribute { return expressions.ToAttributes(t.ProjectList) })
 }
 
 // Partitioning is a single partition.

@@ -20,7 +20,7 @@ type Project struct {
 
 // Output has a column for each item of the list.
 func (p *Project) Output() []*attribute {
-	return cachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
+	return plans.CachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
 }
 
 // Partitioning is the child's, as far as the list keeps its keys.
@@ -44,7 +44,7 @@ type Filter struct {
 
 // Output is the child's. A column that the condition tests with IS NOT NULL is no longer nullable.
 func (f *Filter) Output() []*attribute {
-	return cachedOutput(f, func() []*attribute {
+	return plans.CachedOutput(f, func() []*attribute {
 		notNull := testedColumns(f.Condition)
 		return lists.Map(f.Child.Output(), func(a *attribute) *attribute {
 			return a.WithNullability(a.IsNullable && !notNull.Contains(a))
@@ -166,7 +166,7 @@ type Generate struct {
 
 // Output is RequiredChildOutput, then the generator's columns.
 func (g *Generate) Output() []*attribute {
-	return cachedOutput(g, func() []*attribute { return slices.Concat(g.RequiredChildOutput, g.GeneratorOutput) })
+	return plans.CachedOutput(g, func() []*attribute { return slices.Concat(g.RequiredChildOutput, g.GeneratorOutput) })
 }
 
 // ProducedAttributes are the generator's.
@@ -190,7 +190,7 @@ type Union struct {
 
 // Output is as plans.UnionOutput says.
 func (u *Union) Output() []*attribute {
-	return cachedOutput(u, func() []*attribute { return plans.UnionOutput(u.Children) })
+	return plans.CachedOutput(u, func() []*attribute { return plans.UnionOutput(u.Children) })
 }
 
 // Partitioning is that of the children if all have one partition, or all are hashed alike. Each of the

@@ -16,8 +16,6 @@
 package physical
 
 import (
-	"slices"
-
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -70,14 +68,9 @@ func Requirements(plan SparkPlan) []Requirement {
 }
 
 var (
-	outputCache       treenode.Lazy[[]*attribute]
 	partitioningCache treenode.Lazy[Partitioning]
 	orderingCache     treenode.Lazy[[]*sortOrder]
 )
-
-func cachedOutput(plan SparkPlan, compute func() []*attribute) []*attribute {
-	return outputCache.Get(plan, func() []*attribute { return slices.Clip(compute()) })
-}
 
 // OutputPartitioning returns how the rows of a plan are spread over its partitions.
 func OutputPartitioning(plan SparkPlan) Partitioning {
@@ -85,7 +78,7 @@ func OutputPartitioning(plan SparkPlan) Partitioning {
 	case interface{ Partitioning() Partitioning }:
 		return partitioningCache.Get(plan, own.Partitioning)
 	case preserving:
-		return partitioningCache.Get(plan, func() Partitioning { return OutputPartitioning(treenode.Children(plan)[0]) })
+		return partitioningCache.Get(plan, func() Partitioning { return OutputPartitioning(treenode.OnlyChild(plan)) })
 	}
 	return unknownPartitioning
 }
@@ -98,7 +91,7 @@ func OutputOrdering(plan SparkPlan) []*expressions.SortOrder {
 	case interface{ Ordering() []*sortOrder }:
 		return orderingCache.Get(plan, own.Ordering)
 	case preserving:
-		return orderingCache.Get(plan, func() []*sortOrder { return OutputOrdering(treenode.Children(plan)[0]) })
+		return orderingCache.Get(plan, func() []*sortOrder { return OutputOrdering(treenode.OnlyChild(plan)) })
 	}
 	return nil
 }

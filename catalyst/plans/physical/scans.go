@@ -14,7 +14,10 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-func init() { product.Opaque[connector.FileTable]() }
+func init() {
+	product.Opaque[connector.FileTable]()
+	treenode.SaveAs(connector.FileTable.Location)
+}
 
 // FileScan reads some columns of a table of files.
 type FileScan struct {

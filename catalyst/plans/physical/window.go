@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
 )
 
 // Window adds a column for each of the WindowExpressions. It reads one group of rows with equal
@@ -18,7 +19,7 @@ type Window struct {
 
 // Output is the child's, then the new columns.
 func (w *Window) Output() []*attribute {
-	return cachedOutput(w, func() []*attribute {
+	return plans.CachedOutput(w, func() []*attribute {
 		return slices.Concat(w.Child.Output(), expressions.ToAttributes(w.WindowExpressions))
 	})
 }

@@ -76,7 +76,7 @@ func estimate(plan plans.LogicalPlan) Statistics {
 	case *plans.WithCTE:
 		return Of(p.Plan)
 	case *plans.Sort, *plans.RepartitionByExpression:
-		return Of(treenode.Children(plan)[0])
+		return Of(treenode.OnlyChild(plan))
 	}
 	return multiplied(plan)
 }
@@ -99,12 +99,12 @@ func rowSize(plan plans.LogicalPlan) float64 {
 
 // rescaled assumes as many rows as the only child has, each as wide as the operator's.
 func rescaled(plan plans.LogicalPlan) float64 {
-	child := treenode.Children(plan)[0]
+	child := treenode.OnlyChild(plan)
 	return max(math.Floor(SizeInBytes(child)*rowSize(plan)/rowSize(child)), 1)
 }
 
 func limited(plan plans.LogicalPlan) Statistics {
-	input := Of(treenode.Children(plan)[0])
+	input := Of(treenode.OnlyChild(plan))
 	rows, known := input.RowCount.Get()
 	switch p := plan.(type) {
 	case *plans.GlobalLimit:
