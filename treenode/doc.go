@@ -19,6 +19,9 @@
 //	compute a value from the leaves up     Fold
 //	replace nodes                          TransformUp, TransformDown
 //	replace nodes until none changes       Normalize
+//	match patterns                         package match
+//	pass names in scope down               TransformScoped, FoldScoped
+//	save and load                          ToJSON, FromJSON
 //	see parents, stop, delete or insert    Rewrite
 //	list every combination of choices      MultiTransformDown
 //	recurse by hand                        Children, EachChild, MapChildren, WithNewChildren

@@ -140,7 +140,7 @@ func TestWrongRulesAreCaughtAndShrunk(t *testing.T) {
 				report := &failure{TB: t}
 				treetest.CheckMeaning(report, expressions, rule, value, treetest.Seed(seed+1))
 				assert.Regexp(t, `^rule (captures|Factor by compiler_test.go:\d+) changes the meaning`, report.text, "seed %d", seed+1)
-				assert.LessOrEqual(t, nodesIn(report.text), 8, report.text)
+				assert.LessOrEqual(t, nodesIn(report.text), 7, report.text)
 			}
 		})
 	}

@@ -106,9 +106,7 @@ var simplifier = rules.RuleExecutor[Filter]{Batches: []rules.Batch[Filter]{{
 		{Name: "Flatten", Apply: func(run *rules.Run, f Filter) (Filter, error) {
 			return treenode.Rewrite(f, flatten, run.Option())
 		}},
-		{Name: "DropDoubleNot", Apply: func(run *rules.Run, f Filter) (Filter, error) {
-			return treenode.TransformUp(f, dropDoubleNot, run.Option()), nil
-		}},
+		rules.Up[Filter]("DropDoubleNot", "Drops two negations in a row.", dropDoubleNot),
 	},
 }}}
 

@@ -1,7 +1,9 @@
 package layout
 
 import (
+	"cmp"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -10,13 +12,18 @@ import (
 func (t *Type) Compared() []Field { return t.Body().byCost }
 
 // Load returns one of the Compared fields of the draft's source. A nil of any kind is nil.
-func (d *Draft) Load(f *Field) any { return f.Type.load(unsafe.Add(d.from, f.Offset)) }
+func (d *Draft) Load(f *Field) any {
+	if f.Type.hasMethods {
+		return *(*methodful)(unsafe.Add(d.from, f.Offset))
+	}
+	return f.Type.load(unsafe.Add(d.from, f.Offset))
+}
 
 // Agrees reports whether the sources of two drafts of one type are Equal in a Compared field.
 func (d *Draft) Agrees(other *Draft, f *Field) bool {
 	a, b := unsafe.Add(d.from, f.Offset), unsafe.Add(other.from, f.Offset)
-	if f.Type.sameWords(a, b) {
-		return true
+	if same := f.Type.sameWords(a, b); same || f.Type.plain && f.Type.lastWord >= 0 {
+		return same
 	}
 	var c comparer
 	return c.values(f.Type, a, b) && c.finish()
@@ -24,7 +31,12 @@ func (d *Draft) Agrees(other *Draft, f *Field) bool {
 
 // Sieve is some words that a struct must have. It rules out most nodes that a pattern cannot
 // match, at about the cost of a type switch.
-type Sieve []struct{ offset, word uintptr }
+type Sieve []sieveTest
+
+type sieveTest struct {
+	via          uintptr // one more than the offset of the pointer to follow first, or 0
+	offset, word uintptr
+}
 
 // WithType returns s, asking also that a field holds a value of the same type as like.
 func (s Sieve) WithType(f *Field, like any) Sieve {
@@ -32,7 +44,7 @@ func (s Sieve) WithType(f *Field, like any) Sieve {
 		return s
 	}
 	word, _ := f.Type.Accepts(like)
-	return append(s, Sieve{{f.Offset, uintptr(word.p)}}...)
+	return append(s, sieveTest{0, f.Offset, uintptr(word.p)})
 }
 
 // WithValue returns s, asking also for as much of the model's value of a field as one word tells.
@@ -48,15 +60,63 @@ func (s Sieve) WithValue(model *Draft, f *Field) Sieve {
 }
 
 func (s Sieve) with(model *Draft, offset uintptr) Sieve {
-	return append(s, Sieve{{offset, *(*uintptr)(unsafe.Add(model.from, offset))}}...)
+	return append(s, sieveTest{0, offset, *(*uintptr)(unsafe.Add(model.from, offset))})
 }
 
-// Passes reports whether node, a pointer to a struct of the model's type, has the words.
-func (s Sieve) Passes(node Identity) bool {
-	for _, test := range s {
-		if *(*uintptr)(unsafe.Add(node.data, test.offset)) != test.word {
-			return false
+// WithNested returns s, asking also for the words of inner in the struct that a field points to.
+// s must have asked for that struct's type.
+func (s Sieve) WithNested(f *Field, inner Sieve) Sieve {
+	for _, test := range inner {
+		if test.via == 0 && f.Type.equal == nil {
+			test.via = f.Offset + f.Type.size - wordSize + 1
+			s = append(s, test)
 		}
 	}
-	return true
+	return s
+}
+
+// Sieves is up to 64 sieves for one type, which share their tests.
+type Sieves struct {
+	all   uint64
+	tests []sharedTest // those that follow no pointer first
+}
+
+type sharedTest struct {
+	sieveTest
+	sieves uint64 // that have the test
+}
+
+// Add makes s the i'th of the sieves.
+func (all *Sieves) Add(i int, s Sieve) {
+	all.all |= 1 << i
+	for _, test := range s {
+		at := slices.IndexFunc(all.tests, func(known sharedTest) bool { return known.sieveTest == test })
+		if at < 0 {
+			at, all.tests = len(all.tests), append(all.tests, sharedTest{sieveTest: test})
+		}
+		all.tests[at].sieves |= 1 << i
+	}
+	slices.SortStableFunc(all.tests, func(a, b sharedTest) int { return cmp.Compare(a.via, b.via) })
+}
+
+// Passed returns a bit for each sieve whose words node has. It is written to take few branches, as
+// those on a tree's shape cannot be predicted.
+func (all *Sieves) Passed(node Identity) uint64 {
+	passed := all.all
+	for i := range all.tests {
+		test, at := &all.tests[i], node.data
+		if test.via != 0 {
+			if passed&test.sieves == 0 { // the field may hold another type
+				continue
+			}
+			if at = pointerAt(unsafe.Add(at, test.via-1)); at == nil {
+				passed &^= test.sieves
+				continue
+			}
+		}
+		if failed := passed &^ test.sieves; *(*uintptr)(unsafe.Add(at, test.offset)) != test.word {
+			passed = failed
+		}
+	}
+	return passed
 }

@@ -29,7 +29,7 @@ func (s *Set[T]) learn() (candidates []candidate[T]) {
 		}
 		stated := known.patternOf(l.where, l.params, func(args []any) any { return l.sides(args)[0] })
 		for _, p := range stated.exchanges(operators) {
-			candidates = append(candidates, candidate[T]{p.sieve(), p, l, stated})
+			candidates = append(candidates, candidate[T]{p, l, stated})
 		}
 	}
 	return candidates
@@ -100,7 +100,7 @@ func (known nodeTypes) placeholder(where string, t reflect.Type) any {
 func (known nodeTypes) patternOf(where string, params []reflect.Type, build func(args []any) any) *pattern {
 	args, c := make([]any, len(params)), compiler{variables: map[layout.Identity]*variable{}, open: map[layout.Identity]bool{}}
 	for i, t := range params {
-		v := &variable{index: i, typ: layout.Of(t)}
+		v := &variable{index: uint8(i), typ: layout.Of(t)}
 		if t.Kind() == reflect.Slice {
 			v.isRun, t = true, t.Elem()
 		}

@@ -23,7 +23,7 @@ type length struct{ taken, most int }
 func (m *matcher) match(p *pattern, value any) bool {
 	switch {
 	case p.variable != nil:
-		return m.bind(p.variable, value)
+		return m.bind(p.variable, value) && p.admits(value)
 	case p.isConstant:
 		return layout.Equal(p.model, value)
 	case p.items != nil:
@@ -33,11 +33,16 @@ func (m *matcher) match(p *pattern, value any) bool {
 	}
 	draft := p.typ.Draft(value)
 	for i := range p.fields {
-		if f := &p.fields[i]; f.pattern == nil {
-			if !draft.Agrees(&p.draft, f.Field) {
-				return false
-			}
-		} else if !m.match(f.pattern, draft.Load(f.Field)) {
+		var matches bool
+		switch f := &p.fields[i]; {
+		case f.pattern == nil:
+			matches = draft.Agrees(&p.draft, f.Field)
+		case f.pattern.variable != nil && f.pattern.variable.typ == f.Type: // the most common case
+			matches = m.bind(f.pattern.variable, draft.Load(f.Field))
+		default:
+			matches = m.match(f.pattern, draft.Load(f.Field))
+		}
+		if !matches {
 			return false
 		}
 	}
@@ -46,19 +51,15 @@ func (m *matcher) match(p *pattern, value any) bool {
 
 func (m *matcher) bind(v *variable, value any) bool {
 	if m.bound&(1<<v.index) != 0 {
-		return m.agree(m.values[v.index], value)
-	}
-	if layout.IsNil(value) {
-		return false
+		return m.equal == nil && layout.Same(m.values[v.index], value) || m.agree(m.values[v.index], value)
 	}
 	m.values[v.index], m.bound = value, m.bound|1<<v.index
-	_, fits := v.typ.Accepts(value)
-	return fits
+	return !layout.IsNil(value)
 }
 
 func (m *matcher) agree(a, b any) bool {
 	if m.equal == nil {
-		return layout.Same(a, b) || layout.Equal(a, b)
+		return layout.Equal(a, b)
 	}
 	return m.equal(a, b)
 }
@@ -110,8 +111,8 @@ func (m *matcher) runLength(v *variable, spare int, isLast bool) int {
 
 func (m *matcher) bindRun(v *variable, run reflect.Value) bool {
 	if m.bound&(1<<v.index) != 0 {
-		for i, known := range reflect.ValueOf(m.values[v.index]).Seq2() {
-			if !m.agree(known.Interface(), run.Index(int(i.Int())).Interface()) {
+		for i := range run.Len() {
+			if !m.agree(reflect.ValueOf(m.values[v.index]).Index(i).Interface(), run.Index(i).Interface()) {
 				return false
 			}
 		}

@@ -21,7 +21,7 @@ type pattern struct {
 }
 
 type variable struct {
-	index int
+	index uint8
 	typ   *layout.Type
 	isRun bool // it is a slice, and stands for any number of a list's items
 }
@@ -33,10 +33,14 @@ type field struct {
 
 // admits reports whether nodes of n's type can match.
 func (p *pattern) admits(n any) bool {
-	if p.variable != nil {
-		return layout.TypeOf(n).AssignableTo(p.variable.typ)
+	if layout.SameType(p.model, n) {
+		return true
 	}
-	return layout.SameType(p.model, n)
+	if p.variable == nil || n == nil {
+		return false
+	}
+	_, fits := p.variable.typ.Accepts(n)
+	return fits
 }
 
 // sieve returns words that every node has which p matches.
@@ -48,7 +52,7 @@ func (p *pattern) sieve() (s layout.Sieve) {
 		if f.pattern == nil {
 			s = s.WithValue(&p.draft, f.Field)
 		} else if v := f.pattern.variable; v == nil || v.typ.Kind != reflect.Interface {
-			s = s.WithType(f.Field, f.pattern.model)
+			s = s.WithType(f.Field, f.pattern.model).WithNested(f.Field, f.pattern.sieve())
 		}
 	}
 	return s
@@ -56,7 +60,8 @@ func (p *pattern) sieve() (s layout.Sieve) {
 
 // needs returns types that are in every subtree whose root p matches.
 func (p *pattern) needs() (needs []treenode.Pattern) {
-	reached := treenode.PatternsOf(p.model)
+	var reached treenode.PatternBits
+	catching(func() { reached = treenode.PatternsOf(p.model) }) // a NodePatterns method may not bear placeholders
 	var add func(*pattern)
 	add = func(part *pattern) {
 		t := reflect.TypeOf(part.model)

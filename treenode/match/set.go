@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math/bits"
 	"reflect"
 	"slices"
 	"sync"
@@ -17,15 +18,20 @@ type Set[T any] struct {
 	equal        func(a, b any) bool
 
 	learnt func() []candidate[T]
-	byType layout.Table[[]candidate[T]]
+	byType layout.Table[[]group[T]]
 }
 
 // A candidate is one way in which a law can match.
 type candidate[T any] struct {
-	sieve   layout.Sieve
 	pattern *pattern
 	law     *law[T]
 	stated  *pattern // as the law builds it, with no operands exchanged
+}
+
+// A group is up to 64 of the candidates for one type of node.
+type group[T any] struct {
+	sieves     layout.Sieves
+	candidates []candidate[T]
 }
 
 // Laws returns the set of the given laws and plain rules, which are tried in order. It panics with a
@@ -92,18 +98,32 @@ func (s *Set[T]) Apply(n T) (result T, law string) {
 	if layout.IsNil(node) {
 		return n, ""
 	}
-	candidates := s.byType.Get(node)
-	if candidates == nil {
-		candidates = s.byType.Add(node, slices.DeleteFunc(slices.Clone(s.learnt()), func(c candidate[T]) bool { return !c.pattern.admits(node) }))
+	groups := s.byType.Get(node)
+	if groups == nil {
+		groups = s.byType.Add(node, s.groupsFor(node))
 	}
-	for i := range *candidates {
-		if c := &(*candidates)[i]; c.sieve.Passes(layout.IdentityOf(node)) {
+	for i := range *groups {
+		g := &(*groups)[i]
+		for passed := g.sieves.Passed(layout.IdentityOf(node)); passed != 0; passed &= passed - 1 {
+			c := &g.candidates[bits.TrailingZeros64(passed)]
 			if result, ok := c.apply(node, s.equal); ok {
 				return result, c.law.name
 			}
 		}
 	}
 	return n, ""
+}
+
+func (s *Set[T]) groupsFor(node any) (groups []group[T]) {
+	admitting := slices.DeleteFunc(slices.Clone(s.learnt()), func(c candidate[T]) bool { return !c.pattern.admits(node) })
+	for candidates := range slices.Chunk(admitting, 64) {
+		g := group[T]{candidates: candidates}
+		for i, c := range candidates {
+			g.sieves.Add(i, c.pattern.sieve())
+		}
+		groups = append(groups, g)
+	}
+	return groups
 }
 
 func (c *candidate[T]) apply(node any, equal func(a, b any) bool) (result T, ok bool) {

@@ -200,16 +200,19 @@ func (c *checker[T]) shrink(root *part, f *failure, stock *stock) *shrinker {
 		atlas: c.atlas, stock: stock, steps: c.steps, try: c.try, isTyped: c.isTyped,
 		deadline: time.Now().Add(flagValue[time.Duration]("rapid.shrinktime")), tried: map[measure]bool{},
 	}
-	for s.run(); c.typed != nil && c.findSmaller(s); {
+	for s.run(); c.typed != nil && s.root.all.nodes > fewNodes && c.findSmaller(s); {
 		s.run()
 	}
 	return s
 }
 
+// fewNodes is the size of a tree that is read at a glance, and not worth a second of searching.
+const fewNodes = 7
+
 // findSmaller looks among new trees for one that fails alike and has fewer nodes of the same kinds. Scopes and types
 // rule out most single steps, so shrinking alone can end far from the smallest tree.
 func (c *checker[T]) findSmaller(s *shrinker) bool {
-	const batches, perBatch = 30, 100
+	const batches, perBatch = 100, 100
 	small := *c.typed
 	small.focus = map[*layout.Type]bool{}
 	eachPart(s.root, func(p *part) { small.focus[p.shape.typ] = true })

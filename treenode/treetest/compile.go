@@ -15,6 +15,7 @@ type compiler struct {
 	slots      []*slotFiller
 	containers map[*shape]*containerFiller // those being compiled
 	drawers    map[drawerKey]drawer
+	typings    []typing // of the prototype that is being compiled
 }
 
 func newCompiler(g *grammar) *compiler {
@@ -27,6 +28,7 @@ func newCompiler(g *grammar) *compiler {
 
 func (c *compiler) node(p *prototype) filler {
 	s := c.atlas.shapeOf(p.typ)
+	c.typings = p.typings
 	if draw := c.forType(p.typ); draw != nil {
 		return drawnFiller{draw: draw}
 	}

@@ -6,6 +6,7 @@
 //	treetest.CheckMeaning(t, trees, treetest.Up(dropTimesOne), eval)
 //
 // [Trees] makes a generator from the node types alone, and any other rapid generator works as well.
+// [Typed] makes its trees well scoped and well typed.
 //
 // [Check] tries a property of your own, and [CheckLaws] the toolkit's promises. Rules and sets of
 // rules go to [CheckMeaning], [CheckInvariant], [CheckChanges], [CheckIdempotent],

@@ -28,6 +28,12 @@ func (c *compiler) fieldDrawer(owners []*layout.Type, f layout.Field, depth int)
 	if draw := c.forField(owners, f); draw != nil {
 		return draw
 	}
+	isBound := func(t typing) bool {
+		return slices.ContainsFunc(t.binds, func(b clause) bool { return b.field == f.Name })
+	}
+	if slices.ContainsFunc(c.typings, isBound) && c.forType(f.Type) == nil { // no step of shrinking could simplify a name in all its places
+		return func(d dice, to reflect.Value) { to.SetString(commonStrings[d.below(len(commonStrings))]) }
+	}
 	return c.drawer(f.Type, depth)
 }
 

@@ -218,6 +218,7 @@ func (p *prototype) least(depth int) int { return p.fewest[min(depth, len(p.fewe
 func (g *grammar) compile() {
 	g.applyWeights()
 	g.atlas = newAtlas(g.families[0], g.families[1:]...)
+	g.compileTypings()
 	c := newCompiler(g)
 	g.root = c.slot(g.atlas.root)
 	g.root.optional = false
@@ -229,7 +230,6 @@ func (g *grammar) compile() {
 			refuse("%s applies to nothing: no prototype has such an element, or each sets it", o.call)
 		}
 	}
-	g.compileTypings()
 	c.findElastic()
 	g.findSizes()
 	smallest := max(g.minNodes, g.root.least(g.maxDepth))

@@ -42,7 +42,7 @@ func TestEachExampleFiresItsRule(t *testing.T) {
 
 // A rule that drops its Run cannot be cancelled, checked or counted. Its counts then stay zero.
 func TestEachRulePassesItsRunToATraversal(t *testing.T) {
-	dropped := map[string]bool{}
+	counted := map[string]bool{} // of the rules that changed a plan
 	for _, rule := range Rules() {
 		if rule.IsStrategy || rule.Example() == "" {
 			continue
@@ -56,12 +56,15 @@ func TestEachRulePassesItsRunToATraversal(t *testing.T) {
 			_ = q.Start()
 		}
 		for _, ran := range tracker.Rules() {
-			if ran.EffectiveRuns > 0 && ran.Counts == (treenode.Counts{}) {
-				dropped[ran.Rule] = true
+			if ran.EffectiveRuns > 0 {
+				counted[ran.Rule] = counted[ran.Rule] || ran.Counts != treenode.Counts{}
 			}
 		}
 	}
-	assert.Empty(t, dropped, "these rules must pass run.Option() to their traversals")
+	require.NotEmpty(t, counted)
+	for name, passesRun := range counted {
+		assert.True(t, passesRun, "%s must pass run.Option() to its traversals", name)
+	}
 }
 
 func TestFind(t *testing.T) {
