@@ -30,12 +30,13 @@ func eachExpression[E, P any](plan P, yield func(E) bool) {
 	treenode.All[E](plan, treenode.InFamily[E](), rootsOnly)(yield)
 }
 
-
 var rootsOnly = treenode.Combine(treenode.WithinRoot(), treenode.Nearest())
 
 // AllExpressions yields the nodes of type N in the expressions of plan and of all operators below it.
 func AllExpressions[E, N, P any](plan P, opts ...treenode.TransformOption) iter.Seq[N] {
-	return func(yield func(N) bool) { treenode.All[N](plan, treenode.Combine(opts...), treenode.InFamily[E]())(yield) }
+	return func(yield func(N) bool) {
+		treenode.All[N](plan, treenode.Combine(opts...), treenode.InFamily[E]())(yield)
+	}
 }
 
 // MapExpressions returns one operator with f of each of its [Expressions] in that expression's

@@ -152,7 +152,7 @@ func TestEveryOperationRefusesACycle(t *testing.T) {
 func TestACycleErrorSaysHowToCutIt(t *testing.T) {
 	records := &zoo.Records{Default: &zoo.Case{}}
 	records.Default.Then = records
-	assert.EqualError(t, treenode.Validate[zoo.Node](records), "the tree has a cycle through zoo.Records.Default -> zoo.Case.Then: "+
+	require.EqualError(t, treenode.Validate[zoo.Node](records), "the tree has a cycle through zoo.Records.Default -> zoo.Case.Then: "+
 		"tag the field that points back `tree:\"-\"`, or call treenode.NotChildren[zoo.Case](\"Then\") from init")
 
 	type scope struct {

@@ -94,8 +94,8 @@ func TestAFoldOnAnySeesEveryFamily(t *testing.T) {
 			assert.Equal(t, below.Values, below.In("Items"))
 			assert.Equal(t, below.Values[1], below.Of("Items[1]"))
 			assert.Empty(t, below.In("Rows"))
-			assert.ErrorContains(t, panicOf(func() { below.Of("Itmes") }), `has no field "Itmes"`)
-			assert.ErrorContains(t, panicOf(func() { below.Of("Items") }), "call In")
+			require.ErrorContains(t, panicOf(func() { below.Of("Itmes") }), `has no field "Itmes"`)
+			require.ErrorContains(t, panicOf(func() { below.Of("Items") }), "call In")
 		}
 		if len(below.Values) == 0 {
 			return path

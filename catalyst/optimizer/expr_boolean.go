@@ -209,8 +209,3 @@ func negates(a, b expression) bool {
 	otherLeft, otherRight := b.(expressions.BinaryComparison).Operands()
 	return samePair(left, right, otherLeft, otherRight) && expressions.SemanticEquals(oppositeInequality(a.(expressions.BinaryComparison)), b)
 }
-
-func isTruthValue(e expression, value bool) bool {
-	literal, ok := e.(*expressions.Literal)
-	return ok && literal.Value == value
-}

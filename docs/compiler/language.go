@@ -25,6 +25,7 @@ func (*typ) isType()  {}
 
 // Statements, expressions and types.
 type (
+	// Block runs its statements in order.
 	Block struct {
 		stmt
 		Stmts []Stmt

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/treekit/treekit/product"
@@ -39,7 +40,7 @@ func parseShell(text string) *syntax.File {
 
 func printShell(t *testing.T, file *syntax.File) string {
 	var b strings.Builder
-	assert.NoError(t, syntax.NewPrinter().Print(&b, file))
+	require.NoError(t, syntax.NewPrinter().Print(&b, file))
 	return b.String()
 }
 
