@@ -1,6 +1,7 @@
 package treenode
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/json"
 	"errors"
@@ -65,6 +66,7 @@ const (
 	keySameAs   = "same-as"
 	keyOrigin   = "node-origin"
 	keySources  = "origin-sources"
+	keyText     = "json-text"
 	keyValue    = "value" // of a node that is no struct, and so has no fields
 )
 
@@ -115,7 +117,7 @@ func savedFormOf(t *layout.Type) *savedForm {
 }
 
 func (f *savedForm) isStructPointer() bool {
-	return f.Kind == reflect.Pointer && f.Elem.Kind == reflect.Struct && f.Reflect.Name() == "" && !f.Elem.Option
+	return f.Kind == reflect.Pointer && f.Elem.Kind == reflect.Struct && f.Reflect.Name() == ""
 }
 
 // isPlain reports whether values are saved by their structure.
@@ -170,3 +172,20 @@ func hasMarshalers(r reflect.Type) bool {
 
 // savedSource is the file and text of some origins.
 type savedSource struct{ file, text string }
+
+// throughAny returns JSON as the reader hands it on, which is with its keys sorted.
+func throughAny(text []byte) (data any, again []byte) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&data) != nil {
+		return nil, nil
+	}
+	return data, must(json.Marshal(data))
+}
+
+// quotedText returns the JSON that data holds as a string, if it is an object of keyText alone.
+func quotedText(data any) (text string, ok bool) {
+	object, _ := data.(map[string]any)
+	text, ok = object[keyText].(string)
+	return text, ok && len(object) == 1
+}

@@ -37,6 +37,9 @@ func FromJSON[T any](text string, prototypes []T, opts ...JSONOption) (tree T, e
 	}
 	if len(r.objects) > 0 {
 		if err := checkFinite(loaded); err != nil {
+			if cycle, ok := errors.AsType[*CycleError](err); ok {
+				err = fmt.Errorf("the tree has a cycle through %s, as a %q names an object above it", strings.Join(cycle.Fields, " -> "), keySameAs)
+			}
 			return tree, &JSONError{Line: 1, Column: 1, Err: err}
 		}
 	}
@@ -214,7 +217,7 @@ func (r *jsonReader) node(data any, slot childSlot) error {
 		}
 		return fmt.Errorf("the class %.100q is unknown: pass a prototype of it, or give one to WithTypes", class)
 	}
-	if t.Kind == reflect.Struct && !t.Option && take(object, keyByValue) != true {
+	if t.Kind == reflect.Struct && !takeFlag(object, keyByValue) {
 		t = t.Pointer()
 	}
 	if !t.Reflect.AssignableTo(slot.to.Type()) || t.Kind == reflect.Interface {
@@ -227,12 +230,11 @@ func (r *jsonReader) node(data any, slot childSlot) error {
 	}
 	n := &openNode{to: slot.to, value: reflect.New(t.Reflect).Elem()}
 	switch r.current = n; {
-	case t.Kind == reflect.Pointer && take(object, keyNil) == true:
+	case t.Kind == reflect.Pointer && takeFlag(object, keyNil):
 		err = noMoreKeys(object)
 	case savedFormOf(t).isRecord():
 		err = r.members(savedFormOf(t), object, n.value)
 	default:
-		take(object, keyByValue)
 		if value, present := object[keyValue]; !present {
 			err = fmt.Errorf("the key %q is missing", keyValue)
 		} else if delete(object, keyValue); len(object) > 0 {
@@ -265,6 +267,10 @@ func take(object map[string]any, key string) any {
 		delete(object, key)
 	}
 	return value
+}
+
+func takeFlag(object map[string]any, key string) bool {
+	return object[key] == true && take(object, key) != nil
 }
 
 func noMoreKeys(object map[string]any) error {

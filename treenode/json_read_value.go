@@ -115,6 +115,9 @@ func (r *jsonReader) entries(t *layout.Type, pairs []any, to reflect.Value, fiel
 
 func (r *jsonReader) unmarshal(f *savedForm, data any, to reflect.Value) error {
 	text := must(json.Marshal(data))
+	if quoted, ok := quotedText(data); ok {
+		text = []byte(quoted)
+	}
 	if f.saveAs == nil {
 		return json.Unmarshal(text, to.Addr().Interface())
 	}

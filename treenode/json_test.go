@@ -36,6 +36,7 @@ type payloads struct {
 	Data                any
 	Parent              Expr `tree:"-"`
 	Handle              *handle
+	Raw                 [2]json.RawMessage
 }
 
 type handle struct{ name string }
@@ -65,6 +66,7 @@ func everythingSaved() zoo.Node {
 		Bytes: []byte("hi"), Empty: []byte{}, Big: new(big.Int).Lsh(big.NewInt(1), 70), When: time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC),
 		Keys:    map[[2]int]product.Option[*int]{{1, 2}: product.Some(new(3)), {0, 0}: {}, {5, 5}: product.Some[*int](nil)},
 		Symbols: [2]*symbol{x, x}, Data: map[string]any{"k": []any{int64(math.MaxInt64), nil}}, Handle: console,
+		Raw: [2]json.RawMessage{[]byte(`{"b":1,"a":2}`), []byte(`{"a":2}`)},
 	}
 	all.Parent = Plus(Plus(one, one), all)
 	return zoo.Seq{everyContainer(), &zoo.Tagged{Payload: all.Parent}}
@@ -168,6 +170,7 @@ var damaged = map[string]string{
 	`[{"class":"zoo.Bare","num-children":0,"Child":0}]`:                                                                 "do not number its 0 children",
 	`[{"class":"zoo.Bare","num-children":2000000000,"Child":0}]`:                                                        "do not number its 2000000000 children",
 	`[{"class":"zoo.Pair","num-children":1,"Left":0,"Right":0}]`:                                                        "zoo.Pair.Right: 0 is not the number of a child",
+	`[{"class":"zoo.Bare","num-children":0,"Child":null,"by-value":7}]`:                                                 `the key "by-value" is unknown`,
 	`[{"class":"zoo.Bare","num-children":0}]`:                                                                           "zoo.Bare.Child: the field is missing",
 	`[{"class":"zoo.Bare","num-children":0,"Child":null,"child":1}]`:                                                    `the key "child" is unknown`,
 	`[{"class":"zoo.Number","num-children":0,"value":1.5}]`:                                                             "1.5 is no zoo.Number",

@@ -54,11 +54,16 @@ type jsonWriter struct {
 	shared    []*savedObject // those met twice
 	classes   map[string]*layout.Type
 	sources   map[savedSource]int
-	listed    []byte // the sources, as JSON
-	last      savedSource
-	lastIndex int
+	listed    []byte                // the sources, as JSON
+	byAddress map[sourceAddress]int // which spares hashing a source for each node
 
 	nodeState
+}
+
+type sourceAddress struct {
+	file   string
+	text   uintptr
+	length int
 }
 
 // nodeState is about the node whose fields are being written.
@@ -250,16 +255,16 @@ func (w *jsonWriter) origin(o Origin) {
 	if o.IsZero() {
 		return
 	}
-	source := savedSource{o.File, o.Text}
-	if w.last != source || w.sources == nil { // which spares hashing the text for each node
-		if w.sources == nil {
-			w.sources = map[savedSource]int{}
-		}
+	if w.sources == nil {
+		w.sources, w.byAddress = map[savedSource]int{}, map[sourceAddress]int{}
+	}
+	source, address := savedSource{o.File, o.Text}, sourceAddress{o.File, reflect.ValueOf(o.Text).Pointer(), len(o.Text)}
+	if _, known := w.byAddress[address]; !known {
 		if _, known := w.sources[source]; !known {
 			w.sources[source] = len(w.sources)
 			w.listed = append(appendString(append(appendString(append(w.listed, ",["...), o.File), ','), o.Text), ']')
 		}
-		w.last, w.lastIndex = source, w.sources[source]
+		w.byAddress[address] = w.sources[source]
 	}
-	w.text = fmt.Appendf(w.text, `"%s":[%d,%d,%d,%d,%d],`, keyOrigin, w.lastIndex, o.Start, o.End, o.Line, o.Column)
+	w.text = fmt.Appendf(w.text, `"%s":[%d,%d,%d,%d,%d],`, keyOrigin, w.byAddress[address], o.Start, o.End, o.Line, o.Column)
 }

@@ -1,10 +1,10 @@
 package treenode
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -140,7 +140,7 @@ func appendString(text []byte, s string) []byte {
 	}
 }
 
-// marshal writes a value in its type's own way.
+// marshal writes a value in its type's own way, and within a string if loading would not give the very same text.
 func (w *jsonWriter) marshal(f *savedForm, v reflect.Value) error {
 	saved := v.Addr().Interface()
 	if f.saveAs != nil {
@@ -153,8 +153,9 @@ func (w *jsonWriter) marshal(f *savedForm, v reflect.Value) error {
 			err = fmt.Errorf("the methods of %s do not read back what they write", f.Type)
 		}
 	}
-	if err == nil && f.Nilable() && string(text) == "null" {
-		err = errors.New("a value that is not nil would be saved as null")
+	data, again := throughAny(text)
+	if _, isLikeQuoted := quotedText(data); data == nil || isLikeQuoted || !bytes.Equal(text, again) {
+		text = append(appendString([]byte(`{"`+keyText+`":`), string(text)), '}')
 	}
 	w.text = append(w.text, text...)
 	return err

@@ -144,11 +144,12 @@ var absent = kind{move: pass}
 //
 //go:noinline
 func (g *region) slotKind(s *layout.Scan) *kind {
-	if layout.IsNil(s.Node().Value()) {
+	cell := s.Cell()
+	if cell.Blank() && layout.IsNil(s.Node().Value()) {
 		return &absent
 	}
-	if k := g.kinds.Find(s.Cell().Key()); k != nil {
+	if k := g.kinds.Find(cell.Key()); k != nil {
 		return k
 	}
-	return g.kinds.Put(s.Cell().Key(), g.compile(s.Node().Value(), standingIn(s.Slot())))
+	return g.kinds.Put(cell.Key(), g.compile(s.Node().Value(), standingIn(s.Slot())))
 }

@@ -14,13 +14,18 @@ import (
 // unless the parent is a P: then it is what enter makes of the parent's scope, the parent and the step down.
 //
 // Going down, enter is given the parent as the rule left it; going up, as it was. It is called only
-// on the way to a node of type N. Do not pass [WithRuleID] or [KeepSharing], which take a node to be alike everywhere.
+// on the way to a node of type N. [WithRuleID] and [KeepSharing] have no effect, as a node is not alike everywhere.
 func TransformScoped[R, S, P, N, M any](root R, scope S, enter func(S, P, Step) S, rule func(S, N) M, opts ...TransformOption) R {
 	return must(TryTransformScoped(root, scope, enter, func(scope S, n N) (M, error) { return rule(scope, n), nil }, opts...))
 }
 
 // TryTransformScoped is [TransformScoped] for a rule that can fail. It stops at the first error.
 func TryTransformScoped[R, S, P, N, M any](root R, scope S, enter func(S, P, Step) S, rule func(S, N) (M, error), opts ...TransformOption) (R, error) {
+	if err := checkParent[R, P](); err != nil {
+		return root, err
+	}
+	all := Combine(opts...)
+	all.ruleID, all.flags = RuleID{}, all.flags&^flagSharing
 	w := walker{mode: rewriting}
 	d := descent[S, P]{cursor: w.track(), enter: enter, levels: []level[S]{{scope: scope}}}
 	defer d.release()
@@ -32,7 +37,13 @@ func TryTransformScoped[R, S, P, N, M any](root R, scope S, enter func(S, P, Ste
 		}
 		return newsOf(n, result)
 	}}
-	return runOn(&w, &h, root, callOf[R, N, M](), opts)
+	return runOn(&w, &h, root, callOf[R, N, M](), []TransformOption{all})
+}
+
+// checkParent refuses an enter on Let where the nodes are *Let, which would never be called.
+func checkParent[R, P any]() error {
+	s := callOf[R, P, P]()
+	return (&route{routeKey: routeKey{signature: s.signature, family: s.root}}).checkParameter()
 }
 
 // A descent keeps the scopes along a cursor's way from the root.
@@ -77,6 +88,9 @@ func TryFoldScoped[R, S, P, N, V any](root R, scope S, enter func(S, P, Step) S,
 	s := callFor(signature{root: layout.TypeFor[R](), param: layout.TypeFor[N](), everyNode: layout.TypeFor[N]() == anyType})
 	if _, ok := any(root).(N); !ok && !layout.IsNil(root) {
 		return value, &RuleTypeError{Param: s.param.Reflect, Family: s.root.Reflect, Instead: anyType.Reflect}
+	}
+	if err := checkParent[R, P](); err != nil {
+		return value, err
 	}
 	w := walker{mode: verbatim}
 	d := descent[S, P]{cursor: w.track(), enter: enter, levels: []level[S]{{scope: scope}}}

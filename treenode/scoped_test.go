@@ -85,6 +85,12 @@ func TestGoingDownAScopeComesFromTheReplacement(t *testing.T) {
 		return Num(n)
 	})
 	assert.Equal(t, Total(Num(1)), got)
+
+	shared, depth := Num(0), func(n int, _ *Lit) Expr { return Num(n) }
+	assert.Equal(t, Plus(Num(0), Total(Num(1))), treenode.TransformScoped(Plus(shared, Total(shared)), 0, count, depth, treenode.KeepSharing()))
+	requireErrorAs[*treenode.RuleTypeError](t, panicOf(func() {
+		treenode.TransformScoped(shared, 0, func(n int, _ Sum, _ treenode.Step) int { return n }, depth)
+	}))
 }
 
 func TestAFoldOnAnySeesEveryFamily(t *testing.T) {

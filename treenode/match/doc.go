@@ -13,7 +13,7 @@
 //
 // # Variables
 //
-// A parameter is an interface or a pointer to a node, and matches any node of its type. One that
+// A parameter is an interface, a pointer to a node or a node's struct, and matches any node of its type. One that
 // stands twice in from matches nodes that are equal under product.Equal. A slice of them matches any
 // run of a list's items, such as those before and after the one that the law is about. All else in
 // from must be equal to what is in the tree.
@@ -30,5 +30,5 @@
 // # Plain rules
 //
 // A func(N) T can stand among the laws. It is given each node of type N, and applies where it returns
-// another object. So a set also runs several typed rules in one pass, pruned by their types.
+// another object and not nil. So a set also runs several typed rules in one pass, pruned by their types.
 package match

@@ -90,9 +90,9 @@ func (l *law[T]) checkParams() {
 		refuse(l.where, "has %d variables, and a law may have %d", len(l.params), maxVariables)
 	}
 	for i, t := range l.params {
-		if l.plain == nil && !isVariable(t) && (t.Kind() != reflect.Slice || !isVariable(t.Elem())) {
-			refuse(l.where, "has a %s for parameter %d: a variable is an interface, a pointer to a node or a slice of them, "+
-				"so take the node and read its fields", t, i+1)
+		if l.plain == nil && !isVariable(t) && !canBeMarked(t) && (t.Kind() != reflect.Slice || !isVariable(t.Elem())) {
+			refuse(l.where, "has a %s for parameter %d: a variable is an interface, a pointer to a node, a slice of those, "+
+				"or a struct with a number or a string in it; take the node and read its fields", t, i+1)
 		}
 	}
 }
@@ -112,30 +112,34 @@ func (l *law[T]) sides(args []any) []any {
 
 // fire calls the law with what m has found, and reports whether it applies.
 func (l *law[T]) fire(m *matcher, stated *pattern) (to T, applies bool) {
+	var from T
 	args := m.values[:len(l.params)]
 	switch {
 	case l.plain != nil:
 		to = l.plain.Call(args).to
-		return to, !layout.Same(to, args[0]) && (layout.TypeOf(args[0]).Kind == reflect.Pointer || !layout.Identical(to, args[0]))
+		return to, !layout.IsNil(to) && !layout.Same(to, args[0]) && (layout.TypeOf(args[0]).Kind == reflect.Pointer || !layout.Identical(to, args[0]))
 	case l.eager != nil:
 		built := l.eager.Call(args)
-		l.verify(m, stated, built.from)
-		to = built.to
+		from, to = built.from, built.to
 	default:
 		built := l.lazy.Call(args)
-		if l.verify(m, stated, built.from); built.to != nil {
+		if from = built.from; built.to != nil {
 			to = built.to()
 		}
 	}
-	return to, !layout.IsNil(to)
+	if layout.IsNil(to) {
+		return to, false
+	}
+	verify(l.where, m, stated, from)
+	return to, true
 }
 
 // verify makes sure that the law builds what matched, as it does unless its pattern depends on its variables.
-func (l *law[T]) verify(m *matcher, stated *pattern, from any) {
+func verify(where string, m *matcher, stated *pattern, from any) {
 	equal := m.equal
 	if m.equal = nil; !m.match(stated, from) {
-		refuse(l.where, "builds another from than the one that matched: "+
-			"build it in the same way whatever the variables hold, and test them in a guard")
+		refuse(where, "builds another from for other values of its variables: "+
+			"use no field of theirs in it, and test them in a guard or write a plain rule")
 	}
 	m.equal = equal
 }

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -38,7 +39,7 @@ func (s *Set[T]) learn() (candidates []candidate[T]) {
 // nodeTypes are pointer types from which placeholders can be made.
 type nodeTypes []reflect.Type
 
-// nodeTypes returns the types of the prototypes, of the laws' pointer parameters, and of what the laws build around nil.
+// nodeTypes returns the types of the prototypes, and of what the laws build around nil.
 func (s *Set[T]) nodeTypes() (known nodeTypes) {
 	for _, n := range s.prototypes {
 		known.add(reflect.TypeOf(n))
@@ -85,13 +86,41 @@ func fresh(t reflect.Type) any {
 	return reflect.New(cell).Elem().Field(0).Addr().Convert(t).Interface()
 }
 
-func (known nodeTypes) placeholder(where string, t reflect.Type) any {
+// mark puts values that are unlikely in a pattern into the numbers and strings of a struct, and
+// reports whether it has any. A node that is held by value has no address to know it by.
+func mark(node reflect.Value, index int) (marked bool) {
+	for _, f := range layout.Of(node.Type()).Elements {
+		switch field := layout.Open(node.Field(f.Index)); {
+		case field.Kind() == reflect.Struct:
+			marked = mark(field, index) || marked
+		case field.Kind() == reflect.String:
+			field.SetString(fmt.Sprint("\x00variable ", index))
+			marked = true
+		case field.CanInt() || field.CanUint() || field.CanFloat():
+			field.Set(reflect.ValueOf(0x5D3B6971 + index).Convert(field.Type()))
+			marked = true
+		}
+	}
+	return marked
+}
+
+func canBeMarked(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && mark(reflect.New(t).Elem(), 0)
+}
+
+func (known nodeTypes) placeholder(where string, t reflect.Type, index int) any {
 	if t.Kind() == reflect.Pointer {
 		return fresh(t)
 	}
+	if t.Kind() == reflect.Struct {
+		node := reflect.New(t).Elem()
+		mark(node, index)
+		return node.Interface()
+	}
 	i := slices.IndexFunc(known, func(node reflect.Type) bool { return node.AssignableTo(t) })
 	if i < 0 {
-		refuse(where, "has a variable of type %s, and no node to make a placeholder from: pass one to the set's Prototypes", t)
+		refuse(where, "has a variable of type %s, and no node to make a placeholder from, "+
+			"as no law builds one around nil: pass one to the set's Prototypes", t)
 	}
 	return fresh(known[i])
 }
@@ -104,9 +133,11 @@ func (known nodeTypes) patternOf(where string, params []reflect.Type, build func
 		if t.Kind() == reflect.Slice {
 			v.isRun, t = true, t.Elem()
 		}
-		placeholder := known.placeholder(where, t)
+		placeholder := known.placeholder(where, t, i)
 		if c.variables[layout.IdentityOf(placeholder)], args[i] = v, placeholder; v.isRun {
 			args[i] = reflect.Append(reflect.Zero(params[i]), reflect.ValueOf(placeholder)).Interface()
+		} else if t.Kind() == reflect.Struct {
+			c.byValue = append(c.byValue, placeholder)
 		}
 	}
 	var from any
@@ -116,11 +147,22 @@ func (known nodeTypes) patternOf(where string, params []reflect.Type, build func
 	p := c.compile(from)
 	for i := range params {
 		if p.holds&(1<<i) == 0 {
-			refuse(where, "does not use its variable %d in from: put it there itself, and not a copy or a field of it", i+1)
+			refuse(where, "does not use its variable %d in from: put it there itself, in no map, and not a copy or a field of it", i+1)
 		}
 	}
 	if c.strayRun || layout.IsNil(from) {
 		refuse(where, "has a from that is nil, or an item of a slice variable that is in no list")
+	}
+	// A from that reads a field of a variable has learnt its zero value, and would silently match next to nothing.
+	m, again := matcher{bound: p.holds}, any(nil)
+	for i, t := range params {
+		if m.values[i] = args[i]; t.Kind() == reflect.Pointer {
+			m.values[i] = fresh(t)
+			mark(reflect.ValueOf(m.values[i]).Elem(), i)
+		}
+	}
+	if catching(func() { again = build(m.values[:len(params)]) }) == nil {
+		verify(where, &m, p, again)
 	}
 	return p
 }
@@ -129,6 +171,7 @@ func (known nodeTypes) patternOf(where string, params []reflect.Type, build func
 type compiler struct {
 	variables map[layout.Identity]*variable // by placeholder
 	open      map[layout.Identity]bool      // the way from the root, which a cycle would meet
+	byValue   []any                         // the placeholders that are structs
 	strayRun  bool
 }
 
@@ -139,6 +182,9 @@ func (c *compiler) compile(model any) *pattern {
 }
 
 func (c *compiler) item(model any) *pattern {
+	if i := slices.IndexFunc(c.byValue, func(placeholder any) bool { return layout.Identical(placeholder, model) }); i >= 0 {
+		model = c.byValue[i]
+	}
 	id, constant := layout.IdentityOf(model), &pattern{model: model, isConstant: true}
 	if v := c.variables[id]; v != nil {
 		return &pattern{model: model, variable: v, holds: 1 << v.index}
@@ -159,7 +205,7 @@ func (c *compiler) item(model any) *pattern {
 			p.items = append(p.items, c.item(item.Interface()))
 			p.holds |= p.items[len(p.items)-1].holds
 		}
-		if p.holds != 0 {
+		if p.holds != 0 || slices.ContainsFunc(p.items, func(item *pattern) bool { return item.typ != nil }) {
 			return p
 		}
 	}

@@ -103,6 +103,9 @@ func TestCommutativeOperandsAtEveryLevel(t *testing.T) {
 	tree := Plus(Times(Num(2), x), Times(x, y))
 	assert.Same(t, tree, laws.Rewrite(tree))
 	treetest.Equal(t, Times(x, Plus(Num(2), y)), laws.Commutative(Plus, Times).Rewrite(tree))
+
+	inList := match.Laws[Expr](func() (from, to Expr) { return Total(Plus(x, y)), x }).Commutative(Plus)
+	treetest.Equal(t, x, inList.Rewrite(Total(Plus(y, x))))
 }
 
 func TestRunsOfAList(t *testing.T) {
@@ -177,6 +180,24 @@ func TestPatternsReachIntoContainersAndValueNodes(t *testing.T) {
 			&located{zoo.Pair{Left: a}, 7}, &located{zoo.Pair{Left: a, Right: a}, 7}, a,
 		},
 		{
+			func(v zoo.Value) (from, to zoo.Node) { return &zoo.Bare{Child: v}, zoo.Number(v.Size) },
+			&zoo.Bare{Child: zoo.Value{Size: 1}}, &zoo.Bare{Child: b}, b,
+		},
+		{
+			func(leaves []*zoo.Leaf) (from, to zoo.Node) {
+				var items zoo.Seq
+				for _, l := range leaves {
+					items = append(items, l)
+				}
+				return items, zoo.Number(len(leaves))
+			},
+			zoo.Seq{a}, zoo.Seq{a, b}, b,
+		},
+		{
+			func(l *zoo.Leaf) zoo.Node { return match.If[zoo.Node](l.Name == "a", b) },
+			a, &zoo.Leaf{}, b,
+		},
+		{
 			func(a, b, c, d, e zoo.Node) (from, to zoo.Node) { return zoo.Seq{a, b, c, d, e}, e },
 			zoo.Seq{a, a, a, a, b}, zoo.Seq{a, a, a, a, nil}, b,
 		},
@@ -200,14 +221,20 @@ func TestNames(t *testing.T) {
 
 func TestMistakesNameTheirLaw(t *testing.T) {
 	for want, law := range map[string]any{
-		"a law returns (from, to arith.Expr)":    func(Expr, Expr) Expr { return nil },
-		"has a int for parameter 1":              func(n int) (from, to Expr) { return Num(n), x },
-		"does not use its variable 2 in from":    func(a, b Expr) (from, to Expr) { return Minus(a), b },
-		"does not use its variable 1 in from":    func(a *Lit) (from, to Expr) { return Num(a.Value), x },
-		"panics on placeholders":                 func(a *Lit) (from, to Expr) { return a, Num(1 / a.Value) },
-		"no node to make a placeholder from":     func(n zoo.Node) (from, to Expr) { return x, match.If(n != nil, x) },
-		"slice variable that is in no list":      func(run []*Lit) (from, to Expr) { return Minus(run[0]), x },
-		"another from than the one that matched": func(a *Lit) (from, to Expr) { return Plus(a, Num(a.Value)), x },
+		"a law returns (from, to arith.Expr)": func(Expr, Expr) Expr { return nil },
+		"has a int for parameter 1":           func(n int) (from, to Expr) { return Num(n), x },
+		"does not use its variable 2 in from": func(a, b Expr) (from, to Expr) { return Minus(a), b },
+		"does not use its variable 1 in from": func(a *Lit) (from, to Expr) { return Num(a.Value), x },
+		"panics on placeholders":              func(a *Lit) (from, to Expr) { return a, Num(1 / a.Value) },
+		"no node to make a placeholder from":  func(n zoo.Node) (from, to Expr) { return x, match.If(n != nil, x) },
+		"slice variable that is in no list":   func(run []*Lit) (from, to Expr) { return Minus(run[0]), x },
+		"use no field of theirs in it":        func(a *Lit) (from, to Expr) { return Times(a, Num(a.Value)), x },
+		"builds another from": func(a Expr) (from, to Expr) {
+			if match.Is[*Lit](a) && a.(*Lit).Value == 1 {
+				return Times(a, Num(0)), a
+			}
+			return Plus(a, Num(0)), a
+		},
 	} {
 		err := panicOf(func() { match.Laws[Expr](law).Rewrite(Plus(Num(1), Num(0))) })
 		var lawError *match.LawError

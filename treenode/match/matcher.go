@@ -118,8 +118,16 @@ func (m *matcher) bindRun(v *variable, run reflect.Value) bool {
 		}
 		return true
 	}
-	if !run.CanConvert(v.typ.Reflect) {
-		return false
+	if !run.CanConvert(v.typ.Reflect) { // its items are of a narrower or a wider type
+		items := reflect.MakeSlice(v.typ.Reflect, run.Len(), run.Len())
+		for i := range run.Len() {
+			item := reflect.ValueOf(run.Index(i).Interface())
+			if !item.IsValid() || !item.Type().AssignableTo(v.typ.Elem.Reflect) {
+				return false
+			}
+			items.Index(i).Set(item)
+		}
+		run = items
 	}
 	m.values[v.index], m.bound = run.Convert(v.typ.Reflect).Interface(), m.bound|1<<v.index
 	return true

@@ -64,7 +64,8 @@ func (s *Set[T]) Commutative(constructors ...any) *Set[T] {
 }
 
 // EqualBy returns a set in which a repeated variable matches nodes for which equal is true. SQL needs
-// that for rand() - rand(), which is not 0.
+// that for rand() - rand(), which is not 0. Nodes of another family must be equal, and so must, by
+// equal, each of the nearest Ts within them.
 func (s *Set[T]) EqualBy(equal func(a, b T) bool) *Set[T] {
 	c := s.clone()
 	c.equal = func(a, b any) bool {
@@ -72,7 +73,7 @@ func (s *Set[T]) EqualBy(equal func(a, b T) bool) *Set[T] {
 			y, ok := b.(T)
 			return ok && equal(x, y)
 		}
-		return layout.Equal(a, b)
+		return layout.Equal(a, b) && !treenode.Exists(a, func(n T) bool { return !equal(n, n) }, treenode.Nearest())
 	}
 	return c
 }

@@ -87,6 +87,9 @@ func newChecker[T any](trees *rapid.Generator[T], opts []CheckOption, property f
 		c.atlas = newAtlas(layout.TypeFor[T](), slices.Concat(s.families, g.families[1:])...)
 		if g.typing != nil {
 			c.typed = g
+			if s.runs != s.mostRuns { // few trees have the several binders that a fault of scoping needs
+				s.runs *= 5
+			}
 		}
 	}
 	c.planter = planter{atlas: c.atlas, random: rand.New(rand.NewPCG(s.seed, 0)), admits: c.admits}

@@ -26,6 +26,9 @@ type setting struct {
 func (g *growth) startTyped() {
 	g.wanted, g.scope, g.sources = g.typing.root, g.typing.free, map[*binding][]string{}
 	if g.focus == nil && g.oneIn(2) {
+		if g.oneIn(2) {
+			g.lean = leanRight // towards the bodies of binders
+		}
 		for _, p := range g.prototypes {
 			if binds := p.typings[0].binds != nil; p.elastic && (binds && g.oneIn(4) || !binds && g.oneIn(2)) {
 				g.rare = append(g.rare, p)
@@ -99,8 +102,10 @@ func (g *growth) takeTyping(body, model reflect.Value) *typing {
 	if g.chosen = nil; t == nil {
 		return nil
 	}
-	name := func(field string, names []string) {
-		layout.Open(body.FieldByName(field)).SetString(names[g.below(len(names))])
+	name := func(field string, names []string) { // of several, the first
+		if in := namesIn(layout.Open(body.FieldByName(field))); len(in) > 0 {
+			in[0].SetString(names[g.below(len(names))])
+		}
 	}
 	if t.uses != "" {
 		names := g.scope.visible(t.is)
@@ -168,7 +173,7 @@ func (f typedFiller) fill(g *growth, v reflect.Value, budget, depth int) {
 	}
 	g.wanted, g.scope = f.typing.wants(f.field), within
 	f.filler.fill(g, v, budget, depth)
-	g.scope = scopeAfter(before, within, g.scope)
+	g.scope = f.typing.scopeAfter(f.field, before, g.scope)
 }
 
 // isWellTyped checks the finished tree, as a rule may read payload that was drawn after its typing was chosen.

@@ -32,9 +32,21 @@ func (c *compiler) fieldDrawer(owners []*layout.Type, f layout.Field, depth int)
 		return slices.ContainsFunc(t.binds, func(b clause) bool { return b.field == f.Name })
 	}
 	if slices.ContainsFunc(c.typings, isBound) && c.forType(f.Type) == nil { // no step of shrinking could simplify a name in all its places
-		return func(d dice, to reflect.Value) { to.SetString(commonStrings[d.below(len(commonStrings))]) }
+		return drawNames
 	}
 	return c.drawer(f.Type, depth)
+}
+
+// drawNames sets a string to a common one, or a slice to some that differ.
+func drawNames(d dice, to reflect.Value) {
+	const distinct = 3
+	if to.Kind() == reflect.Slice {
+		makeItems(sliceForm, to, d.below(distinct+1))
+	}
+	first := d.below(len(commonStrings))
+	for i, name := range namesIn(to) {
+		name.SetString(commonStrings[(first+i)%distinct])
+	}
 }
 
 // drawer returns the drawer of payload of type t, which lies within depth containers.

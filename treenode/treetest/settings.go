@@ -30,7 +30,7 @@ type settings struct {
 }
 
 // Runs sets the number of trees to try. The default is 1,000, and 200 under -short: ten times
-// what rapid would try, so that -rapid.checks moves it too. Without this option, a check of rules
+// what rapid would try, so that -rapid.checks moves it too. [Typed] trees get five times that. Without this option, a check of rules
 // goes on to ten times as many while some rule has fired on fewer than a twentieth of that number.
 func Runs(n int) CheckOption { return func(s *settings) { s.runs, s.mostRuns = n, n } }
 

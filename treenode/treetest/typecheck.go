@@ -107,7 +107,7 @@ func (c typeChecker) follows(t *typing, node *part, body reflect.Value, outer *b
 		for _, scope := range scopes {
 			within := t.scopeWithin(field, body, scope)
 			for _, end := range c.check(inner, t.wants(field), within) {
-				after = appendScope(after, scopeAfter(scope, within, end))
+				after = appendScope(after, t.scopeAfter(field, scope, end))
 			}
 		}
 		scopes = after
@@ -123,11 +123,10 @@ func (t *typing) scopeWithin(field string, body reflect.Value, scope *binding) *
 	return t.scopeIn(field, body, scope)
 }
 
-// scopeAfter returns the scope of the next field. What a field's children declare goes on, unless
-// the node bound names of its own there.
-func scopeAfter(before, within, end *binding) *binding {
-	if within != before {
-		return before
+// scopeAfter returns the scope that follows a field, or an item of a node that is a list.
+func (t *typing) scopeAfter(field string, before, end *binding) *binding {
+	if field == "" || slices.Contains(t.opens, field) {
+		return end
 	}
-	return end
+	return before
 }

@@ -57,6 +57,7 @@ type Typing struct {
 	is                 any
 	with, binds, holds []clause
 	uses               string
+	opens              []string
 }
 
 type clause struct {
@@ -74,10 +75,17 @@ func (t Typing) With(field string, typ any) Typing {
 	return t
 }
 
-// Binds says that the name in a string field has a type within the given fields. Without fields it
-// has it in what follows the node within its parent, as a declaration does in a block.
+// Binds says that the name in a string field, or each in a []string, has a type within the given fields.
+// Without fields the node declares the name: it has the type in the rest of the node's list, and see [Typing.Opens].
 func (t Typing) Binds(nameField string, typ any, in ...string) Typing {
 	t.binds = append(slices.Clip(t.binds), clause{nameField, typ, in})
+	return t
+}
+
+// Opens says that what the children in a field declare stays in scope in the node's later fields,
+// as the parameters of a function do in its body.
+func (t Typing) Opens(field string) Typing {
+	t.opens = append(slices.Clip(t.opens), field)
 	return t
 }
 
@@ -181,10 +189,21 @@ func (t *typing) wants(field string) typeNumber {
 func (t *typing) scopeIn(field string, node reflect.Value, outer *binding) *binding {
 	for _, c := range t.binds {
 		if slices.Contains(c.in, field) || field == "" && c.in == nil {
-			outer = &binding{node.FieldByName(c.field).String(), c.value.(typeNumber), outer}
+			for _, name := range namesIn(node.FieldByName(c.field)) {
+				outer = &binding{name.String(), c.value.(typeNumber), outer}
+			}
 		}
 	}
 	return outer
+}
+
+// namesIn returns a string, or the strings in a slice.
+func namesIn(field reflect.Value) []reflect.Value {
+	if field.Kind() == reflect.String {
+		return []reflect.Value{field}
+	}
+	_, names := itemsOf(sliceForm, field)
+	return names
 }
 
 // A binding is a name in scope, and leads to those that were bound before it.
@@ -251,12 +270,15 @@ func (t *typing) checkFields(node *layout.Type) {
 		names = append(names, clause{field: t.uses})
 	}
 	for _, c := range names {
-		if typeOf(c.field).Kind() != reflect.String {
+		if r := typeOf(c.field); r.Kind() != reflect.String && (c.field == t.uses || r.Kind() != reflect.Slice || r.Elem().Kind() != reflect.String) {
 			refuse("the rule for %s has a name in %s, which is no string", node, c.field)
 		}
 		for _, field := range c.in {
 			typeOf(field)
 		}
+	}
+	for _, field := range t.opens {
+		typeOf(field)
 	}
 	for _, c := range t.with {
 		typeOf(c.field)

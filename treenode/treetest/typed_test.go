@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/treetest"
 )
@@ -64,7 +65,9 @@ var (
 		func(_ *declare, t string) treetest.Typing {
 			return treetest.Is(nil).Holds("Type", t).With("Value", t).Binds("Name", t)
 		},
-		func(_ *block, t string) treetest.Typing { return treetest.Is(t).With("Result", t) },
+		func(_ *block, t string) treetest.Typing {
+			return treetest.Is(t).Opens("Declarations").With("Result", t)
+		},
 	}
 	typedTerms = treetest.Trees(terms, treetest.Typed("bool", []string{"int", "bool"}, termRules...), treetest.Free("n", "int"))
 )
@@ -82,7 +85,35 @@ func TestTypedTreesAreWellTypedAndShrinkSo(t *testing.T) {
 	treetest.Check(t, typedTerms, func(t rapid.TB, tree term) {
 		require.Equal(t, "bool", tree.typeIn(map[string]string{"n": "int"}))
 		require.LessOrEqual(t, len(treenode.Map(tree, func(term) int { return 0 })), 30)
-	}, treetest.Seed(2))
+	}, treetest.Seed(2), treetest.Runs(1000))
+}
+
+type function struct {
+	Params []string
+	Body   term
+}
+
+func (f *function) typeIn(scope map[string]string) string {
+	scope = maps.Clone(scope)
+	for _, name := range f.Params {
+		scope[name] = "int"
+	}
+	return f.Body.typeIn(scope)
+}
+
+func TestABinderOfSeveralNames(t *testing.T) {
+	trees := treetest.Trees(append(terms, &function{}), treetest.Typed("int", []string{"int", "bool"}, append(termRules,
+		func(_ *function, t string) treetest.Typing {
+			return treetest.Is(t).With("Body", t).Binds("Params", "int", "Body")
+		})...))
+	usesLast := 0
+	treetest.Check(t, trees, func(t rapid.TB, tree term) {
+		require.Equal(t, "int", tree.typeIn(map[string]string{}))
+		if f, ok := tree.(*function); ok && len(f.Params) > 1 && product.Equal(f.Body, &use{f.Params[len(f.Params)-1]}) {
+			usesLast++
+		}
+	}, treetest.Seed(1), treetest.Runs(1000))
+	assert.Positive(t, usesLast)
 }
 
 func TestTypedRefusesRulesThatCannotHold(t *testing.T) {
@@ -99,7 +130,7 @@ func TestTypedRefusesRulesThatCannotHold(t *testing.T) {
 }
 
 func TestAWhereThatRejectsNearlyAllFails(t *testing.T) {
-	large := treetest.Where(func(tree term) bool { return treenode.Height(tree) > 12 })
+	large := treetest.Where(func(tree term) bool { return treenode.Height(tree) > 20 })
 	message := failureOf(t, func(t rapid.TB) bool {
 		return treetest.Check(t, typedTerms, func(rapid.TB, term) {}, large, treetest.Seed(1))
 	})
