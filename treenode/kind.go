@@ -20,8 +20,9 @@ type kind struct {
 	typ           layout.Key
 	word          layout.Word // converts a value to the rule's parameter
 	base          layout.BaseAt
-	links         *layout.Link // the slots to follow
-	below         *region      // where they are
+	links         *layout.Link        // the slots to follow
+	kinds         *layout.Table[kind] // of what is in them
+	below         *region             // where they are
 	node          *nodeType
 
 	in       *region
@@ -123,6 +124,7 @@ func (k *kind) follow(below regionKey) {
 	}
 	if k.links = r.links(t, below, roles); k.links != nil {
 		k.below = r.region(below)
+		k.kinds = &k.below.kinds
 	}
 	if t.Held != nil && k.prunable && r.target.Joins(t.Family) {
 		if direct := r.links(t, below, roles&^layout.Other); direct != k.links {
@@ -180,7 +182,7 @@ func (k *kind) shortestMove() move {
 		return apply
 	case k.direct != nil:
 		return enterPlan
-	case r.wanted.p == nil || !k.prunable:
+	case r.wanted.p == nil || !k.prunable || k.matches && r.target == r.family:
 		return enter
 	case k.matches:
 		return enterMatch

@@ -89,10 +89,11 @@ const (
 func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 	var s struct { // in memory, as Go restores all live registers after each call
 		layout.Scan
-		kind *kind
+		kind  *kind
+		kinds *layout.Table[kind]
 	}
 	s.Begin(n, k.links)
-	if s.kind = k; k.ruleBefore {
+	if s.kind, s.kinds = k, k.kinds; k.ruleBefore {
 		if result, news := h.rule(n, k.word); news {
 			return w.replace(h, s.Original, result, s.kind)
 		}
@@ -119,7 +120,7 @@ func (w *walker) visit(h *hooks, n ref, k *kind) (_ ref, news bool) {
 			continue
 		}
 		var k *kind
-		if e := s.kind.below.kinds.First(cell.Key()); e != nil && e.Has(cell.Key()) && !cell.Blank() {
+		if e := s.kinds.First(cell.Key()); e != nil && e.Has(cell.Key()) && !cell.Blank() {
 			k = &e.Value
 		} else {
 			k, cell = s.kind.below.slotKind(&s.Scan), s.Cell()

@@ -24,7 +24,10 @@ func (c *copier) interiors() map[reference]reference {
 		regions = append(regions, r)
 	}
 	slices.SortFunc(regions, func(a, b reference) int {
-		return cmp.Or(cmp.Compare(uintptr(a.at), uintptr(b.at)), cmp.Compare(b.size(), a.size()), cmp.Compare(b.layers(), a.layers()))
+		if a.at != b.at {
+			return cmp.Compare(uintptr(a.at), uintptr(b.at))
+		}
+		return cmp.Or(cmp.Compare(b.size(), a.size()), cmp.Compare(b.layers(), a.layers()))
 	})
 	hosts := map[reference]reference{}
 	var host reference
