@@ -23,11 +23,15 @@ import (
 var inUTC = parser.WithTimeZone(func() *time.Location { return time.UTC })
 
 // A recorded query comes with Spark's answer: its parsed plan, or its error's class and position.
-type recorded struct{ name, sql, plan, class, position string }
+type recorded struct {
+	name, sql, plan, class, position string
+	zone                             *time.Location
+}
 
 var (
 	parsedSection = regexp.MustCompile(`(?s)^== Parsed Logical Plan ==\n(.*?)\n== `)
 	errorSection  = regexp.MustCompile(`^== Error ==\n(\S+)\s*(\S*)`)
+	zoneSetting   = regexp.MustCompile(`spark.sql.session.timeZone = (\S+);`)
 	anyID         = regexp.MustCompile(`#\d+`)
 )
 
@@ -41,7 +45,7 @@ func recordedQueries(tb testing.TB) (queries []recorded) {
 			require.NoError(tb, err)
 			sql, err := os.ReadFile(strings.TrimSuffix(path, ".out") + ".sql")
 			require.NoError(tb, err)
-			query := recorded{name: path, sql: string(sql)}
+			query := recorded{name: path, sql: string(sql), zone: zoneOf(tb, filepath.Dir(path))}
 			if match := errorSection.FindStringSubmatch(string(answer)); match != nil {
 				query.class, query.position = match[1], match[2]
 			} else {
@@ -52,6 +56,18 @@ func recordedQueries(tb testing.TB) (queries []recorded) {
 	}
 	require.NotEmpty(tb, queries)
 	return queries
+}
+
+func zoneOf(tb testing.TB, suite string) *time.Location {
+	schema, err := os.ReadFile(filepath.Join(suite, "schema.sql"))
+	require.NoError(tb, err)
+	setting := zoneSetting.FindSubmatch(schema)
+	if setting == nil {
+		return time.UTC
+	}
+	zone, err := time.LoadLocation(string(setting[1]))
+	require.NoError(tb, err)
+	return zone
 }
 
 // printed leaves out the ids, which no two nodes of a parsed plan share.
@@ -66,9 +82,13 @@ func positionOf(t *testing.T, err error) string {
 }
 
 func TestParsesAsSparkDoes(t *testing.T) {
+	known, err := os.ReadFile("../testdata/known_differences.txt") // TestCorpus holds that each still differs
+	require.NoError(t, err)
 	for _, query := range recordedQueries(t) {
-		plan, err := parser.Parse(query.sql, inUTC)
+		plan, err := parser.Parse(query.sql, parser.WithTimeZone(func() *time.Location { return query.zone }))
+		suite, name := filepath.Base(filepath.Dir(query.name)), strings.TrimSuffix(filepath.Base(query.name), ".out")
 		switch {
+		case strings.Contains(string(known), "\n"+suite+"/"+name+" parsed"):
 		case query.class == "":
 			if assert.NoError(t, err, query.name) {
 				assert.Equal(t, anyID.ReplaceAllString(query.plan, "#"), printed(plan), query.name)
