@@ -75,40 +75,11 @@ const manyGuests = 1000
 
 // of returns the set of m, of which nodeType.known gave no final answer.
 func (s *summarizer) of(m member) *layout.Set {
-	memo := s.exact
-	if memo == nil && m.typ.cacheable {
-		set := s.compute(m)
-		if !s.Halted {
-			m.typ.base.In(m.id()).Keep(set)
-		}
+	if set := s.recall(&m); set != nil {
 		return set
 	}
-	if s.met++; s.met == manyGuests {
-		s.guests = map[ref]*layout.Set{}
-	}
-	if memo == nil {
-		memo = s.guests
-	}
-	set := memo[m.id()]
-	if set == nil {
-		if set = s.compute(m); memo != nil {
-			memo[m.id()] = set
-		}
-	}
-	return set
-}
-
-// tally is the set of one node in the making.
-type tally struct {
-	set, expressions     layout.Set
-	last, lastExpression *layout.Set // neighbours often have the same
-	held                 *layout.Type
-}
-
-func (s *summarizer) compute(m member) *layout.Set {
 	var sum tally
-	sum.set.Root, sum.set.Bits, sum.held = m.id().Key(), m.patterns, m.typ.Held
-	m.typ.addOwn(&sum.set, m.id())
+	sum.begin(&m)
 	s.Map(m.node, m.links, func(part any, slot *layout.Place) any {
 		t := nodeTypes.Get(part)
 		if t == nil {
@@ -118,42 +89,94 @@ func (s *summarizer) compute(m member) *layout.Set {
 		if id := layout.IdentityOf(part); t.leaf.without != nil {
 			below = t.leafSet(id)
 		} else if below = t.known(id); below == nil || isOpen(below) {
-			below = s.ofPart(member{part, t, t.contentsIn(slot.Holder, slot.Trusted)}, below, slot.Role)
-		}
-		switch {
-		case slot.Role == layout.Inner:
-			sum.set.AddFlag(bitInner)
-		case slot.Role == layout.Child && t.Held != sum.held:
-			sum.set.AddFlag(bitOpen) // its Base summarizes other slots than those that queryplan would follow
-		case slot.Role == layout.Other && sum.held != nil:
-			if below != sum.lastExpression {
-				sum.lastExpression = below
-				sum.expressions.Union(&below.Bits)
+			if c := s.toSummarize(t, slot, below); c != nil {
+				below = s.of(member{part, t, c})
 			}
-			return part
 		}
-		if below != sum.last {
-			sum.last = below
-			sum.set.Union(&below.Bits)
-		}
+		sum.add(below, t, slot.Role)
 		return part
 	})
-	if sum.held != nil {
-		sum.set.Union(&sum.expressions.Bits)
-		if sum.set.RemoveFlag(bitIndirect); m.family.p.in(&sum.expressions.Bits) {
-			sum.set.AddFlag(bitIndirect)
-		}
-	}
-	return sum.set.Shared()
+	return s.keep(&m, &sum)
 }
 
-// ofPart returns the set of a part whose known one is nil or open. Wrappers, containers and
-// scalars are looked through, as they belong to the node that holds them.
-func (s *summarizer) ofPart(m member, known *layout.Set, role layout.Role) *layout.Set {
-	if known == nil || s.exact != nil || !m.typ.cacheable && !m.mayChange && role != layout.Inner {
-		return s.of(m)
+// toSummarize returns the contents of a part whose known set is nil or open, or nil if that set will
+// do. Wrappers, containers and scalars are looked through, as they belong to the node that holds them.
+func (s *summarizer) toSummarize(t *nodeType, slot *layout.Place, known *layout.Set) *contents {
+	if c := t.contentsIn(slot.Holder, slot.Trusted); known == nil || s.exact != nil || !t.cacheable && !c.mayChange && slot.Role != layout.Inner {
+		return c
 	}
-	return known
+	return nil
+}
+
+// memo returns where sets are kept that no Base can hold, or nil.
+func (s *summarizer) memo(m *member) map[ref]*layout.Set {
+	if s.exact != nil || m.typ.cacheable {
+		return s.exact
+	}
+	return s.guests
+}
+
+//go:noinline
+func (s *summarizer) recall(m *member) *layout.Set {
+	if memo := s.memo(m); memo != nil {
+		return memo[m.id()]
+	}
+	return nil
+}
+
+func (s *summarizer) keep(m *member, sum *tally) *layout.Set {
+	set := sum.finish()
+	switch memo := s.memo(m); {
+	case memo != nil:
+		memo[m.id()] = set
+	case !m.typ.cacheable:
+		if s.met++; s.met == manyGuests {
+			s.guests = map[ref]*layout.Set{}
+		}
+	case !s.Halted:
+		m.typ.base.In(m.id()).Keep(set)
+	}
+	return set
+}
+
+// tally is the set of one node in the making. It is small, as each level of a deep tree has one on the stack.
+type tally struct {
+	set      layout.Set
+	last     *layout.Set // neighbours often have the same
+	held     *layout.Type
+	family   *pattern // of a plan
+	indirect bool
+}
+
+//go:noinline
+func (t *tally) begin(m *member) {
+	t.set.Root, t.set.Bits, t.held, t.family = m.id().Key(), m.patterns, m.typ.Held, m.family.p
+	m.typ.addOwn(&t.set, m.id())
+}
+
+func (t *tally) add(below *layout.Set, part *nodeType, role layout.Role) {
+	if below != t.last {
+		t.set.Union(&below.Bits)
+	}
+	switch {
+	case role == layout.Inner:
+		t.set.AddFlag(bitInner)
+		below = nil // an expression with the same set must still be looked at
+	case role == layout.Child && (t.held != nil || part.Held != nil):
+		if below = nil; part.Held != t.held {
+			t.set.AddFlag(bitOpen) // its Base summarizes other slots than those that queryplan would follow
+		}
+	case t.held != nil && below != t.last:
+		t.indirect = t.indirect || t.family.in(&below.Bits)
+	}
+	t.last = below
+}
+
+func (t *tally) finish() *layout.Set {
+	if t.set.RemoveFlag(bitIndirect); t.indirect {
+		t.set.AddFlag(bitIndirect)
+	}
+	return t.set.Shared()
 }
 
 func (t *nodeType) addOwn(set *layout.Set, n ref) {

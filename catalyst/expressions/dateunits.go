@@ -164,7 +164,7 @@ func (*TimestampAdd) InputTypes() []types.Expected {
 // Print writes timestampadd(DAY, 3, timestamp, Some(UTC)).
 func (t *TimestampAdd) Print(p *Printer) { t.print(p, "timestampadd") }
 
-// Compile adds as an interval of that length would.
+// Compile adds days and longer units on the calendar, and shorter ones as time that passes.
 func (t *TimestampAdd) Compile(c *Compiler) Evaluator {
 	unit, err := t.unit()
 	if err != nil {
@@ -175,6 +175,8 @@ func (t *TimestampAdd) Compile(c *Compiler) Evaluator {
 		switch {
 		case unit.months > 0 && within(math.MaxInt32/int64(unit.months)):
 			return timestampPlusMonths(timestamp, int32(int(count)*unit.months), c.Zone)
+		case unit.months == 0 && unit.length < oneDay && within(math.MaxInt64/unit.micros()):
+			return timestampPlusMicros(timestamp, count*unit.micros(), time.UTC)
 		case unit.months == 0 && within(math.MaxInt64/unit.micros()):
 			return timestampPlusMicros(timestamp, count*unit.micros(), c.Zone)
 		}

@@ -1,10 +1,12 @@
 package expressions
 
 import (
+	"math"
 	"sort"
 
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // Span is the rows of a partition from Start up to, but not including, End.
@@ -146,7 +148,7 @@ func (c *Compiler) compileEdge(spec *WindowSpecDefinition, bound Expression) fra
 	if order.Descending {
 		bound = NewUnaryMinus(bound)
 	}
-	edgeKey := c.Compile(shiftedKey(order.Child, bound))
+	edgeKey := c.compileShiftedKey(order.Child, bound)
 	return func(p *WindowPartition, i int) (Span, error) {
 		key, err := edgeKey(p.Rows[i])
 		if err != nil {
@@ -159,14 +161,27 @@ func (c *Compiler) compileEdge(spec *WindowSpecDefinition, bound Expression) fra
 	}
 }
 
-// shiftedKey returns key + offset, for the types that isOffsetOf allows.
+// compileShiftedKey computes key + offset. For a date or a decimal that may lie past the end of
+// the type, and is then past every row.
+func (c *Compiler) compileShiftedKey(key, offset Expression) Evaluator {
+	switch t := key.DataType(); {
+	case t == types.Date && offset.DataType() == types.Integer:
+		return Lift2(c, key, offset, func(date, days int32) int32 {
+			return int32(min(max(int64(date)+int64(days), math.MinInt32), math.MaxInt32))
+		})
+	case match.Is[types.DecimalType](t) && match.Is[types.DecimalType](offset.DataType()):
+		return Lift2(c, key, offset, types.Decimal.Add)
+	default:
+		return c.Compile(shiftedKey(key, offset))
+	}
+}
+
+// shiftedKey returns key + offset, for the other types that isOffsetOf allows.
 func shiftedKey(key, offset Expression) Expression {
 	months := types.AnyYearMonthInterval.Accepts(offset.DataType())
 	switch t := key.DataType(); {
 	case t == types.Date && months:
 		return NewDateAddYMInterval(key, offset)
-	case t == types.Date && offset.DataType() == types.Integer:
-		return NewDateAdd(key, offset)
 	case t == types.Date:
 		return NewDateAdd(key, NewExtractANSIIntervalDays(offset))
 	case t == types.Timestamp && months:

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/treekit/treekit/catalyst/sqlerr"
 )
@@ -111,20 +113,36 @@ func Parse(text string, t DataType, zone *time.Location) (any, error) {
 	if t == String {
 		return text, nil
 	}
-	trimmed := strings.TrimFunc(text, func(r rune) bool { return r <= ' ' || r == 0x7f })
+	_, isDecimal := t.(DecimalType)
+	trimsDelete := !isDecimal && t != Float && t != Double
+	trimmed := strings.TrimFunc(text, func(r rune) bool { return r <= ' ' || r == 0x7f && trimsDelete })
 	switch t := t.(type) {
 	case Atomic:
-		if value, ok := parseAtomic(trimmed, t, zone); ok {
+		strayT := t == Timestamp && strings.HasPrefix(trimmed, "T") && text[0] != 'T' // Spark looks for it before it trims
+		if value, ok := parseAtomic(trimmed, t, zone); ok && !strayT {
 			return value, nil
 		}
 	case DecimalType:
-		if d, ok := ParseDecimal(trimmed); ok {
+		if d, ok := ParseDecimal(strings.Map(asciiDigit, trimmed)); ok {
 			return fitParsed(d, t)
 		}
 	case YearMonthIntervalType, DayTimeIntervalType:
 		return parseInterval(trimmed, t)
 	}
 	return nil, sqlerr.New("CAST_INVALID_INPUT", "%.200q is not a valid %s", text, t)
+}
+
+// asciiDigit turns a digit of any script that Java's char can hold into its ASCII form.
+func asciiDigit(r rune) rune {
+	if r < utf8.RuneSelf {
+		return r
+	}
+	for _, digits := range unicode.Nd.R16 {
+		if rune(digits.Lo) <= r && r <= rune(digits.Hi) {
+			return '0' + (r-rune(digits.Lo))%10
+		}
+	}
+	return r
 }
 
 func fitParsed(d Decimal, t DecimalType) (any, error) {
@@ -172,6 +190,9 @@ func parseBoolean(text string) (value, ok bool) {
 
 // parseFloat takes Java's suffixes, as in 1.5f, and reads a number that is too large as infinite.
 func parseFloat(text string, bits int) (float64, bool) {
+	if text == "+NaN" || text == "-NaN" {
+		return math.NaN(), true
+	}
 	if n := len(text); n > 1 && strings.ContainsAny(text[n-1:], "dDfF") && strings.ContainsAny(text[n-2:n-1], "0123456789.") {
 		text = text[:n-1]
 	}

@@ -116,8 +116,12 @@ func formatZone(it item, t time.Time) string {
 
 func formatOffset(it item, t time.Time) string {
 	_, seconds := t.Zone()
+	rest := ""
+	if seconds%60 != 0 { // as in a local mean time
+		rest = fmt.Sprintf(":%02d", max(seconds, -seconds)%60)
+	}
 	if it.isLocalizedOffset() {
-		switch offset := t.Format("-07:00"); {
+		switch offset := t.Format("-07:00") + rest; {
 		case seconds == 0:
 			return "GMT"
 		case it.count == 4:
@@ -130,7 +134,14 @@ func formatOffset(it item, t time.Time) string {
 	if layout[1:] == "07" && seconds%3600 != 0 {
 		layout += "00"
 	}
-	return t.Format(layout)
+	switch it.count {
+	case 4:
+		return t.Format(layout) + strings.TrimPrefix(rest, ":")
+	case 5:
+		return t.Format(layout) + rest
+	default:
+		return t.Format(layout)
+	}
 }
 
 func (it item) isLocalizedOffset() bool {

@@ -112,6 +112,16 @@ func members(name string, wide bool) string {
 		return choose(`0-9A-Za-z`, `\p{L}\d`)
 	case "Punct":
 		return choose(`!-/:-@\x5b-\x60{-~`, `\p{P}`)
+	case "javaLowerCase":
+		return `\p{Ll}\p{Other_Lowercase}`
+	case "javaUpperCase":
+		return `\p{Lu}\p{Other_Uppercase}`
+	case "javaDigit":
+		return `\p{Nd}`
+	case "javaLetter":
+		return `\p{L}`
+	case "javaLetterOrDigit":
+		return `\p{L}\p{Nd}`
 	case "h":
 		return `\t\u180e\p{Zs}`
 	case "v":

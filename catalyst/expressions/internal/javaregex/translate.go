@@ -12,7 +12,6 @@ import (
 const (
 	lineBreaks = `\n\r\u0085\u2028\u2029`
 	anyRune    = `[\s\S]`
-	endOfInput = `(?=(?:\r\n|[` + lineBreaks + `])?\z)`
 	maxNesting = 200
 )
 
@@ -50,13 +49,13 @@ func (t *translator) sequence() string {
 		case r == '.' && t.has('s'):
 			out.WriteString(anyRune)
 		case r == '.':
-			out.WriteString(`[^` + lineBreaks + `]`)
+			out.WriteString(`[^` + t.breaks() + `]`)
 		case r == '^' && t.has('m'):
-			out.WriteString(`(?:(?<![^` + lineBreaks + `])(?!(?<=\r)\n|\z))`)
+			out.WriteString(`(?:(?<![^` + t.breaks() + `])(?!\z)` + t.outsideBreak() + `)`)
 		case r == '$' && t.has('m'):
-			out.WriteString(`(?:(?![^` + lineBreaks + `])(?!(?<=\r)\n))`)
+			out.WriteString(`(?:(?![^` + t.breaks() + `])` + t.outsideBreak() + `)`)
 		case r == '$':
-			out.WriteString(endOfInput)
+			out.WriteString(t.endOfInput())
 		case r == '#' && t.has('x'):
 			_, t.rest, _ = strings.Cut(t.rest, "\n")
 		case t.has('x') && unicode.IsSpace(r):
@@ -67,6 +66,30 @@ func (t *translator) sequence() string {
 		}
 	}
 	return out.String()
+}
+
+// breaks lists the characters that end a line. Under the flag d only \n does.
+func (t *translator) breaks() string {
+	if t.has('d') {
+		return `\n`
+	}
+	return lineBreaks
+}
+
+// outsideBreak rules out the middle of \r\n, where that is one line break.
+func (t *translator) outsideBreak() string {
+	if t.has('d') {
+		return ""
+	}
+	return `(?!(?<=\r)\n)`
+}
+
+// endOfInput matches at the end, and before a last line break.
+func (t *translator) endOfInput() string {
+	if t.has('d') {
+		return `(?=\n?\z)`
+	}
+	return `(?:(?=(?:\r\n|[` + lineBreaks + `])?\z)` + t.outsideBreak() + `)`
 }
 
 // group reads what follows a (.
@@ -134,7 +157,7 @@ func (t *translator) escape() string {
 		}
 		return out.String()
 	case t.accept("Z"):
-		return endOfInput
+		return t.endOfInput()
 	case t.accept("k<"):
 		return `\k<` + t.until(">") + ">"
 	case t.rest != "" && strings.ContainsRune("AbBGRXz123456789", rune(t.rest[0])):
