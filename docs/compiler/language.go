@@ -23,48 +23,56 @@ func (*stmt) isStmt() {}
 func (*expr) isExpr() {}
 func (*typ) isType()  {}
 
-// Statements, expressions and types.
 type (
 	// Block runs its statements in order.
 	Block struct {
 		stmt
 		Stmts []Stmt
 	}
+	// Print prints a number.
 	Print struct {
 		stmt
 		Value Expr
 	}
 
+	// Lit is a number.
 	Lit struct {
 		expr
 		Value int
 	}
+	// Var is a use of a name.
 	Var struct {
 		expr
 		Name string
 	}
+	// Bin is +, - or *.
 	Bin struct {
 		expr
 		Op          string
 		Left, Right Expr
 	}
+	// Let is let Name = Value in Body.
 	Let struct {
 		expr
 		Name        string
 		Value, Body Expr
 	}
+	// Lambda is a function of one argument.
 	Lambda struct {
 		expr
 		Name  string
 		Takes Type
 		Body  Expr
 	}
+	// Apply calls a function.
 	Apply struct {
 		expr
 		Func, Arg Expr
 	}
 
-	IntType  struct{ typ }
+	// IntType is the type of numbers.
+	IntType struct{ typ }
+	// FuncType is the type of functions.
 	FuncType struct {
 		typ
 		From, To Type
