@@ -6,7 +6,8 @@ import (
 	"github.com/treekit/treekit/product/layout"
 )
 
-// kind is what one route does at one type of value in one region.
+// kind is what one route does at one type of value in one region. What most visits read comes first,
+// and shares a cache line with its key in the table.
 type kind struct {
 	move          move
 	ruleBefore    bool // the rule applies, before the slots are followed
@@ -15,23 +16,24 @@ type kind struct {
 	prunable      bool // the node's summary covers the slots to follow
 	matches       bool // the value is of the rule's type
 	unconditional bool // only a condition or a mark can prune it
-	isNode        bool // and no mere wrapper, container or scalar
 	twin          bool // the node is a *N where the rule takes N, or the reverse
-	typ           layout.Key
-	word          layout.Word // converts a value to the rule's parameter
+	relinks       bool // it is the top of a linked tree
+	shared        bool // it is visited once, however many slots hold it
+	isNode        bool // and no mere wrapper, container or scalar
+	isStep        bool // a Path has a step for it: it is a node, or may be one of a family that nothing marks
 	base          layout.BaseAt
+	typ           layout.Key
+	word          layout.Word         // converts a value to the rule's parameter
 	links         *layout.Link        // the slots to follow
 	kinds         *layout.Table[kind] // of what is in them
-	below         *region             // where they are
-	node          *nodeType
-
-	in       *region
-	standing standing
-	isStep   bool // a Path has a step for it: it is a node, or may be one of a family that nothing marks
-	relinks  bool // it is the top of a linked tree
-	shared   bool // it is visited once, however many slots hold it
 	// direct is this kind of plan without its expressions, for a rule on plans that finds none there.
 	direct *kind
+
+	node      *nodeType
+	route     *route
+	in, below *region
+	standing  standing
+	_         [2]uint64 // makes an entry 128 bytes, which the allocator aligns to a line
 }
 
 // move is the shortest way for a parent to deal with a child.
@@ -59,7 +61,7 @@ func (k *kind) narrowed(n ref) *kind {
 
 func (g *region) compile(n any, standing standing) kind {
 	r, t, isRoot := g.route, nodeTypeOf(n), standing&asRoot != 0
-	k := kind{typ: layout.IdentityOf(n).Key(), node: t, base: t.Base, cacheable: t.cacheable, in: g, standing: standing}
+	k := kind{typ: layout.IdentityOf(n).Key(), node: t, base: t.Base, cacheable: t.cacheable, route: r, in: g, standing: standing}
 	isKin := isRoot || t.Joins(r.family)
 	if !isRoot && g.excludes(t.Type, isKin) {
 		k.move = pass
@@ -100,7 +102,7 @@ func (g *region) excludes(t *layout.Type, isKin bool) bool {
 
 // match decides whether the rule is given n, a value of this kind.
 func (k *kind) match(n any) {
-	r, t := k.in.route, k.node
+	r, t := k.route, k.node
 	k.word, k.matches = r.param.Accepts(n)
 	// Anything can be a node of a family without methods, so there the slot decides.
 	declared := k.standing&asNode != 0 && k.in.holder.Family == r.target && t.AssignableTo(r.target)
@@ -114,7 +116,7 @@ func (k *kind) match(n any) {
 
 // follow sets the slots to follow.
 func (k *kind) follow(below regionKey) {
-	r, t := k.in.route, k.node
+	r, t := k.route, k.node
 	roles := layout.Child | layout.Other
 	if r.only != nil && r.held == nil {
 		roles = layout.Child
@@ -166,7 +168,7 @@ func (r *route) links(t *nodeType, below regionKey, roles layout.Role) *layout.L
 }
 
 func (k *kind) shortestMove() move {
-	r, isRoot := k.in.route, k.standing&asRoot != 0
+	r, isRoot := k.route, k.standing&asRoot != 0
 	switch leaf := k.links == nil; {
 	case leaf && !k.matches && !k.twin && r.pace == plain:
 		return pass

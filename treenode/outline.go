@@ -75,10 +75,10 @@ func drawnRoot[T any](n T) (drawn, bool) {
 	if k == nil {
 		return drawn{}, false
 	}
-	if s := nodesCallOf[T](); s.root == k.in.route.family {
+	if s := nodesCallOf[T](); s.root == k.route.family {
 		return drawn{n, s}, true
 	}
-	return drawnIn(k.in.route.family, n), true
+	return drawnIn(k.route.family, n), true
 }
 
 func defaultParts(d drawn) (inner, children []drawn, shown bool) {

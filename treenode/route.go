@@ -85,9 +85,9 @@ func compileRoot(key routeKey, root any) (kind, error) {
 
 // region is a part of a tree in which a value's type alone decides what a route does with it.
 type region struct {
-	kinds layout.Table[kind]
 	route *route
 	regionKey
+	kinds layout.Table[kind]
 }
 
 type regionKey struct {

@@ -45,7 +45,7 @@ func (w *walker) begin(h *hooks, root ref, s *call, opts []TransformOption) (k *
 			return nil, err
 		}
 	}
-	if w.route, w.admitted = k.in.route, openSet; w.unpruned {
+	if w.route, w.admitted = k.route, openSet; w.unpruned {
 		w.ruleID = RuleID{}
 	} else {
 		w.conditional = h.prune != nil || w.ruleID != RuleID{}

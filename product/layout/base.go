@@ -23,7 +23,7 @@ var baseType = reflect.TypeFor[Base]()
 func hidden(s *string) *unsafe.Pointer { return (*unsafe.Pointer)(unsafe.Pointer(s)) }
 
 // BaseAt is where a node type keeps its Base.
-type BaseAt struct{ offset uintptr }
+type BaseAt struct{ offset uint32 }
 
 // In returns the Base of node, which must have one.
 func (at BaseAt) In(node Identity) *Base { return (*Base)(unsafe.Add(node.data, at.offset)) }

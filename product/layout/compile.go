@@ -155,7 +155,7 @@ func (t *Type) findBase(r reflect.Type, offset uintptr) bool {
 		case f.Tag.Get("layout") == "held":
 			t.Held = declare(f.Type.Elem().Elem())
 		case f.Type == baseType:
-			t.Base.offset = offset + f.Offset
+			t.Base.offset = uint32(offset + f.Offset)
 			return true
 		case carriesBase(f) && t.findBase(f.Type, offset+f.Offset):
 			return true

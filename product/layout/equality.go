@@ -55,7 +55,7 @@ func (t *Type) fillEquality() {
 func (t *Type) flatten(ignored []string) {
 	for _, f := range t.Elements {
 		part := f.Type
-		ownBase := part.Family != nil && (t.Family == nil || f.Offset+part.Base.offset != t.Base.offset)
+		ownBase := part.Family != nil && (t.Family == nil || uint32(f.Offset)+part.Base.offset != t.Base.offset)
 		switch {
 		case slices.Contains(ignored, f.Name):
 			t.others = append(t.others, f)

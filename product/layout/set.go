@@ -102,7 +102,7 @@ type Set struct {
 }
 
 // recentSets lets equal sets share memory. A collision only costs an allocation.
-var recentSets [1 << 10]atomic.Pointer[Set]
+var recentSets [1 << 12]atomic.Pointer[Set]
 
 // Shared returns a Set on the heap that equals s.
 func (s *Set) Shared() *Set {

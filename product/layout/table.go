@@ -21,8 +21,8 @@ type Table[V any] struct {
 
 // TableEntry is the value for one key.
 type TableEntry[V any] struct {
+	key   Key // in one cache line with the start of Value
 	Value V
-	key   Key
 	next  atomic.Pointer[TableEntry[V]]
 }
 
