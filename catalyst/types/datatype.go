@@ -8,11 +8,15 @@
 //	Float, Double          float32, float64
 //	DecimalType            Decimal, at the type's scale
 //	String                 string
+//	Binary                 string, which holds the bytes
 //	Date                   int32, days since 1970-01-01
 //	Timestamp              int64, microseconds since 1970-01-01 00:00:00 UTC
+//	TimestampNTZ           int64, microseconds since 1970-01-01 00:00:00 on a clock without a zone
 //	YearMonthIntervalType  int32, months
 //	DayTimeIntervalType    int64, microseconds
+//	CalendarInterval       Period
 //	*StructType, ArrayType Row
+//	MapType                Map
 //
 // Types compare with ==, except that a struct type needs [Equal].
 package types
@@ -52,6 +56,9 @@ const (
 	String
 	Date
 	Timestamp
+	TimestampNTZ
+	Binary
+	CalendarInterval
 )
 
 var atomics = [...]struct {
@@ -61,7 +68,8 @@ var atomics = [...]struct {
 	Null: {"void", 1}, Boolean: {"boolean", 1},
 	Byte: {"tinyint", 1}, Short: {"smallint", 2}, Integer: {"int", 4}, Long: {"bigint", 8},
 	Float: {"float", 4}, Double: {"double", 8},
-	String: {"string", 20}, Date: {"date", 4}, Timestamp: {"timestamp", 8},
+	String: {"string", 20}, Date: {"date", 4}, Timestamp: {"timestamp", 8}, TimestampNTZ: {"timestamp_ntz", 8},
+	Binary: {"binary", 100}, CalendarInterval: {"interval", 16},
 }
 
 func (a Atomic) String() string { return atomics[a].name }
@@ -150,6 +158,29 @@ func (a ArrayType) Accepts(t DataType) bool { return SameType(a, t) }
 // Default returns a.
 func (a ArrayType) Default() DataType { return a }
 
+// MapType is the type of a list of distinct keys, none of them NULL, each with a value.
+type MapType struct {
+	Key, Value        DataType
+	ValueContainsNull bool
+}
+
+// Map is a value of a MapType. Values[i] goes with Keys[i], and the entries keep their order.
+type Map struct{ Keys, Values Row }
+
+func (m MapType) String() string { return "map<" + m.Key.String() + "," + m.Value.String() + ">" }
+
+// SQL returns MAP<STRING, INT>.
+func (m MapType) SQL() string { return "MAP<" + m.Key.SQL() + ", " + m.Value.SQL() + ">" }
+
+// DefaultSize assumes one entry.
+func (m MapType) DefaultSize() int { return m.Key.DefaultSize() + m.Value.DefaultSize() }
+
+// Accepts reports whether t is the same type.
+func (m MapType) Accepts(t DataType) bool { return SameType(m, t) }
+
+// Default returns m.
+func (m MapType) Default() DataType { return m }
+
 // Equal reports whether a and b are the same in every respect.
 func Equal(a, b DataType) bool { return a == b || equalNested(a, b, true) }
 
@@ -166,6 +197,10 @@ func equalNested(a, b DataType, exact bool) bool {
 	case ArrayType:
 		b, ok := b.(ArrayType)
 		return ok && (!exact || a.ContainsNull == b.ContainsNull) && equalNested(a.Element, b.Element, exact)
+	case MapType:
+		b, ok := b.(MapType)
+		return ok && (!exact || a.ValueContainsNull == b.ValueContainsNull) &&
+			equalNested(a.Key, b.Key, exact) && equalNested(a.Value, b.Value, exact)
 	}
 	return a == b
 }

@@ -29,10 +29,16 @@ const (
 	AnyDecimal
 	AnyYearMonthInterval
 	AnyDayTimeInterval
+	AnyArray
+	AnyMap
+	AnyStruct
 )
 
 func (c Class) String() string {
-	return [...]string{"any type", "a number", "an integer", "a decimal", "a year-month interval", "a day-time interval"}[c]
+	return [...]string{
+		"any type", "a number", "an integer", "a decimal", "a year-month interval", "a day-time interval",
+		"an array", "a map", "a struct",
+	}[c]
 }
 
 // Accepts reports whether t is in the class.
@@ -48,14 +54,25 @@ func (c Class) Accepts(t DataType) bool {
 		return match.Is[YearMonthIntervalType](t)
 	case AnyDayTimeInterval:
 		return match.Is[DayTimeIntervalType](t)
+	case AnyArray:
+		return match.Is[ArrayType](t)
+	case AnyMap:
+		return match.Is[MapType](t)
+	case AnyStruct:
+		return match.Is[*StructType](t)
 	default:
 		return true
 	}
 }
 
+var classDefaults = [...]DataType{
+	Null, Double, Integer, SystemDefaultDecimal, YearMonthInterval, DayTimeInterval,
+	ArrayType{Null, true}, MapType{Null, Null, true}, Struct(),
+}
+
 // Default is the usual member of the class.
 func (c Class) Default() DataType {
-	return [...]DataType{Null, Double, Integer, SystemDefaultDecimal, YearMonthInterval, DayTimeInterval}[c]
+	return classDefaults[c]
 }
 
 // OneOf accepts what any of its members does. An implicit cast goes to the first that it can reach.
@@ -99,5 +116,7 @@ func IsInterval(t DataType) bool {
 	return match.Is[YearMonthIntervalType](t) || match.Is[DayTimeIntervalType](t)
 }
 
-// IsNested reports whether t is a struct or an array.
-func IsNested(t DataType) bool { return match.Is[*StructType](t) || match.Is[ArrayType](t) }
+// IsNested reports whether t is a struct, an array or a map.
+func IsNested(t DataType) bool {
+	return match.Is[*StructType](t) || match.Is[ArrayType](t) || match.Is[MapType](t)
+}

@@ -51,6 +51,12 @@ type YearMonthIntervalType struct{ Start, End IntervalField }
 // DayTimeIntervalType is a number of microseconds, shown in the fields from Start to End.
 type DayTimeIntervalType struct{ Start, End IntervalField }
 
+// Period is a value of CalendarInterval. Its parts are kept apart, as months and days vary in length.
+type Period struct {
+	Months, Days int32
+	Micros       int64
+}
+
 // The interval types with all their fields.
 var (
 	YearMonthInterval = YearMonthIntervalType{Year, Month}

@@ -9,6 +9,12 @@ import (
 	"strings"
 )
 
+// Ordering returns the function that orders two values of t.
+func Ordering(DataType) func(a, b any) int { return Compare }
+
+// Keying returns the function that appends the key of a value of t, as AppendKey describes.
+func Keying(DataType) func(key []byte, value any) []byte { return AppendKey }
+
 // Compare orders two values of one type. NULL comes first, NaN is equal to itself and above every
 // other number, and -0.0 equals 0.0.
 func Compare(a, b any) int {
