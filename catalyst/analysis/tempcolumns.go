@@ -20,6 +20,9 @@ type tempResolvedColumn struct {
 	HasTried bool
 }
 
+// IsTotal marks the node as [expressions.Total].
+func (*tempResolvedColumn) IsTotal() {}
+
 func (t *tempResolvedColumn) DataType() types.DataType { return t.Child.DataType() }
 func (t *tempResolvedColumn) Resolved() bool           { return !t.HasTried }
 

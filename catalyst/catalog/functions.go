@@ -8,13 +8,14 @@ import (
 	"sync"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
 
 // Variadic is the MaxArgs of a function that takes any number of arguments.
-const Variadic = -1
+const Variadic = function.Variadic
 
 // Function says how to turn a call into an expression.
 type Function struct {
@@ -53,6 +54,19 @@ func (r *FunctionRegistry) Register(f Function) error {
 	return nil
 }
 
+// Define adds a function under its name and its aliases, as Register does.
+func (r *FunctionRegistry) Define(d *function.Definition) error {
+	if err := d.Validate(); err != nil {
+		return err
+	}
+	for _, name := range namesOf(d) {
+		if err := r.Register(entry(d, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func badFunction(name, format string, args ...any) error {
 	return sqlerr.New("INVALID_UDF_IMPLEMENTATION", "cannot register the function %q: %s", name, fmt.Sprintf(format, args...))
 }
@@ -67,8 +81,10 @@ func (r *FunctionRegistry) Lookup(name string) (Function, bool) {
 			return f, true
 		}
 	}
-	f, ok := builtins()[name]
-	return f, ok
+	if d, ok := builtins()[name]; ok {
+		return entry(d, name), true
+	}
+	return Function{}, false
 }
 
 // Names returns the names of all functions, sorted and in lower case.

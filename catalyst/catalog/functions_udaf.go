@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
@@ -47,7 +48,7 @@ func RegisterAggregate[In, State, Out any](r *FunctionRegistry, name string, a A
 		merge:  func(held, later any) any { return a.Merge(state(held), state(later)) },
 		finish: func(held any) reflect.Value { return reflect.ValueOf(a.Finish(state(held))) },
 	}
-	return r.Register(Function{Name: name, MinArgs: 1, MaxArgs: 1, Build: unary(func(arg expression) expression {
+	return r.Register(Function{Name: name, MinArgs: 1, MaxArgs: 1, Build: function.Node1(func(arg expression) expression {
 		return &aggregateUDF{udaf: u, Child: arg}
 	})})
 }

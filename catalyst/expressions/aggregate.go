@@ -94,7 +94,7 @@ func (e *AggregateExpression) Print(p *Printer) {
 	args := treenode.Children[Expression](e.Function)
 	if p.IsPlan() {
 		p.Text([...]string{Partial: "partial_", PartialMerge: "merge_", Final: ""}[e.Mode])
-		if f, ok := e.Function.(interface{ planArguments() []Expression }); ok {
+		if f, ok := e.Function.(printsMoreInPlans); ok {
 			args = f.planArguments()
 		}
 	}

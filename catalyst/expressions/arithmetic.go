@@ -17,6 +17,9 @@ type BinaryArithmetic interface {
 
 type arithmetic struct{}
 
+// IsTotal marks the node as [Total].
+func (*arithmetic) IsTotal() {}
+
 func (arithmetic) isArithmetic() {}
 
 // operation is one arithmetic operator on each kind of number.

@@ -6,6 +6,9 @@ import "github.com/treekit/treekit/catalyst/types"
 // them, and the planner packs join keys.
 type bitwise struct{ Binary }
 
+// IsTotal marks the node as [Total].
+func (*bitwise) IsTotal() {}
+
 func (b *bitwise) DataType() types.DataType { return b.Left.DataType() }
 
 // compile keeps as many low bits of the result as the type has.

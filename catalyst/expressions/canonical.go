@@ -16,7 +16,6 @@ var canonicalCache treenode.Lazy[Expression]
 
 // Canonicalize returns a form of e without cosmetic differences: the spelling of names, the order of
 // commutative operands, the direction of comparisons. It serves for comparing, not for evaluating.
-// A node may give its own form, a node of the same type, with a method Canonical() Expression.
 func Canonicalize(e Expression) Expression {
 	switch e := e.(type) {
 	case *Literal:
@@ -28,7 +27,7 @@ func Canonicalize(e Expression) Expression {
 	}
 	return canonicalCache.Get(e, func() Expression {
 		switch e := e.(type) {
-		case interface{ Canonical() Expression }:
+		case KnowsCanonical:
 			return e.Canonical()
 		case RuntimeReplaceable:
 			return Canonicalize(e.Replacement())

@@ -17,10 +17,10 @@ type ExpectsInputTypes interface {
 	InputTypes() []types.Expected
 }
 
-// ExactInputTypes is a node whose children are never cast implicitly, except for an untyped NULL.
+// ExactInputTypes is a node that may forbid implicit casts of its children, except for an untyped NULL.
 type ExactInputTypes interface {
 	ExpectsInputTypes
-	NoImplicitCasts()
+	NoImplicitCasts() bool
 }
 
 // BinaryOperator is an infix operator whose two operands must have one type.
@@ -69,7 +69,7 @@ func inputMismatch(e Expression, children []Expression) *Mismatch {
 			}
 		}
 	}
-	if own, ok := e.(interface{ CheckInputs() *Mismatch }); ok {
+	if own, ok := e.(ChecksInputs); ok {
 		return own.CheckInputs()
 	}
 	return nil

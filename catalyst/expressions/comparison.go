@@ -145,3 +145,6 @@ func (e *EqualNullSafe) Compile(c *Compiler) Evaluator {
 		return types.Compare(a, b) == 0, nil
 	}
 }
+
+// IsTotal marks the node as [Total].
+func (*comparison) IsTotal() {}

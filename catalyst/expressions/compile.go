@@ -1,6 +1,7 @@
 package expressions
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -31,6 +32,8 @@ type Env struct {
 	Context context.Context
 	// Zone is the session's time zone. Nil means the process's.
 	Zone *time.Location
+	// MemoryLimit is the most bytes that one value may take. Zero means a gibibyte.
+	MemoryLimit int64
 	// Partition is the index of the partition being read, which random functions add to their seed.
 	Partition int
 	// Intercept, if set, is offered each node first and returns nil to decline it. An interpreter
@@ -39,9 +42,23 @@ type Env struct {
 }
 
 // EnvOf returns the environment in which the rules of a run evaluate constants.
-func EnvOf(run *rules.Run) Env { return Env{Context: run.Context(), Zone: conf.Of(run).TimeZone} }
+func EnvOf(run *rules.Run) Env {
+	settings := conf.Of(run)
+	return Env{Context: run.Context(), Zone: settings.TimeZone, MemoryLimit: settings.MemoryLimit}
+}
 
-func (env Env) interrupted() error {
+// CheckSize returns an error unless count items of so many bytes fit in one value. A function whose result
+// can be much larger than its arguments calls it first.
+func (env Env) CheckSize(count, bytes int64) error {
+	if limit := cmp.Or(env.MemoryLimit, 1<<30); bytes > 0 && count > limit/bytes {
+		return sqlerr.New("EXCEED_LIMIT_LENGTH", "the result would take more than the %d bytes that spark.driver.memory allows", limit)
+	}
+	return nil
+}
+
+// Interrupted returns the Context's error, if it has one. A function that can take long on one row calls
+// it now and then.
+func (env Env) Interrupted() error {
 	if env.Context == nil {
 		return nil
 	}
@@ -84,6 +101,9 @@ func (c *Compiler) Compile(e Expression) Evaluator {
 	}
 	return c.Fail(sqlerr.Internal("%s cannot be evaluated on a row", Quoted(e)))
 }
+
+// Node returns the node that is being compiled.
+func (c *Compiler) Node() Expression { return c.current }
 
 // CompileAll compiles each expression of a list.
 func (c *Compiler) CompileAll(list []Expression) []Evaluator {

@@ -9,6 +9,9 @@ import (
 // dayShift is the mixin of DateAdd and DateSub.
 type dayShift struct{ Binary }
 
+// IsTotal marks the node as [Total].
+func (*dayShift) IsTotal() {}
+
 // DataType is date.
 func (*dayShift) DataType() types.DataType { return types.Date }
 
@@ -18,7 +21,7 @@ func (*dayShift) InputTypes() []types.Expected {
 }
 
 // NoImplicitCasts keeps a bigint or a fraction from passing as a number of days.
-func (*dayShift) NoImplicitCasts() {}
+func (*dayShift) NoImplicitCasts() bool { return true }
 
 func (d *dayShift) compile(c *Compiler, sign int32) Evaluator {
 	return Lift2(c, d.Left, d.Right, func(date int32, days any) int32 { return date + sign*int32(types.Int64(days)) })
@@ -54,6 +57,9 @@ func (d *DateSub) Compile(c *Compiler) Evaluator { return d.compile(c, -1) }
 
 // monthShift is the mixin of AddMonths and DateAddYMInterval.
 type monthShift struct{ Binary }
+
+// IsTotal marks the node as [Total].
+func (*monthShift) IsTotal() {}
 
 // DataType is date.
 func (*monthShift) DataType() types.DataType { return types.Date }
@@ -97,6 +103,9 @@ func (d *DateAddYMInterval) Print(p *Printer) { p.Printf("%v + %v", d.Left, d.Ri
 
 // timestampShift is the mixin of a timestamp plus an interval.
 type timestampShift struct{ Binary }
+
+// IsTotal marks the node as [Total].
+func (*timestampShift) IsTotal() {}
 
 // DataType is timestamp.
 func (*timestampShift) DataType() types.DataType { return types.Timestamp }
@@ -158,6 +167,9 @@ func (d *DatetimeSub) Print(p *Printer) { p.Join(d.Parameters, " - ") }
 // LastDay is the last day of a date's month.
 type LastDay struct{ Unary }
 
+// IsTotal marks the node as [Total].
+func (*LastDay) IsTotal() {}
+
 // NewLastDay returns last_day(date).
 func NewLastDay(date Expression) *LastDay { return &LastDay{Unary{Child: date}} }
 
@@ -178,6 +190,9 @@ func (l *LastDay) Compile(c *Compiler) Evaluator {
 // DateDiff is the number of days from Right to Left.
 type DateDiff struct{ Binary }
 
+// IsTotal marks the node as [Total].
+func (*DateDiff) IsTotal() {}
+
 // NewDateDiff returns datediff(end, start).
 func NewDateDiff(end, start Expression) *DateDiff { return &DateDiff{Binary{Left: end, Right: start}} }
 
@@ -194,6 +209,9 @@ func (d *DateDiff) Compile(c *Compiler) Evaluator {
 
 // SubtractDates is the interval from Right to Left.
 type SubtractDates struct{ Binary }
+
+// IsTotal marks the node as [Total].
+func (*SubtractDates) IsTotal() {}
 
 // NewSubtractDates returns end - start.
 func NewSubtractDates(end, start Expression) *SubtractDates {
@@ -220,6 +238,9 @@ func (s *SubtractDates) Compile(c *Compiler) Evaluator {
 
 // SubtractTimestamps is the interval from Right to Left.
 type SubtractTimestamps struct{ Binary }
+
+// IsTotal marks the node as [Total].
+func (*SubtractTimestamps) IsTotal() {}
 
 // NewSubtractTimestamps returns end - start.
 func NewSubtractTimestamps(end, start Expression) *SubtractTimestamps {

@@ -45,6 +45,9 @@ type GetDateField struct {
 	Field DateField
 }
 
+// IsTotal marks the node as [Total].
+func (*GetDateField) IsTotal() {}
+
 // NewGetDateField returns field(date).
 func NewGetDateField(field DateField, date Expression) *GetDateField {
 	return &GetDateField{Unary{Child: date}, field}
@@ -98,6 +101,9 @@ type GetTimeField struct {
 	Field TimeField
 }
 
+// IsTotal marks the node as [Total].
+func (*GetTimeField) IsTotal() {}
+
 // NewGetTimeField returns field(timestamp).
 func NewGetTimeField(field TimeField, timestamp Expression, env Env) *GetTimeField {
 	return &GetTimeField{Unary{Child: timestamp}, zonedIn(env), field}
@@ -135,6 +141,9 @@ type ExtractIntervalPart struct {
 	Unary
 	Field types.IntervalField
 }
+
+// IsTotal marks the node as [Total].
+func (*ExtractIntervalPart) IsTotal() {}
 
 // NewExtractANSIIntervalDays returns the whole days of a day-time interval.
 func NewExtractANSIIntervalDays(interval Expression) *ExtractIntervalPart {

@@ -15,6 +15,9 @@ type DateFormat struct {
 	zoned
 }
 
+// IsTotal marks the node as [Total].
+func (*DateFormat) IsTotal() {}
+
 // NewDateFormat returns date_format(timestamp, pattern).
 func NewDateFormat(timestamp, pattern Expression, env Env) *DateFormat {
 	return &DateFormat{Binary{Left: timestamp, Right: pattern}, zonedIn(env)}
@@ -144,6 +147,9 @@ type GetTimestamp struct {
 	Lenient string
 }
 
+// IsTotal marks the node as [Total].
+func (*GetTimestamp) IsTotal() {}
+
 // DataType is timestamp.
 func (*GetTimestamp) DataType() types.DataType { return types.Timestamp }
 
@@ -186,6 +192,9 @@ type CurrentTime struct {
 	// Type is Date or Timestamp.
 	Type types.DataType `tree:"-"`
 }
+
+// IsTotal marks the node as [Total].
+func (*CurrentTime) IsTotal() {}
 
 // NewCurrentTime returns the present as a date or a timestamp.
 func NewCurrentTime(t types.DataType, env Env) *CurrentTime {

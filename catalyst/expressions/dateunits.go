@@ -129,6 +129,9 @@ type unitArithmetic struct {
 	Unit string
 }
 
+// IsTotal marks the node as [Total].
+func (*unitArithmetic) IsTotal() {}
+
 func (u *unitArithmetic) print(p *Printer, name string) {
 	if p.IsPlan() {
 		p.Printf("%v(%v, %v, %v, Some(%v))", name, u.Unit, u.Left, u.Right, u.ZoneID)

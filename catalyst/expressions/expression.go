@@ -2,29 +2,10 @@
 // operators, functions, aggregates and window functions.
 //
 // A node is a pointer to a struct that embeds [Node] or a mixin built on it. It must say only what
-// type it has. Everything else has a default, which a node changes by having a method:
+// type it has. All else is an optional ability with a safe default, such as [Evaluable] or [Total], and is
+// asked for through a function, such as [Compile] or [Nullable].
 //
-//	Method                       Ask with            Default
-//	Compile(*Compiler) Evaluator Compile, Eval       cannot be evaluated
-//	InputTypes() []Expected      CheckInputTypes     takes any types
-//	CheckInputs() *Mismatch      CheckInputTypes     no further demands
-//	Nullable() bool              Nullable            some child is nullable
-//	NullIntolerant() bool        NullIntolerant      false; true for Strict, Unary and Binary
-//	Resolved() bool              Resolved            the children are, and their types fit
-//	Deterministic() bool         Deterministic       the children are
-//	Foldable() bool              Foldable            evaluable, with children that are all foldable
-//	References() AttributeSet    References          those of the children
-//	Canonical() Expression       Canonicalize        the node over canonical children
-//	PrettyName() string          PrettyName          its alias (CalledAs), or the type's name in lower case
-//	Print(*Printer)              String, SQL         name(child, ...)
-//
-// So a whole function is:
-//
-//	type Upper struct{ Unary }
-//
-//	func (*Upper) DataType() types.DataType      { return types.String }
-//	func (*Upper) InputTypes() []types.Expected  { return []types.Expected{types.String} }
-//	func (u *Upper) Compile(c *Compiler) Evaluator { return Lift1(c, u.Child, strings.ToUpper) }
+// The structs here are the nodes that rules match. Any other function is one Definition in package function.
 package expressions
 
 import (

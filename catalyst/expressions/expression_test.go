@@ -77,7 +77,7 @@ func TestSemanticEquality(t *testing.T) {
 		"order of a list":         {expressions.NewIn(a, one, two), expressions.NewIn(a, two, one)},
 		"who wrote a cast":        {expressions.NewCast(a, types.Long), &expressions.Cast{Child: a, To: types.Long, Explicit: true}},
 		"ids of aggregates":       {sumOfA(), sumOfA()},
-		"ids of common subtrees":  {expressions.NewBetween(add(a, b), one, two), expressions.NewBetween(add(b, a), one, two)},
+		"ids of common subtrees":  {between(add(a, b), one, two), between(add(b, a), one, two)},
 		"a function's definition": {expressions.NewBoolOr(expressions.NewIsNull(a)), expressions.NewMax(expressions.NewIsNull(a))},
 	} {
 		assert.True(t, expressions.SemanticEquals(pair[0], pair[1]), why)
@@ -168,4 +168,10 @@ func TestLongInSetIsCutAsSparkCutsIt(t *testing.T) {
 	var p expressions.Printer
 	expressions.NewInSet(expressions.Lit(7), values).PrintTruncated(&p)
 	assert.Equal(t, "7 INSET 0, 5, 10, 14, 1, 6, 28, 9, 13, 2, 17, 12, 7, 3, 18, 16, 11, 8, 19, 4, 15, 24, 25, 20, 29, ... 5 more fields", p.String())
+}
+
+func between(value, lower, upper expressions.Expression) expressions.Expression {
+	return expressions.NewWith(value, func(ref expressions.Expression) expressions.Expression {
+		return expressions.NewAnd(expressions.NewGreaterThanOrEqual(ref, lower), expressions.NewLessThanOrEqual(ref, upper))
+	})
 }

@@ -15,6 +15,9 @@ type In struct {
 	List  []Expression
 }
 
+// IsTotal marks the node as [Total].
+func (*In) IsTotal() {}
+
 // NewIn returns value IN (list).
 func NewIn(value Expression, list ...Expression) *In { return &In{Value: value, List: list} }
 

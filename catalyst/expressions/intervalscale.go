@@ -17,6 +17,9 @@ type ScaleInterval struct {
 	Divide bool
 }
 
+// IsTotal marks the node as [Total].
+func (*ScaleInterval) IsTotal() {}
+
 // NewMultiplyYMInterval returns interval * factor for a year-month interval.
 func NewMultiplyYMInterval(interval, factor Expression) *ScaleInterval {
 	return &ScaleInterval{Binary{Left: interval, Right: factor}, types.YearMonthInterval, false}

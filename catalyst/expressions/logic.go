@@ -8,6 +8,9 @@ import (
 // connective is the mixin of AND and OR, for which NULL means unknown.
 type connective struct{ Binary }
 
+// IsTotal marks the node as [Total].
+func (*connective) IsTotal() {}
+
 func (*connective) DataType() types.DataType    { return types.Boolean }
 func (*connective) OperandType() types.Expected { return types.Boolean }
 func (*connective) NullIntolerant() bool        { return false }
@@ -78,6 +81,9 @@ func JoinLeft[Op Expression](list []Expression, join func(left, right Expression
 
 // Not is NOT child.
 type Not struct{ Unary }
+
+// IsTotal marks the node as [Total].
+func (*Not) IsTotal() {}
 
 // NewNot returns NOT child.
 func NewNot(child Expression) *Not { return &Not{Unary{Child: child}} }

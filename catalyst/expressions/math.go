@@ -104,6 +104,9 @@ func (s *Signum) Compile(c *Compiler) Evaluator {
 // Pow raises Left to the power Right.
 type Pow struct{ Binary }
 
+// IsTotal marks the node as [Total].
+func (*Pow) IsTotal() {}
+
 // NewPow returns pow(base, exponent).
 func NewPow(base, exponent Expression) *Pow { return &Pow{Binary{Left: base, Right: exponent}} }
 

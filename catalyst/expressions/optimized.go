@@ -7,6 +7,9 @@ import "github.com/treekit/treekit/catalyst/types"
 // UnscaledValue is the digits of a decimal of at most 18, as a bigint, which is faster to sum.
 type UnscaledValue struct{ Unary }
 
+// IsTotal marks the node as [Total].
+func (*UnscaledValue) IsTotal() {}
+
 // NewUnscaledValue returns the digits of child.
 func NewUnscaledValue(child Expression) *UnscaledValue { return &UnscaledValue{Unary{Child: child}} }
 
@@ -30,6 +33,9 @@ type MakeDecimal struct {
 	Child Expression
 	Type  types.DecimalType
 }
+
+// IsTotal marks the node as [Total].
+func (*MakeDecimal) IsTotal() {}
 
 // NewMakeDecimal returns the decimal of type t whose digits are child.
 func NewMakeDecimal(child Expression, t types.DecimalType) *MakeDecimal {
@@ -56,6 +62,9 @@ type passThrough struct {
 	Node
 	Child Expression
 }
+
+// IsTotal marks the node as [Total].
+func (*passThrough) IsTotal() {}
 
 func (e *passThrough) DataType() types.DataType      { return e.Child.DataType() }
 func (e *passThrough) Compile(c *Compiler) Evaluator { return c.Compile(e.Child) }

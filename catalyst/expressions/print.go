@@ -72,7 +72,7 @@ func (p *Printer) Print(e Expression) {
 		return
 	}
 	switch e := e.(type) {
-	case interface{ Print(*Printer) }:
+	case Printable:
 		e.Print(p)
 	case BinaryOperator:
 		left, right := e.Operands()
@@ -162,7 +162,7 @@ func (p *Printer) writeID(id ExprID, t types.DataType) {
 
 // PrettyName returns the name under which a function prints.
 func PrettyName(e Expression) string {
-	if own, ok := e.(interface{ PrettyName() string }); ok {
+	if own, ok := e.(KnowsName); ok {
 		return own.PrettyName()
 	}
 	return CalledAs(e, strings.ToLower(treenode.NodeName(e)))
@@ -180,7 +180,7 @@ func WithFunctionAlias(e Expression, name string) Expression {
 }
 
 // CalledAs returns the alias that WithFunctionAlias gave e, or the usual name if it has none.
-func CalledAs(e Expression, usual string) string {
+func CalledAs(e any, usual string) string {
 	if alias, ok := functionAliasTag.Get(e); ok && alias.node == treenode.NodeName(e) {
 		return alias.name
 	}

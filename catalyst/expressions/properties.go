@@ -11,7 +11,7 @@ var resolvedCache, deterministicCache, foldableCache, nullableCache treenode.Laz
 
 // Resolved reports whether every name in e is bound and every input has a type that its node takes.
 func Resolved(e Expression) bool {
-	if own, ok := e.(interface{ Resolved() bool }); ok {
+	if own, ok := e.(KnowsResolved); ok {
 		return own.Resolved()
 	}
 	return resolvedCache.Get(e, func() bool {
@@ -45,22 +45,23 @@ func Deterministic(e Expression) bool {
 		deterministicCache.Get(e, func() bool { return all(treenode.Children(e), Deterministic) })
 }
 
-// MayBeRandom is a node that says for itself whether it is deterministic. A tree without one always is.
-type MayBeRandom interface{ Deterministic() bool }
-
 // AllDeterministic reports whether every expression of the list is deterministic.
 func AllDeterministic[E Expression](list []E) bool { return all(list, Deterministic) }
 
 // Foldable reports whether e is a constant, which can be evaluated without a row.
 func Foldable(e Expression) bool {
-	switch e := e.(type) {
-	case interface{ Foldable() bool }:
-		return e.Foldable()
+	switch own := e.(type) {
+	case *AttributeReference:
+		return false
+	case *Literal:
+		return true
+	case KnowsFoldable:
+		return foldableCache.Get(e, own.Foldable)
 	case RuntimeReplaceable:
-		return foldableCache.Get(e, func() bool { return Foldable(e.Replacement()) })
+		return foldableCache.Get(e, func() bool { return Foldable(own.Replacement()) })
 	case Evaluable:
-		return !treenode.Contains[*AttributeReference, Expression](e) && foldableCache.Get(e, func() bool {
-			children := treenode.Children[Expression](e)
+		return !treenode.Contains[*AttributeReference](e) && foldableCache.Get(e, func() bool {
+			children := treenode.Children(e)
 			return len(children) > 0 && all(children, Foldable) && Deterministic(e)
 		})
 	}
@@ -72,18 +73,26 @@ func AllFoldable[E Expression](list []E) bool { return all(list, Foldable) }
 
 // Nullable reports whether e may be NULL.
 func Nullable(e Expression) bool {
-	switch e := e.(type) {
-	case interface{ Nullable() bool }:
-		return e.Nullable()
+	switch own := e.(type) {
+	case *AttributeReference:
+		return own.IsNullable
+	case *Literal:
+		return own.Value == nil
+	case *Alias:
+		return Nullable(own.Child)
+	case KnowsNullable:
+		return nullableCache.Get(e, own.Nullable)
 	case RuntimeReplaceable:
-		return nullableCache.Get(e, func() bool { return Nullable(e.Replacement()) })
+		return nullableCache.Get(e, func() bool { return Nullable(own.Replacement()) })
+	case Total:
+		return nullableCache.Get(e, func() bool { return slices.ContainsFunc(treenode.Children(e), Nullable) })
 	}
-	return nullableCache.Get(e, func() bool { return slices.ContainsFunc(treenode.Children(e), Nullable) })
+	return true
 }
 
 // NullIntolerant reports whether e is NULL whenever one of its children is.
 func NullIntolerant(e Expression) bool {
-	own, ok := e.(interface{ NullIntolerant() bool })
+	own, ok := e.(PropagatesNull)
 	return ok && own.NullIntolerant()
 }
 

@@ -59,7 +59,7 @@ func (*randomNumber) InputTypes() []types.Expected {
 }
 
 // NoImplicitCasts marks the seed's type as exact.
-func (*randomNumber) NoImplicitCasts() {}
+func (*randomNumber) NoImplicitCasts() bool { return true }
 
 // HasSeed reports whether the seed is settled.
 func (r *randomNumber) HasSeed() bool {

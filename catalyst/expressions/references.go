@@ -65,7 +65,7 @@ func (s *AttributeSet) addReferences(e Expression) {
 		s.addReferences(e.Child)
 	case *IsNotNull:
 		s.addReferences(e.Child)
-	case interface{ References() AttributeSet }:
+	case KnowsReferences:
 		s.add(e.References().attrs...)
 	case BinaryOperator:
 		left, right := e.Operands()

@@ -121,6 +121,9 @@ type RegExpExtract struct {
 	Source, Pattern, Group Expression
 }
 
+// IsTotal marks the node as [Total].
+func (*RegExpExtract) IsTotal() {}
+
 // NewRegExpExtract returns regexp_extract(s, pattern, group). A nil group is the first.
 func NewRegExpExtract(s, pattern, group Expression) *RegExpExtract {
 	return &RegExpExtract{Source: s, Pattern: pattern, Group: cmp.Or[Expression](group, Lit(1))}
@@ -162,6 +165,9 @@ type RegExpReplace struct {
 	Strict
 	Source, Pattern, With, Position Expression
 }
+
+// IsTotal marks the node as [Total].
+func (*RegExpReplace) IsTotal() {}
 
 // DataType is string.
 func (*RegExpReplace) DataType() types.DataType { return types.String }

@@ -37,17 +37,6 @@ func (i *Inherited) Replacement() Expression { return i.Child }
 // DataType is the replacement's.
 func (i *Inherited) DataType() types.DataType { return i.Child.DataType() }
 
-// Between is input BETWEEN lower AND upper.
-type Between struct{ Inherited }
-
-// NewBetween returns the test, which evaluates its input once. The input must be resolved.
-func NewBetween(input, lower, upper Expression) *Between {
-	test := NewWith(input, func(ref Expression) Expression {
-		return NewAnd(NewGreaterThanOrEqual(ref, lower), NewLessThanOrEqual(ref, upper))
-	})
-	return &Between{Inherited{Parameters: []Expression{input, lower, upper}, Child: test}}
-}
-
 // With lets Child use the value of each definition several times while it is computed once. The
 // optimizer moves the definitions to a projection below or, unless they are too large, inlines them.
 type With struct {
@@ -55,6 +44,9 @@ type With struct {
 	Child Expression
 	Defs  []*CommonExpressionDef
 }
+
+// IsTotal marks the node as [Total].
+func (*With) IsTotal() {}
 
 // NewWith returns body applied to a reference to common, which must be resolved.
 func NewWith(common Expression, body func(ref Expression) Expression) *With {
@@ -126,6 +118,9 @@ type CommonExpressionDef struct {
 	Child Expression
 	ID    ExprID
 }
+
+// IsTotal marks the node as [Total].
+func (*CommonExpressionDef) IsTotal() {}
 
 // DataType is the child's.
 func (d *CommonExpressionDef) DataType() types.DataType { return d.Child.DataType() }

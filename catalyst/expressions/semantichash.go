@@ -33,7 +33,7 @@ func SemanticHash(e Expression) uint64 {
 		switch e := e.(type) {
 		case *commutativeOp:
 			return sumOfHashes(e.Operands)
-		case interface{ Canonical() Expression }:
+		case KnowsCanonical:
 			return product.Hash(Canonicalize(e.(Expression)))
 		case RuntimeReplaceable:
 			return SemanticHash(e.Replacement())

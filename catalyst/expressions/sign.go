@@ -10,6 +10,9 @@ import (
 // signed is the mixin of a function that changes at most the sign of a number or an interval.
 type signed struct{ Unary }
 
+// IsTotal marks the node as [Total].
+func (*signed) IsTotal() {}
+
 func (s *signed) DataType() types.DataType   { return s.Child.DataType() }
 func (*signed) InputTypes() []types.Expected { return []types.Expected{types.NumericOrInterval} }
 

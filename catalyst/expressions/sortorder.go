@@ -17,6 +17,9 @@ type SortOrder struct {
 	SameOrder []Expression
 }
 
+// IsTotal marks the node as [Total].
+func (*SortOrder) IsTotal() {}
+
 // Asc returns the default order: ascending, with NULLs first.
 func Asc(child Expression) *SortOrder { return &SortOrder{Child: child, NullsFirst: true} }
 

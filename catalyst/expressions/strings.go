@@ -22,6 +22,9 @@ type CaseConversion interface {
 // caseConversion is the mixin of Upper and Lower.
 type caseConversion struct{ Unary }
 
+// IsTotal marks the node as [Total].
+func (*caseConversion) IsTotal() {}
+
 // Converted returns Child.
 func (c *caseConversion) Converted() Expression { return c.Child }
 
@@ -56,6 +59,9 @@ func (l *Lower) Compile(c *Compiler) Evaluator {
 // Length is the number of characters in a string.
 type Length struct{ Unary }
 
+// IsTotal marks the node as [Total].
+func (*Length) IsTotal() {}
+
 // NewLength returns length(child).
 func NewLength(child Expression) *Length { return &Length{Unary{Child: child}} }
 
@@ -76,6 +82,9 @@ type Concat struct {
 	Args []Expression
 }
 
+// IsTotal marks the node as [Total].
+func (*Concat) IsTotal() {}
+
 // NewConcat returns concat(args...).
 func NewConcat(args ...Expression) *Concat { return &Concat{Args: args} }
 
@@ -88,9 +97,7 @@ func (n *Concat) InputTypes() []types.Expected {
 }
 
 // Foldable holds for no arguments too.
-func (n *Concat) Foldable() bool { return len(n.Args) == 0 || foldableCache.Get(n, n.foldableArgs) }
-
-func (n *Concat) foldableArgs() bool { return AllFoldable(n.Args) }
+func (n *Concat) Foldable() bool { return AllFoldable(n.Args) }
 
 // Compile joins the values.
 func (n *Concat) Compile(c *Compiler) Evaluator {
@@ -161,6 +168,9 @@ type StringReplace struct {
 	Source, Search, With Expression
 }
 
+// IsTotal marks the node as [Total].
+func (*StringReplace) IsTotal() {}
+
 // NewStringReplace returns replace(s, search, with). A nil replacement is the empty string.
 func NewStringReplace(s, search, with Expression) *StringReplace {
 	return &StringReplace{Source: s, Search: search, With: cmp.Or[Expression](with, Lit(""))}
@@ -200,6 +210,9 @@ func (*twoStrings) InputTypes() []types.Expected { return []types.Expected{types
 // StringInstr is the position of Right in Left, counted in characters from 1, or 0 if it is absent.
 type StringInstr struct{ twoStrings }
 
+// IsTotal marks the node as [Total].
+func (*StringInstr) IsTotal() {}
+
 // NewStringInstr returns instr(s, part).
 func NewStringInstr(s, part Expression) *StringInstr { return &StringInstr{newTwoStrings(s, part)} }
 
@@ -228,6 +241,9 @@ type StringPredicate interface {
 }
 
 type stringPredicate struct{ twoStrings }
+
+// IsTotal marks the node as [Total].
+func (*stringPredicate) IsTotal() {}
 
 func (*stringPredicate) isStringPredicate() {}
 

@@ -17,6 +17,9 @@ type Substring struct {
 	Source, Position, Length Expression
 }
 
+// IsTotal marks the node as [Total].
+func (*Substring) IsTotal() {}
+
 // NewSubstring returns substring(s, position, length). A nil length reaches to the end.
 func NewSubstring(s, position, length Expression) *Substring {
 	return &Substring{Source: s, Position: position, Length: cmp.Or[Expression](length, Lit(math.MaxInt32))}
@@ -91,6 +94,9 @@ func (r *Right) Replacement() Expression {
 // lastCharacters computes Right itself, for arguments that are too large to repeat.
 type lastCharacters struct{ Binary }
 
+// IsTotal marks the node as [Total].
+func (*lastCharacters) IsTotal() {}
+
 func (*lastCharacters) PrettyName() string { return "right" }
 
 func (*lastCharacters) DataType() types.DataType { return types.String }
@@ -136,6 +142,9 @@ type StringTrim struct {
 	// Chars holds the characters to remove. Nil means the space alone.
 	Chars Expression
 }
+
+// IsTotal marks the node as [Total].
+func (*StringTrim) IsTotal() {}
 
 // NewStringTrim returns TRIM(side chars FROM s). Chars may be nil.
 func NewStringTrim(side TrimSide, s, chars Expression) *StringTrim {
@@ -188,6 +197,9 @@ type StringPad struct {
 	Source, Length, Pad Expression
 	AtStart             bool
 }
+
+// IsTotal marks the node as [Total].
+func (*StringPad) IsTotal() {}
 
 // NewStringLPad returns lpad(s, length, pad). A nil pad is a space.
 func NewStringLPad(s, length, pad Expression) *StringPad {

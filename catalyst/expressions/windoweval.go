@@ -112,7 +112,7 @@ func (c *Compiler) compileFramed(f AggregateFunction) PartitionEvaluator {
 	aggregator, width, mayOverflow := f.Aggregator(c), len(f.Buffer()), overflowTest(c, f)
 	tail, whole := make(Row, width), make(Row, width)
 	return func(p *WindowPartition) (RowEvaluator, error) {
-		s := slider{Aggregator: aggregator, rows: p.Rows, interrupted: c.interrupted, mayOverflow: mayOverflow, tail: tail, whole: whole, split: -1}
+		s := slider{Aggregator: aggregator, rows: p.Rows, interrupted: c.Interrupted, mayOverflow: mayOverflow, tail: tail, whole: whole, split: -1}
 		return func(i int) (any, error) {
 			frame, err := p.Frame(i)
 			if err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
@@ -143,7 +144,7 @@ func entersBranches(e expression) bool {
 		*expressions.DateAddYMInterval, *expressions.TimestampAddYMInterval, *expressions.TimestampAddInterval:
 		return true
 	}
-	return false
+	return function.Has(e, function.EntersBranches)
 }
 
 // mostlyConstantBranches reports whether e is an IF or a CASE with at most one outcome that is no constant.

@@ -202,6 +202,9 @@ type InSubquery struct {
 	Query  *ListQuery
 }
 
+// IsTotal marks the node as [expressions.Total].
+func (*InSubquery) IsTotal() {}
+
 // DataType is boolean.
 func (*InSubquery) DataType() types.DataType { return types.Boolean }
 

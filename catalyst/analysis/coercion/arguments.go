@@ -47,7 +47,7 @@ func functionArgumentConversion(e expression) expression {
 	case *expressions.Greatest, *expressions.Least:
 		widen = types.WiderTypeWithoutStringPromotion
 	}
-	if merging, ok := e.(interface{ MergedArgs() []expression }); ok {
+	if merging, ok := e.(expressions.MergesArgs); ok {
 		if common, ok := types.CommonType(typesOf(merging.MergedArgs()), widen); ok {
 			return castChildren(e, common)
 		}
@@ -91,7 +91,8 @@ func ifCoercion(e *expressions.If) expression {
 //	sqrt(id)   =>   sqrt(cast(id as double))
 func implicitTypeCasts(e expressions.ExpectsInputTypes) expression {
 	wanted := e.InputTypes()
-	_, exact := e.(expressions.ExactInputTypes)
+	own, ok := e.(expressions.ExactInputTypes)
+	exact := ok && own.NoImplicitCasts()
 	return mapChildrenAt(e, func(i int, arg expression) expression {
 		switch {
 		case i >= len(wanted) || wanted[i].Accepts(arg.DataType()):

@@ -1,0 +1,173 @@
+package function
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// Call is the node for a call of a Definition. A rule matches it like any other type:
+//
+//	func(call function.Call) expressions.Expression {
+//		if call.Definition().Name == "power" { ... }
+//	}
+//
+// Behind it stands one struct for each kind of function, as rules tell the kinds by their methods.
+type Call interface {
+	expressions.Expression
+	Definition() *Definition
+	Arguments() Args
+}
+
+// call is what all kinds share.
+type call struct {
+	expressions.Node
+	Function *Definition
+	// Zone only prints: evaluation takes the zone from its Env.
+	Zone *time.Location `product:"-"`
+}
+
+func (c *call) Definition() *Definition { return c.Function }
+
+func (c *call) NodeName() string { return c.Function.Name }
+
+func (c *call) PrettyName() string {
+	return expressions.CalledAs(c, cmp.Or(c.Function.Prints, c.Function.Name))
+}
+
+func (c *call) print(p *expressions.Printer, args Args) {
+	switch d := c.Function; {
+	case d.Print != nil:
+		d.Print(p, c.PrettyName(), args)
+	case d.InPlans != "" && p.IsPlan():
+		rest := strings.ReplaceAll(d.InPlans, "{zone}", cmp.Or(c.Zone, time.Local).String())
+		if len(args) > 0 {
+			rest = ", " + rest
+		}
+		p.Printf("%v(%v%v)", c.PrettyName(), args, rest)
+	default:
+		p.Call(c.PrettyName(), args...)
+	}
+}
+
+// definedCall has its replacement for its only child. The arguments stay as they were given, to print.
+type definedCall struct {
+	call
+	Parameters Args `tree:"-"`
+	Child      expression
+}
+
+func (c *definedCall) Arguments() Args              { return c.Parameters }
+func (c *definedCall) DataType() types.DataType     { return c.Child.DataType() }
+func (c *definedCall) Replacement() expression      { return c.Child }
+func (c *definedCall) Print(p *expressions.Printer) { c.print(p, c.Parameters) }
+
+// typedCall is the mixin of a call whose children are its arguments, which must fit the signature.
+type typedCall struct {
+	call
+	Args Args
+}
+
+func (c *typedCall) Arguments() Args              { return c.Args }
+func (c *typedCall) Print(p *expressions.Printer) { c.print(p, c.Args) }
+func (c *typedCall) NoImplicitCasts() bool        { return c.Function.Traits&ExactTypes != 0 }
+
+func (c *typedCall) InputTypes() []types.Expected {
+	if c.Function.Inputs != nil {
+		return c.Function.Inputs(c.Args)
+	}
+	return c.Function.signature.inputs(c.Args)
+}
+
+func (c *typedCall) CheckInputs() *expressions.Mismatch {
+	if m := c.Function.signature.checkConstants(c.Args); m != nil {
+		return m
+	}
+	if c.Function.Check != nil {
+		if m := c.Function.Check(c.Args); m != nil {
+			return m
+		}
+	}
+	return c.Function.signature.checkVariables(c.Args)
+}
+
+func (c *typedCall) NullIntolerant() bool {
+	return c.Function.Nulls == Strict || c.Function.Nulls == StrictOrNull
+}
+
+func (c *typedCall) nullable() bool {
+	switch d := c.Function; {
+	case d.Nullable != nil:
+		return d.Nullable(c.Args)
+	case d.Nulls == Strict || d.Nulls == NullFromArgs:
+		return slices.ContainsFunc(c.Args, expressions.Nullable)
+	default:
+		return d.Nulls != NeverNull
+	}
+}
+
+var typeCache treenode.Lazy[types.DataType]
+
+// typeOf keeps a type that depends on the arguments', so that nested calls take linear time.
+func typeOf(c Call) types.DataType {
+	d := c.Definition()
+	if d.Type == nil && len(d.signature.variables) == 0 {
+		return d.signature.resultType(nil)
+	}
+	return typeCache.Get(c, func() types.DataType {
+		if d.Type != nil {
+			return d.Type(c.Arguments())
+		}
+		return d.signature.resultType(c.Arguments())
+	})
+}
+
+type scalarCall struct{ typedCall }
+
+func (c *scalarCall) DataType() types.DataType { return typeOf(c) }
+func (c *scalarCall) Nullable() bool           { return c.nullable() }
+
+func (c *scalarCall) Foldable() bool {
+	return c.Function.Traits&NotFoldable == 0 && lists.Every(c.Args, expressions.Foldable)
+}
+
+func (c *scalarCall) Compile(compiler *expressions.Compiler) expressions.Evaluator {
+	return c.Function.Eval(compiler, c.Args)
+}
+
+type randomCall struct{ typedCall }
+
+func (c *randomCall) DataType() types.DataType { return typeOf(c) }
+func (c *randomCall) Nullable() bool           { return c.nullable() }
+func (*randomCall) Deterministic() bool        { return false }
+
+func (c *randomCall) Compile(compiler *expressions.Compiler) expressions.Evaluator {
+	return c.Function.Eval(compiler, c.Args)
+}
+
+// replacedCall is nullable and foldable where its replacement is.
+type replacedCall struct{ typedCall }
+
+var replacementCache treenode.Lazy[expression]
+
+func (c *replacedCall) DataType() types.DataType { return typeOf(c) }
+
+func (c *replacedCall) Replacement() expression {
+	return replacementCache.Get(c, func() expression { return c.Function.Replace(c.Args, expressions.Env{Zone: c.Zone}) })
+}
+
+type aggregateCall struct{ typedCall }
+
+func (c *aggregateCall) DataType() types.DataType    { return typeOf(c) }
+func (c *aggregateCall) Nullable() bool              { return c.nullable() }
+func (c *aggregateCall) Buffer() []types.StructField { return c.Function.Buffer(c.Args) }
+
+func (c *aggregateCall) Aggregator(compiler *expressions.Compiler) expressions.Aggregator {
+	return c.Function.Aggregator(compiler, c.Args)
+}

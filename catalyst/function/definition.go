@@ -1,0 +1,207 @@
+// Package function says what a SQL function is. A function is one [Definition]:
+//
+//	{
+//		Name: "hypot", Signature: "(x double, y double) double", Nulls: function.Strict,
+//		Doc:      "The distance of the point (x, y) from the origin.",
+//		Examples: [][2]string{{"hypot(3, 4)", "5.0"}},
+//		Eval:     function.Of2(math.Hypot),
+//	}
+//
+// The registry's entry, the analyzer's casts and checks, what the optimizer may assume, the reference
+// and the tests all follow from it. The built-in definitions are in the packages under builtin.
+package function
+
+import (
+	"errors"
+	"strings"
+	"sync"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/treenode"
+)
+
+type (
+	expression = expressions.Expression
+	// Args are the arguments of a call, with the signature's defaults filled in.
+	Args = []expressions.Expression
+)
+
+// Variadic is the most arguments of a function that takes any number.
+const Variadic = -1
+
+// Definition is all that is known of a function. It must not change once it is in use.
+type Definition struct {
+	// Name and Aliases are matched without regard to case. A call prints by the name that it used.
+	Name    string
+	Aliases []string
+	// Signature gives the parameters and the result:
+	//
+	//	(s string, width int, pad string = ' ') string    a default, which plans show
+	//	(x double, base double?) double                   an argument that may be left out
+	//	(first T, rest T...) T                            any number more
+	//	(x const int) int                                 a constant
+	//	(s S:string|binary, from int) S                   alternatives, and a variable bound by them
+	//	(list array<T>, item T) array<T>                  arguments are widened until each T is one type
+	//
+	// A type is written as Spark prints it, or is one of the classes any, numeric, integral, decimal,
+	// year_month, day_time, array, map and struct. In a result, array<T!> and map<K,V!> hold no NULLs.
+	Signature string
+
+	// Doc is a sentence or two for the reference.
+	Doc string
+	// Examples pairs what follows SELECT with the rows that it gives in UTC, as spark-sql prints them.
+	Examples [][2]string
+
+	Nulls  Nulls
+	Traits Traits
+
+	// One of the following says what a call is.
+
+	// Eval computes a scalar function. [Of1] and its like make one from a Go func.
+	Eval Eval
+	// Aggregator computes an aggregate function, whose state for a group is described by Buffer.
+	Aggregator func(c *expressions.Compiler, args Args) expressions.Aggregator
+	Buffer     func(args Args) []types.StructField
+	// Replace gives the expression that the optimizer puts in a call's place, once its arguments fit the
+	// signature. Spark calls such a function RuntimeReplaceable.
+	Replace func(args Args, env expressions.Env) expressions.Expression
+	// Define is Replace at once: the analyzer checks and casts the result, and the signature's types only
+	// document. Spark calls this InheritAnalysisRules.
+	Define func(args Args, env expressions.Env) expressions.Expression
+	// Build returns a node of its own type, such as one that rules match, or a call of another definition.
+	// The arguments are resolved and as many as allowed, but have not been cast.
+	Build func(args Args, env expressions.Env) (expressions.Expression, error)
+
+	// The rest say what a signature cannot, and are seldom needed.
+
+	// Inputs returns the types to which the arguments are cast.
+	Inputs func(args Args) []types.Expected
+	// Check makes further demands of arguments that have those types.
+	Check func(args Args) *expressions.Mismatch
+	// Type returns the type of the result.
+	Type func(args Args) types.DataType
+	// Nullable reports whether the result may be NULL.
+	Nullable func(args Args) bool
+	// Prints is how Spark writes Name, as POWER for power.
+	Prints string
+	// InPlans is what plans show after the arguments, with {zone} for the time zone: "Some({zone}), true".
+	InPlans string
+	// Print writes a call that does not look like name(argument, ...).
+	Print func(p *expressions.Printer, name string, args Args)
+
+	parse     sync.Once
+	signature signature
+	fault     error
+}
+
+// Two calls are of one function only if they share its definition.
+func init() {
+	product.Opaque[*Definition]()
+	treenode.SaveAs(func(d *Definition) string { return d.Name })
+}
+
+// Nulls says when a function is NULL. The zero value claims nothing.
+type Nulls uint8
+
+// The optimizer turns a strict call with a NULL argument into NULL, and infers IS NOT NULL through it.
+const (
+	MaybeNull    Nulls = iota // for any arguments
+	NeverNull                 // whatever the arguments
+	Strict                    // exactly when an argument is
+	StrictOrNull              // when an argument is, and for some others too
+	NullFromArgs              // only when an argument is, though perhaps not then
+)
+
+// Traits is a set of facts about a function.
+type Traits uint16
+
+// The traits.
+const (
+	// ExactTypes forbids implicit casts, but for that of an untyped NULL.
+	ExactTypes Traits = 1 << iota
+	// NotFoldable keeps a call with constant arguments from being computed while the query is planned.
+	NotFoldable
+	// Nondeterministic marks a result that can differ between two calls with the same arguments, so that
+	// the optimizer neither repeats, merges nor moves a call.
+	Nondeterministic
+	// EntersBranches lets the optimizer move a call into the branches of an IF or a CASE.
+	EntersBranches
+)
+
+// Has reports whether e calls a function with the trait.
+func Has(e expressions.Expression, trait Traits) bool {
+	call, ok := e.(Call)
+	return ok && call.Definition().Traits&trait != 0
+}
+
+// Validate returns an error that says what is wrong with the definition, if anything is. The other
+// methods panic for such a definition.
+func (d *Definition) Validate() error {
+	d.parse.Do(func() {
+		if d.signature, d.fault = d.parsedSignature(); d.fault != nil {
+			d.fault = sqlerr.New("INVALID_UDF_IMPLEMENTATION", "cannot define the function %q: %w", d.Name, d.fault)
+		}
+	})
+	return d.fault
+}
+
+func (d *Definition) parsedSignature() (signature, error) {
+	switch {
+	case d.Name == "":
+		return signature{}, errors.New("it needs a Name")
+	case d.Eval == nil && d.Replace == nil && d.Define == nil && d.Build == nil && (d.Aggregator == nil || d.Buffer == nil):
+		return signature{}, errors.New("it needs an Eval, a Replace, a Define, a Build, or an Aggregator and a Buffer")
+	}
+	return parseSignature(d.Signature)
+}
+
+// Arity returns the least and the most arguments of a call.
+func (d *Definition) Arity() (least, most int) {
+	s := d.valid()
+	return s.least, s.most
+}
+
+func (d *Definition) valid() *signature {
+	if err := d.Validate(); err != nil {
+		panic(err)
+	}
+	return &d.signature
+}
+
+// Resolve returns the node for a call by the name or an alias. The arguments must be resolved, and as many
+// as Arity allows.
+func (d *Definition) Resolve(name string, args Args, env expressions.Env) (expressions.Expression, error) {
+	var node expression
+	if d.Build == nil {
+		node = d.Of(env, args...)
+	} else {
+		var err error
+		if node, err = d.Build(d.valid().withDefaults(args), env); err != nil {
+			return nil, err
+		}
+	}
+	if !strings.EqualFold(name, d.Name) {
+		node = expressions.WithFunctionAlias(node, strings.ToLower(name))
+	}
+	return node, nil
+}
+
+// Of returns a call of the function, without regard to Build. It is for rules and other definitions.
+func (d *Definition) Of(env expressions.Env, args ...expressions.Expression) expressions.Expression {
+	args = d.valid().withDefaults(args)
+	common := call{Function: d, Zone: env.Zone}
+	switch {
+	case d.Define != nil:
+		return &definedCall{call: common, Parameters: args, Child: d.Define(args, env)}
+	case d.Replace != nil:
+		return &replacedCall{typedCall{call: common, Args: args}}
+	case d.Aggregator != nil:
+		return &aggregateCall{typedCall{call: common, Args: args}}
+	case d.Traits&Nondeterministic != 0:
+		return &randomCall{typedCall{call: common, Args: args}}
+	}
+	return &scalarCall{typedCall{call: common, Args: args}}
+}
