@@ -79,7 +79,7 @@ func (q *QueryExecution) viewName(name []string, temporary bool) ([]string, erro
 		return nil, sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "a temporary view is in no database, so %s cannot name one", types.QuoteName(name))
 	}
 	if temporary {
-		return []string{strings.ToLower(name[0])}, nil
+		return name, nil
 	}
 	database, view, err := q.locate(name)
 	return []string{catalog.SessionCatalogName, strings.ToLower(database), strings.ToLower(view)}, err
@@ -124,14 +124,14 @@ func tempViewsRead(query plans.LogicalPlan, name []string) ([]string, error) {
 	var names []string
 	for read := range treenode.All[*plans.View](query, queryplan.WithSubqueries[expressions.Expression]()) {
 		switch {
-		case slices.Equal(read.Name, name):
+		case slices.EqualFunc(read.Name, name, strings.EqualFold):
 			return nil, sqlerr.New("RECURSIVE_VIEW", "the view %s would read itself", types.QuoteName(name))
 		case len(read.Name) > 1:
 		case len(name) > 1:
 			return nil, sqlerr.New("INVALID_TEMP_OBJ_REFERENCE", "the view %s reads the temporary view %s, so it must be temporary too",
 				types.QuoteName(name), types.QuoteName(read.Name))
 		default:
-			names = append(names, read.Name[0])
+			names = append(names, strings.ToLower(read.Name[0]))
 		}
 	}
 	return names, nil

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"strings"
+
 	"github.com/treekit/treekit/catalyst/catalog"
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -32,7 +34,7 @@ var ResolveRelations = Rule{
 			return qualified(entry.Name, table), nil
 		}
 		view, err := r.resolveView(entry.Name, entry.View)
-		return qualified(entry.Name, view), sqlerr.Locate(err, relation)
+		return qualified(lists.Map(entry.Name, strings.ToLower), view), sqlerr.Locate(err, relation)
 	}),
 }
 

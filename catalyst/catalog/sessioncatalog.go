@@ -25,7 +25,7 @@ const defaultDatabase = "default"
 
 // An Entry is what a name in FROM stands for: either a table or a view.
 type Entry struct {
-	// Name is fully qualified. A temporary view's has one part, and files named by their path have none.
+	// Name is fully qualified. A temporary view's has one part, spelt as it was created, and files named by their path have none.
 	Name  []string
 	Table connector.Table
 	View  *View
@@ -139,8 +139,8 @@ func (c *SessionCatalog) Create(database, name string, entry Entry, ifExists IfE
 
 // CreateTempView stores a view outside any database, where it hides tables of the same name.
 func (c *SessionCatalog) CreateTempView(name string, entry Entry, ifExists IfExists) error {
-	name = strings.ToLower(name)
 	entry.Name = []string{name}
+	name = strings.ToLower(name)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if _, taken := c.temporary[name]; !taken || ifExists == Replace {
