@@ -103,10 +103,7 @@ func checkAggregateFilter(call *expressions.UnresolvedFunction) error {
 var ResolveRandomSeed = Rule{
 	Name: "ResolveRandomSeed",
 	Doc:  "Gives a seed to each random function that has none.",
-	Apply: expressionsUp(func(_ resolver, random expressions.Seeded) (expression, error) {
-		if random.HasSeed() {
-			return random, nil
-		}
-		return random.WithSeed(int64(rand.Uint64())), nil
+	Apply: expressionsUp(func(resolver, *expressions.UnresolvedSeed) (expression, error) {
+		return expressions.Lit(int64(rand.Uint64())), nil
 	}),
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -232,7 +233,7 @@ func (keys groupingKeys) replaceGroupingFunctions(root, groupingID expression) (
 			if i < 0 {
 				return nil, sqlerr.At(e, "GROUPING_COLUMN_MISMATCH", "%s is not a key of GROUP BY", expressions.Quoted(call.Child))
 			}
-			shifted := expressions.NewShiftRight(groupingID, expressions.Lit(len(keys)-1-i))
+			shifted := numbers.ShiftRight.Of(expressions.Env{}, groupingID, expressions.Lit(len(keys)-1-i))
 			value = expressions.NewCast(expressions.NewBitwiseAnd(shifted, expressions.Lit(int64(1))), types.Byte)
 		default:
 			return e, nil

@@ -142,7 +142,7 @@ func TestRandomFunctionsAwaitASeed(t *testing.T) {
 		assert.False(t, expressions.Resolved(e), sql)
 		assert.True(t, treenode.PatternsOf(e).ContainsPattern(expressions.ExpressionWithRandomSeed), sql)
 
-		seeded := e.(expressions.Seeded).WithSeed(7)
+		seeded := treenode.TransformUp(e, func(*expressions.UnresolvedSeed) expressions.Expression { return expressions.Lit(int64(7)) })
 		assert.True(t, expressions.Resolved(seeded), sql)
 		assert.Equal(t, sql, expressions.PrettySQL(seeded))
 		first, err := expressions.Eval(seeded, expressions.Env{Partition: 0})

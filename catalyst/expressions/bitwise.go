@@ -2,14 +2,16 @@ package expressions
 
 import "github.com/treekit/treekit/catalyst/types"
 
-// bitwise is the mixin of an operator on the bits of an integer. The analyzer reads grouping ids with
-// them, and the planner packs join keys.
+// bitwise is the mixin of an operator on the bits of an integer.
 type bitwise struct{ Binary }
 
 // IsTotal marks the node as [Total].
 func (*bitwise) IsTotal() {}
 
 func (b *bitwise) DataType() types.DataType { return b.Left.DataType() }
+
+func (*bitwise) OperandType() types.Expected { return types.Integral }
+func (*bitwise) IsCommutative()              {}
 
 // compile keeps as many low bits of the result as the type has.
 func (b *bitwise) compile(c *Compiler, op func(x, y int64) int64) Evaluator {
@@ -31,12 +33,6 @@ func NewBitwiseAnd(left, right Expression) *BitwiseAnd {
 // Symbol is "&".
 func (*BitwiseAnd) Symbol() string { return "&" }
 
-// OperandType is an integer.
-func (*BitwiseAnd) OperandType() types.Expected { return types.Integral }
-
-// IsCommutative marks the order of the operands as cosmetic.
-func (*BitwiseAnd) IsCommutative() {}
-
 // Compile keeps the bits that both operands have.
 func (e *BitwiseAnd) Compile(c *Compiler) Evaluator {
 	return e.compile(c, func(x, y int64) int64 { return x & y })
@@ -53,50 +49,23 @@ func NewBitwiseOr(left, right Expression) *BitwiseOr {
 // Symbol is "|".
 func (*BitwiseOr) Symbol() string { return "|" }
 
-// OperandType is an integer.
-func (*BitwiseOr) OperandType() types.Expected { return types.Integral }
-
-// IsCommutative marks the order of the operands as cosmetic.
-func (*BitwiseOr) IsCommutative() {}
-
 // Compile keeps the bits that either operand has.
 func (e *BitwiseOr) Compile(c *Compiler) Evaluator {
 	return e.compile(c, func(x, y int64) int64 { return x | y })
 }
 
-type bitShift struct{ bitwise }
+// BitwiseXor is left ^ right.
+type BitwiseXor struct{ bitwise }
 
-func (*bitShift) InputTypes() []types.Expected {
-	return []types.Expected{types.OneOf{types.Integer, types.Long}, types.Integer}
+// NewBitwiseXor returns left ^ right.
+func NewBitwiseXor(left, right Expression) *BitwiseXor {
+	return &BitwiseXor{bitwise{Binary{Left: left, Right: right}}}
 }
 
-// distanceMask wraps the distance at the width of the type, as Java does.
-func (s *bitShift) distanceMask() int64 { return int64(s.DataType().DefaultSize()*8 - 1) }
+// Symbol is "^".
+func (*BitwiseXor) Symbol() string { return "^" }
 
-// ShiftLeft moves the bits of left up by right places.
-type ShiftLeft struct{ bitShift }
-
-// NewShiftLeft returns shiftleft(value, distance).
-func NewShiftLeft(value, distance Expression) *ShiftLeft {
-	return &ShiftLeft{bitShift{bitwise{Binary{Left: value, Right: distance}}}}
-}
-
-// Compile drops the bits that pass the top.
-func (e *ShiftLeft) Compile(c *Compiler) Evaluator {
-	mask := e.distanceMask()
-	return e.compile(c, func(x, y int64) int64 { return x << (y & mask) })
-}
-
-// ShiftRight moves the bits of left down by right places, and keeps the sign.
-type ShiftRight struct{ bitShift }
-
-// NewShiftRight returns shiftright(value, distance).
-func NewShiftRight(value, distance Expression) *ShiftRight {
-	return &ShiftRight{bitShift{bitwise{Binary{Left: value, Right: distance}}}}
-}
-
-// Compile drops the bits that pass the bottom.
-func (e *ShiftRight) Compile(c *Compiler) Evaluator {
-	mask := e.distanceMask()
-	return e.compile(c, func(x, y int64) int64 { return x >> (y & mask) })
+// Compile keeps the bits that just one operand has.
+func (e *BitwiseXor) Compile(c *Compiler) Evaluator {
+	return e.compile(c, func(x, y int64) int64 { return x ^ y })
 }

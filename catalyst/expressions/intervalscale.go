@@ -72,9 +72,9 @@ func (s *ScaleInterval) Compile(c *Compiler) Evaluator {
 		case floating:
 			return s.scaleFloating(float64(types.Int64(interval)), number)
 		case s.Divide:
-			return wholeValue(amount.Quo(by, 0, types.HalfUp), s.Type)
+			return types.WholeValue(amount.Quo(by, 0, types.HalfUp), s.Type)
 		}
-		return wholeValue(amount.Mul(by).Round(0, types.HalfUp), s.Type)
+		return types.WholeValue(amount.Mul(by).Round(0, types.HalfUp), s.Type)
 	})
 }
 
@@ -91,5 +91,5 @@ func (s *ScaleInterval) scaleFloating(amount float64, number any) (any, error) {
 		return nil, sqlerr.New("ARITHMETIC_OVERFLOW", "an interval cannot be %v", scaled)
 	}
 	whole, _ := big.NewFloat(math.Round(scaled)).Int(nil)
-	return wholeValue(types.NewBigDecimal(whole, 0), s.Type)
+	return types.WholeValue(types.NewBigDecimal(whole, 0), s.Type)
 }

@@ -1,8 +1,6 @@
 package expressions
 
 import (
-	"math"
-
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -24,36 +22,26 @@ func NewUnaryMinus(child Expression) *UnaryMinus { return &UnaryMinus{signed{Una
 
 // Compile fails for the least value of a type, which has no opposite.
 func (e *UnaryMinus) Compile(c *Compiler) Evaluator {
-	t, overflow := e.DataType(), "ARITHMETIC_OVERFLOW"
-	if types.IsInterval(t) {
-		overflow = "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION"
-	}
-	return TryLift1(c, e.Child, func(v any) (any, error) { return negated(v, t, overflow) })
+	t := e.DataType()
+	return TryLift1(c, e.Child, func(v any) (any, error) {
+		opposite, err := types.Negated(v, t)
+		if err != nil && types.IsInterval(t) {
+			return nil, sqlerr.New("INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION", "%s has no opposite", types.Format(v, t, nil))
+		}
+		return opposite, err
+	})
 }
 
 // Print writes -a or (- a).
 func (e *UnaryMinus) Print(p *Printer) {
-	if p.IsPlan() {
+	switch name := CalledAs(e, ""); {
+	case p.IsPlan():
 		p.Printf("-%v", e.Child)
-		return
+	case name != "":
+		p.Call(name, e.Child)
+	default:
+		p.Printf("(- %v)", e.Child)
 	}
-	p.Printf("(- %v)", e.Child)
-}
-
-func negated(value any, t types.DataType, overflowClass string) (any, error) {
-	switch v := value.(type) {
-	case float32:
-		return -v, nil
-	case float64:
-		return -v, nil
-	case types.Decimal:
-		return v.Neg(), nil
-	}
-	n := types.Int64(value)
-	if result, fits := types.FromInt64(-n, t); fits && n != math.MinInt64 {
-		return result, nil
-	}
-	return nil, sqlerr.New(overflowClass, "%s has no opposite in %s", types.Format(value, t, nil), t)
 }
 
 // UnaryPositive is +child.
@@ -74,21 +62,4 @@ func (e *UnaryPositive) Print(p *Printer) {
 		return
 	}
 	p.Printf("(+ %v)", e.Child)
-}
-
-// Abs is a number or an interval without its sign.
-type Abs struct{ signed }
-
-// NewAbs returns abs(child).
-func NewAbs(child Expression) *Abs { return &Abs{signed{Unary{Child: child}}} }
-
-// Compile fails where UnaryMinus does.
-func (e *Abs) Compile(c *Compiler) Evaluator {
-	t := e.DataType()
-	return TryLift1(c, e.Child, func(v any) (any, error) {
-		if math.Signbit(types.Float64(v)) {
-			return negated(v, t, "ARITHMETIC_OVERFLOW")
-		}
-		return v, nil
-	})
 }

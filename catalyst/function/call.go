@@ -3,6 +3,7 @@ package function
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -31,6 +32,8 @@ type call struct {
 	Function *Definition
 	// Zone only prints: evaluation takes the zone from its Env.
 	Zone *time.Location `product:"-"`
+	// SeedDrawn says that the last argument is a seed that the query did not give.
+	SeedDrawn bool
 }
 
 func (c *call) Definition() *Definition { return c.Function }
@@ -42,11 +45,14 @@ func (c *call) PrettyName() string {
 }
 
 func (c *call) print(p *expressions.Printer, args Args) {
+	if c.SeedDrawn && !p.IsPlan() {
+		args = args[:len(args)-1]
+	}
 	switch d := c.Function; {
 	case d.Print != nil:
 		d.Print(p, c.PrettyName(), args)
 	case d.InPlans != "" && p.IsPlan():
-		rest := strings.ReplaceAll(d.InPlans, "{zone}", cmp.Or(c.Zone, time.Local).String())
+		rest := strings.NewReplacer("{zone}", cmp.Or(c.Zone, time.Local).String(), "{drawn}", strconv.FormatBool(c.SeedDrawn)).Replace(d.InPlans)
 		if len(args) > 0 {
 			rest = ", " + rest
 		}
@@ -141,25 +147,16 @@ func (c *scalarCall) Compile(compiler *expressions.Compiler) expressions.Evaluat
 	return c.Function.Eval(compiler, c.Args)
 }
 
-type randomCall struct{ typedCall }
-
-func (c *randomCall) DataType() types.DataType { return typeOf(c) }
-func (c *randomCall) Nullable() bool           { return c.nullable() }
-func (*randomCall) Deterministic() bool        { return false }
-
-func (c *randomCall) Compile(compiler *expressions.Compiler) expressions.Evaluator {
-	return c.Function.Eval(compiler, c.Args)
-}
-
 // replacedCall is nullable and foldable where its replacement is.
 type replacedCall struct{ typedCall }
 
+func (c *replacedCall) DataType() types.DataType { return typeOf(c) }
+func (c *replacedCall) Replacement() expression  { return replacementOf(c, c.Zone) }
+
 var replacementCache treenode.Lazy[expression]
 
-func (c *replacedCall) DataType() types.DataType { return typeOf(c) }
-
-func (c *replacedCall) Replacement() expression {
-	return replacementCache.Get(c, func() expression { return c.Function.Replace(c.Args, expressions.Env{Zone: c.Zone}) })
+func replacementOf(c Call, zone *time.Location) expression {
+	return replacementCache.Get(c, func() expression { return c.Definition().Replace(c.Arguments(), expressions.Env{Zone: zone}) })
 }
 
 type aggregateCall struct{ typedCall }

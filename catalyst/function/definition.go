@@ -87,7 +87,8 @@ type Definition struct {
 	Nullable func(args Args) bool
 	// Prints is how Spark writes Name, as POWER for power.
 	Prints string
-	// InPlans is what plans show after the arguments, with {zone} for the time zone: "Some({zone}), true".
+	// InPlans is what plans show after the arguments, such as "Some({zone}), true". {zone} is the time zone,
+	// and {drawn} whether the analyzer drew the seed.
 	InPlans string
 	// Print writes a call that does not look like name(argument, ...).
 	Print func(p *expressions.Printer, name string, args Args)
@@ -127,6 +128,9 @@ const (
 	// Nondeterministic marks a result that can differ between two calls with the same arguments, so that
 	// the optimizer neither repeats, merges nor moves a call.
 	Nondeterministic
+	// Seeded is Nondeterministic with a seed for the last parameter, which the analyzer draws if the call
+	// leaves it out. See [Seed].
+	Seeded
 	// EntersBranches lets the optimizer move a call into the branches of an IF or a CASE.
 	EntersBranches
 )
@@ -135,6 +139,12 @@ const (
 func Has(e expressions.Expression, trait Traits) bool {
 	call, ok := e.(Call)
 	return ok && call.Definition().Traits&trait != 0
+}
+
+// Calls reports whether e is a call of the function.
+func (d *Definition) Calls(e expressions.Expression) bool {
+	call, ok := e.(Call)
+	return ok && call.Definition() == d
 }
 
 // Validate returns an error that says what is wrong with the definition, if anything is. The other
@@ -191,17 +201,19 @@ func (d *Definition) Resolve(name string, args Args, env expressions.Env) (expre
 
 // Of returns a call of the function, without regard to Build. It is for rules and other definitions.
 func (d *Definition) Of(env expressions.Env, args ...expressions.Expression) expressions.Expression {
-	args = d.valid().withDefaults(args)
-	common := call{Function: d, Zone: env.Zone}
-	switch {
+	args, drawn := d.withSeed(d.valid().withDefaults(args))
+	common := call{Function: d, Zone: env.Zone, SeedDrawn: drawn}
+	switch isRandom := d.Traits&(Nondeterministic|Seeded) != 0; {
 	case d.Define != nil:
 		return &definedCall{call: common, Parameters: args, Child: d.Define(args, env)}
+	case isRandom && d.Replace != nil:
+		return &replacedRandomCall{random{typedCall{call: common, Args: args}}}
+	case isRandom:
+		return &randomCall{random{typedCall{call: common, Args: args}}}
 	case d.Replace != nil:
 		return &replacedCall{typedCall{call: common, Args: args}}
 	case d.Aggregator != nil:
 		return &aggregateCall{typedCall{call: common, Args: args}}
-	case d.Traits&Nondeterministic != 0:
-		return &randomCall{typedCall{call: common, Args: args}}
 	}
 	return &scalarCall{typedCall{call: common, Args: args}}
 }

@@ -3,6 +3,7 @@ package optimizer
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
@@ -157,11 +158,11 @@ func literalValue(e expression) any { return e.(*expressions.Literal).Value }
 var OptimizeRand = rules.Down[logicalPlan]("OptimizeRand",
 	"Replaces a comparison of rand with a literal outside its range by the answer.",
 	func(comparison expressions.BinaryComparison) expression {
-		if left, right := comparison.Operands(); match.Is[*expressions.Rand](right) && isDoubleLiteral(left) && isInequality(comparison) {
+		if left, right := comparison.Operands(); numbers.Rand.Calls(right) && isDoubleLiteral(left) && isInequality(comparison) {
 			comparison = comparison.Mirrored()
 		}
 		left, right := comparison.Operands()
-		if !match.Is[*expressions.Rand](left) || !isDoubleLiteral(right) || !isInequality(comparison) {
+		if !numbers.Rand.Calls(left) || !isDoubleLiteral(right) || !isInequality(comparison) {
 			return comparison
 		}
 		switch bound := literalValue(right).(float64); {

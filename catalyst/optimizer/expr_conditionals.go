@@ -137,7 +137,6 @@ func entersBranches(e expression) bool {
 	switch e.(type) {
 	case *expressions.IsNull, *expressions.IsNotNull, *expressions.Cast, *expressions.GetStructField,
 		expressions.BinaryComparison, expressions.BinaryArithmetic,
-		*expressions.Abs, *expressions.UnaryMath, *expressions.Signum, *expressions.Pow, *expressions.Round, *expressions.RoundToWhole,
 		expressions.CaseConversion, expressions.StringPredicate, *expressions.Length,
 		*expressions.GetDateField, *expressions.LastDay, *expressions.ExtractIntervalPart,
 		*expressions.DateAdd, *expressions.DateSub, *expressions.DateDiff, *expressions.AddMonths,

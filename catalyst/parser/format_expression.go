@@ -2,9 +2,12 @@ package parser
 
 import (
 	"math"
+	"strings"
 	"time"
 
+	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -21,6 +24,10 @@ const (
 	notBinding
 	testBinding
 	comparisonBinding
+	bitwiseOrBinding
+	bitwiseXorBinding
+	bitwiseAndBinding
+	shiftBinding
 	sumBinding
 	productBinding
 	signBinding
@@ -67,15 +74,15 @@ func (f *formatter) syntaxOf(e expression) (binding, func()) {
 		return prefix(notBinding, "NOT ", e.Child, notBinding)
 	case *plans.Exists:
 		return notBinding, func() { f.write("EXISTS (", e.Plan, ")") }
-	case expressions.BinaryComparison:
+	case expressions.BinaryOperator:
 		left, right := e.Operands()
-		return infix(comparisonBinding, left, e.Symbol(), right)
-	case *expressions.Add, *expressions.Subtract:
-		left, right := e.(expressions.BinaryOperator).Operands()
-		return infix(sumBinding, left, e.(expressions.BinaryOperator).Symbol(), right)
-	case *expressions.Multiply, *expressions.Divide, *expressions.Remainder, *expressions.IntegralDivide:
-		left, right := e.(expressions.BinaryOperator).Operands()
-		return infix(productBinding, left, e.(expressions.BinaryOperator).Symbol(), right)
+		return infix(bindingOf(e.Symbol()), left, e.Symbol(), right)
+	case function.Call:
+		if symbol, args := expressions.PrettyName(e), e.Arguments(); shifts[symbol] != nil {
+			return infix(shiftBinding, args[0], symbol, args[1])
+		} else if numbers.BitwiseNot.Calls(e) {
+			return prefix(signBinding, "~", args[0], primaryBinding)
+		}
 	case *expressions.Concat:
 		if operands := treenode.Children[expression](e); len(operands) == 2 {
 			return infix(sumBinding, operands[0], "||", operands[1])
@@ -90,6 +97,11 @@ func (f *formatter) syntaxOf(e expression) (binding, func()) {
 		return prefix(signBinding, "-", e.Child, primaryBinding)
 	}
 	return primaryBinding, func() { f.primary(e) }
+}
+
+// bindingOf counts on the bindings of the infix operators being in the order of their precedences.
+func bindingOf(symbol string) binding {
+	return comparisonBinding + binding(precedenceOf(&token{key: strings.ToUpper(symbol)})-comparative)
 }
 
 // logicalRun writes a AND b AND c if that parses to the same tree, which is if the tree is balanced.

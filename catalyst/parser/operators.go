@@ -3,7 +3,9 @@ package parser
 import (
 	"unicode/utf8"
 
+	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/plans"
 )
 
@@ -14,9 +16,13 @@ import (
 //	NOT
 //	IS, IN, BETWEEN, LIKE
 //	= <> < <= > >= <=>
+//	|
+//	^
+//	&
+//	<< >> >>>
 //	+ - ||
 //	* / % DIV
-//	unary - and +
+//	unary -, + and ~
 //	::
 func (p *parser) expression() expression {
 	p.enter()
@@ -157,6 +163,10 @@ type precedence uint8
 const (
 	noOperator precedence = iota
 	comparative
+	bitwiseOr
+	bitwiseXor
+	bitwiseAnd
+	shifting
 	additive
 	multiplicative
 )
@@ -165,6 +175,14 @@ func precedenceOf(t *token) precedence {
 	switch t.key {
 	case "=", "==", "<>", "!=", "<", "<=", "!>", ">", ">=", "!<", "<=>":
 		return comparative
+	case "|":
+		return bitwiseOr
+	case "^":
+		return bitwiseXor
+	case "&":
+		return bitwiseAnd
+	case "<<", ">>", ">>>":
+		return shifting
 	case "+", "-", "||":
 		return additive
 	case "*", "/", "%", "DIV":
@@ -217,27 +235,38 @@ func newBinary(operator string, left, right expression) expression {
 		return expressions.NewRemainder(left, right)
 	case "DIV":
 		return expressions.NewIntegralDivide(left, right)
+	case "|":
+		return expressions.NewBitwiseOr(left, right)
+	case "^":
+		return expressions.NewBitwiseXor(left, right)
+	case "&":
+		return expressions.NewBitwiseAnd(left, right)
+	case "<<", ">>", ">>>":
+		return expressions.WithFunctionAlias(shifts[operator].Of(expressions.Env{}, left, right), operator)
 	}
 	return expressions.NewEqualTo(left, right)
 }
 
+var shifts = map[string]*function.Definition{"<<": numbers.ShiftLeft, ">>": numbers.ShiftRight, ">>>": numbers.ShiftRightUnsigned}
+
 func (p *parser) unary() expression {
 	first := p.peek()
 	// A minus before a number belongs to the literal, so that the least integer can be written.
-	if !first.is("+", "-") || first.is("-") && p.ahead(1).kind == numberToken {
+	if !first.is("+", "-", "~") || first.is("-") && p.ahead(1).kind == numberToken {
 		return p.postfix()
 	}
 	p.enter()
 	defer p.leave()
-	if p.next().is("+") {
+	switch p.next().key {
+	case "+":
 		return from(p, first, expressions.NewUnaryPositive(p.unary()))
+	case "~":
+		return copyFrom(p, first, numbers.BitwiseNot.Of(expressions.Env{}, p.unary()))
 	}
 	return from(p, first, expressions.NewUnaryMinus(p.unary()))
 }
 
 var valueSuffixes = map[string]string{
-	"&": "the bitwise operator &", "|": "the bitwise operator |", "^": "the bitwise operator ^",
-	"<<": "the shift operator <<", ">>": "the shift operator >>", ">>>": "the shift operator >>>",
 	"[": "a subscript", "->": "a lambda", "=>": "a named argument", ":": "a path into a variant",
 }
 

@@ -11,7 +11,7 @@ func startsExpression(t *token) bool {
 }
 
 var valuePrefixes = map[string]string{
-	"~": "the bitwise operator ~", "?": "a parameter marker", ":": "a parameter marker",
+	"?": "a parameter marker", ":": "a parameter marker",
 }
 
 // primary parses an operand that has no operator outside parentheses.

@@ -25,6 +25,7 @@ const (
 	TowardZero
 	Floor
 	Ceiling
+	HalfEven
 )
 
 // maxExponent keeps a text such as 1e99999 from costing time and memory.
@@ -123,6 +124,7 @@ func (d Decimal) Quo(divisor Decimal, scale int, mode Rounding) Decimal {
 
 var rounders = [...]apd.Rounder{
 	HalfUp: apd.RoundHalfUp, TowardZero: apd.RoundDown, Floor: apd.RoundFloor, Ceiling: apd.RoundCeiling,
+	HalfEven: apd.RoundHalfEven,
 }
 
 func powerOfTen(n int) *apd.BigInt {

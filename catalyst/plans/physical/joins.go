@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
@@ -134,7 +135,7 @@ func packKeys(keys []expression) []expression {
 	for _, key := range keys[1:] {
 		bits := 8 * key.DataType().DefaultSize()
 		packed = expressions.NewBitwiseOr(
-			expressions.NewShiftLeft(packed, expressions.Lit(bits)),
+			numbers.ShiftLeft.Of(expressions.Env{}, packed, expressions.Lit(bits)),
 			expressions.NewBitwiseAnd(expressions.NewCast(key, types.Long), expressions.Lit(int64(1)<<bits-1)))
 	}
 	return []expression{packed}

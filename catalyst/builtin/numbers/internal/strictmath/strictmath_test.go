@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/treekit/treekit/catalyst/expressions/internal/strictmath"
+	"github.com/treekit/treekit/catalyst/builtin/numbers/internal/strictmath"
 )
 
 // The expected values are Spark 4.1.2's.

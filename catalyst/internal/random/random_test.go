@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/treekit/treekit/catalyst/expressions/internal/random"
+	"github.com/treekit/treekit/catalyst/internal/random"
 )
 
 // The expected values are Spark 4.1.2's.

@@ -33,6 +33,9 @@ func (g *XORShift) Float64() float64 {
 	return float64(high<<27|g.next(27)) / (1 << 53)
 }
 
+// Int32 returns any of the values of its type.
+func (g *XORShift) Int32() int32 { return int32(g.next(32)) }
+
 // NormFloat64 returns a number from the standard normal distribution. The polar method makes two
 // at a time.
 func (g *XORShift) NormFloat64() float64 {

@@ -1,0 +1,58 @@
+package numbers
+
+import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/hex"
+	"hash"
+	"hash/crc32"
+	"io"
+
+	"github.com/treekit/treekit/catalyst/function"
+)
+
+var hashes = []*function.Definition{
+	{
+		Name: "md5", Signature: "(data binary) string", Nulls: function.Strict,
+		Doc:      "The MD5 digest, in hexadecimal.",
+		Examples: [][2]string{{"md5('abc')", "900150983cd24fb0d6963f7d28e17f72"}},
+		Eval:     function.Of1(func(data string) string { return digest(md5.New(), data) }),
+	},
+	{
+		Name: "sha1", Aliases: []string{"sha"}, Signature: "(data binary) string", Nulls: function.Strict,
+		Doc:      "The SHA-1 digest, in hexadecimal.",
+		Examples: [][2]string{{"sha1('abc')", "a9993e364706816aba3e25717850c26c9cd0d89d"}},
+		Eval:     function.Of1(func(data string) string { return digest(sha1.New(), data) }),
+	},
+	{
+		Name: "sha2", Signature: "(data binary, bits int) string", Nulls: function.StrictOrNull,
+		Doc:      "The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal. 0 stands for 256, and any other length gives NULL.",
+		Examples: [][2]string{{"sha2('abc', 224)", "23097d223405d8228642a477bda255b32aadbce4bda0b3f7e36c9da7"}},
+		Eval: function.Of2(func(data string, bits int32) any {
+			switch bits {
+			case 224:
+				return digest(sha256.New224(), data)
+			case 0, 256:
+				return digest(sha256.New(), data)
+			case 384:
+				return digest(sha512.New384(), data)
+			case 512:
+				return digest(sha512.New(), data)
+			}
+			return nil
+		}),
+	},
+	{
+		Name: "crc32", Signature: "(data binary) bigint", Nulls: function.Strict,
+		Doc:      "The CRC-32 checksum.",
+		Examples: [][2]string{{"crc32('abc')", "891568578"}},
+		Eval:     function.Of1(func(data string) int64 { return int64(crc32.ChecksumIEEE([]byte(data))) }),
+	},
+}
+
+func digest(h hash.Hash, data string) string {
+	_, _ = io.WriteString(h, data) // A hash never fails to write.
+	return hex.EncodeToString(h.Sum(nil))
+}
