@@ -70,10 +70,12 @@ func cleanUpAliases(plan logicalPlan) logicalPlan {
 		to = len(p.WindowExpressions)
 	case *plans.Aggregate:
 		from, to = len(p.GroupingExpressions), math.MaxInt
-	case *plans.Filter, *plans.Join, *plans.Sort, *plans.Expand, *plans.RepartitionByExpression:
+	case *plans.Join, *plans.Expand:
 	default:
-		// An operator of the user's may have a select list anywhere.
-		to = math.MaxInt
+		// Any operator that does more than pass rows on may have a select list anywhere.
+		if !plans.Has(plan, plans.DropsRows) {
+			to = math.MaxInt
+		}
 	}
 	position := -1
 	return queryplan.MapExpressions(plan, func(e expression) expression {

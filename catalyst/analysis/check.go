@@ -242,7 +242,7 @@ func checkPlacement(operator logicalPlan, list []expression) error {
 		window := !match.Is[*plans.Window](operator) && expressions.Holds[*expressions.WindowExpression](e)
 		aggregate := !match.Is[*plans.Window](operator) && !match.Is[*plans.Aggregate](operator) && expressions.Holds[*expressions.AggregateExpression](e)
 		switch {
-		case !evaluatesOncePerRow(operator) && !expressions.Deterministic(e):
+		case !plans.Has(operator, plans.AllowsRandom) && !expressions.Deterministic(e):
 			return sqlerr.At(operator, "INVALID_NON_DETERMINISTIC_EXPRESSIONS",
 				"%s is not deterministic, so %s cannot evaluate it", expressions.Quoted(e), treenode.NodeName(operator))
 		case aggregate && match.Is[*plans.Filter](operator):
@@ -253,14 +253,6 @@ func checkPlacement(operator logicalPlan, list []expression) error {
 		}
 		return nil
 	})
-}
-
-func evaluatesOncePerRow(operator logicalPlan) bool {
-	switch operator.(type) {
-	case *plans.Project, *plans.Filter, *plans.Aggregate, *plans.Window, *plans.Expand, *plans.Generate:
-		return true
-	}
-	return false
 }
 
 func checkEach[T any](list []T, check func(T) error) error {

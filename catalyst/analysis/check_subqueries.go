@@ -77,19 +77,14 @@ func checkCorrelation(plan logicalPlan, allowed bool) error {
 
 // passesCorrelation reports whether decorrelation can lift a condition out of the operator's child.
 func passesCorrelation(plan logicalPlan, child int) bool {
-	switch p := plan.(type) {
-	case *plans.Join:
-		if p.JoinType == plans.RightOuter {
-			return child == 1
-		}
-		return plans.IsInnerLike(p.JoinType) || p.JoinType != plans.FullOuter && child == 0
-	case *plans.Project, *plans.Filter, *plans.Aggregate, *plans.Window, *plans.Distinct, *plans.Sort,
-		*plans.RepartitionByExpression, *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset,
-		*plans.Union, *plans.Intersect, *plans.Except,
-		*plans.SubqueryAlias, *plans.ResolvedHint, *plans.WithCTE, *plans.CTERelationDef:
-		return true
+	join, ok := plan.(*plans.Join)
+	switch {
+	case !ok:
+		return plans.Has(plan, plans.PassesCorrelation)
+	case join.JoinType == plans.RightOuter:
+		return child == 1
 	}
-	return false
+	return plans.IsInnerLike(join.JoinType) || join.JoinType != plans.FullOuter && child == 0
 }
 
 func unsupportedSubquery(place any, subclass, format string, args ...any) error {

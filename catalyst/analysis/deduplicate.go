@@ -156,7 +156,7 @@ func readableInput(plan logicalPlan) []*attribute {
 
 // hasConflictingSides reports whether two children of an operator give the same column.
 func hasConflictingSides(plan logicalPlan) bool {
-	sides, ok := plan.(interface{ DuplicateResolved() bool })
+	sides, ok := plan.(plans.NeedsDisjointChildren)
 	return ok && !match.Is[*plans.Union](plan) && !plans.Resolved(plan) && plans.ChildrenResolved(plan) && !sides.DuplicateResolved()
 }
 

@@ -129,10 +129,8 @@ func hiddenOutput(plan logicalPlan) []*attribute {
 		return slices.Concat(hiddenOutput(p.Left), hiddenOutput(p.Right))
 	case *plans.WithCTE:
 		return hiddenOutput(p.Plan)
-	case *plans.SubqueryAlias, *plans.Aggregate, *plans.Distinct, *plans.Expand:
-		return nil
 	}
-	if children := treenode.Children(plan); len(children) == 1 {
+	if children := treenode.Children(plan); len(children) == 1 && !plans.Has(plan, plans.ClosesScope) {
 		return hiddenOutput(children[0])
 	}
 	return nil

@@ -61,9 +61,8 @@ func validConstraints(plan logicalPlan) *expressionSet {
 		return Constraints(p.Left).With(constraintsAs(p.Right, p.Left.Output())...)
 	case *plans.Except:
 		return Constraints(p.Left)
-	case *plans.Sort, *plans.Distinct, *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset,
-		*plans.Window, *plans.WindowGroupLimit, *plans.Generate, *plans.RepartitionByExpression,
-		*plans.SubqueryAlias, *plans.View, *plans.ResolvedHint, *plans.CTERelationDef, *plans.SubqueryRoot:
+	}
+	if plans.Has(plan, plans.KeepsValues) {
 		return Constraints(treenode.OnlyChild(plan))
 	}
 	return nil

@@ -26,7 +26,7 @@ var PropagateEmptyRelation = Rule{
 	Doc:  "Replaces an operator over an input without rows by what it would give.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return treenode.Rewrite(plan, func(c *treenode.Cursor[logicalPlan], plan logicalPlan) (logicalPlan, error) {
-			if match.Is[*plans.RepartitionByExpression](plan) && shapesResult(c) {
+			if plans.Has(plan, plans.Repartitions) && shapesResult(c) {
 				return plan, nil
 			}
 			return propagateEmptiness(plan), nil
@@ -53,9 +53,8 @@ func propagateEmptiness(plan logicalPlan) logicalPlan {
 		if len(p.GroupingExpressions) > 0 && isEmpty(p.Child) {
 			return emptyLike(plan)
 		}
-	case *plans.Project, *plans.Filter, *plans.Sort, *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset,
-		*plans.RepartitionByExpression, *plans.Expand, *plans.Window:
-		if treenode.Contains[*plans.LocalRelation](plan) && isEmpty(treenode.OnlyChild(plan)) {
+	default:
+		if treenode.Contains[*plans.LocalRelation](plan) && plans.Has(plan, plans.KeepsEmpty) && isEmpty(treenode.OnlyChild(plan)) {
 			return emptyLike(plan)
 		}
 	}

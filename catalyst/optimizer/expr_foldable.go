@@ -79,8 +79,8 @@ func propagateFoldables(plan logicalPlan) (logicalPlan, constantColumns) {
 			forgetColumns(constants, join.Right)
 		}
 		return join, constants
-	case *plans.Filter, *plans.Window, *plans.Sort, *plans.Distinct, *plans.SubqueryAlias,
-		*plans.GlobalLimit, *plans.LocalLimit, *plans.Offset, *plans.RepartitionByExpression:
+	}
+	if plans.Has(plan, plans.KeepsValues) {
 		return substituteConstants(plan, constants), constants
 	}
 	return plan, nil

@@ -48,8 +48,7 @@ func commutesWithLimit(p *plans.Project) bool {
 }
 
 func isSorted(plan logicalPlan) bool {
-	switch plan.(type) {
-	case *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset, *plans.Project, *plans.Filter:
+	if plans.Has(plan, plans.KeepsOrder) || match.Is[*plans.GlobalLimit](plan) || match.Is[*plans.Project](plan) {
 		return isSorted(treenode.OnlyChild(plan))
 	}
 	return match.Is[*plans.Sort](plan)

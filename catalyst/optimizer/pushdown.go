@@ -99,10 +99,10 @@ func growsTooMuch(condition expression, aliases expressions.Aliases) bool {
 // filterableBelow returns the input of an operator, and the columns by which rows may as well be
 // dropped before it as after it. For a Window those are the keys, which drop whole partitions.
 func filterableBelow(plan logicalPlan) (input logicalPlan, columns attributeSet, ok bool) {
-	switch p := plan.(type) {
-	case *plans.Window:
+	if p, ok := plan.(*plans.Window); ok {
 		return p.Child, expressions.References(p.PartitionSpec...), lists.Every(p.PartitionSpec, func(e expression) bool { return match.Is[*attribute](e) })
-	case *plans.Distinct, *plans.Generate, *plans.RepartitionByExpression, *plans.Sort, *plans.Expand:
+	}
+	if plans.Has(plan, plans.CommutesWithFilter) {
 		input = treenode.OnlyChild(plan)
 		return input, plans.OutputSet(input), expressions.AllDeterministic(plans.Expressions(plan))
 	}

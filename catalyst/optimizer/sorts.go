@@ -9,7 +9,6 @@ import (
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
-	"github.com/treekit/treekit/treenode/match"
 )
 
 // EliminateSorts removes the sort keys that are constants, and the sorts whose order nothing sees.
@@ -55,13 +54,18 @@ func withoutSorts(plan logicalPlan, global bool) logicalPlan {
 		if global || !p.Global {
 			return withoutSorts(p.Child, global)
 		}
-	case *plans.Project, *plans.Filter, *plans.LocalLimit, *plans.RepartitionByExpression:
-		if expressions.AllDeterministic(plans.Expressions(plan)) {
-			global = global || match.Is[*plans.RepartitionByExpression](plan)
-			return treenode.WithChild(plan, withoutSorts(treenode.OnlyChild(plan), global))
+		return plan
+	case *plans.Project, *plans.Filter, *plans.LocalLimit:
+	default:
+		if !plans.Has(plan, plans.Repartitions) {
+			return plan
 		}
+		global = true
 	}
-	return plan
+	if !expressions.AllDeterministic(plans.Expressions(plan)) {
+		return plan
+	}
+	return treenode.WithChild(plan, withoutSorts(treenode.OnlyChild(plan), global))
 }
 
 // ignoresOrder reports whether an aggregate's result is the same for any order of its input. A sum of
@@ -116,7 +120,8 @@ func outputOrdering(plan logicalPlan) []*expressions.SortOrder {
 		return []*expressions.SortOrder{expressions.Asc(p.Attributes[0])}
 	case *plans.Project:
 		return projectedOrdering(outputOrdering(p.Child), p)
-	case *plans.Filter, *plans.LocalLimit, *plans.Offset:
+	}
+	if plans.Has(plan, plans.KeepsOrder) {
 		return outputOrdering(treenode.OnlyChild(plan))
 	}
 	return nil

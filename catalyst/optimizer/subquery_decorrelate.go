@@ -101,8 +101,9 @@ func (d decorrelator) decorrelate(plan logicalPlan, need demand) (decorrelated, 
 			return d.window(p, need)
 		case *plans.Distinct:
 			return d.passThrough(p, need.grouping())
-		case *plans.Sort, *plans.RepartitionByExpression, *plans.ResolvedHint, *plans.SubqueryAlias:
-			return d.passThrough(p, need)
+		}
+		if plans.Has(plan, plans.KeepsRows) {
+			return d.passThrough(plan, need)
 		}
 	}
 	return decorrelated{}, sqlerr.Unsupported(plan, "correlation through %s", treenode.NodeName(plan))

@@ -114,9 +114,10 @@ func fixedByOuterRow(plan logicalPlan) (fixed []expression) {
 		if p.JoinType == plans.RightOuter || p.JoinType == plans.FullOuter {
 			return fixed
 		}
-	case *plans.Project, *plans.Aggregate, *plans.Distinct, *plans.Sort, *plans.Window, *plans.GlobalLimit, *plans.LocalLimit:
 	default:
-		return nil
+		if !plans.Has(plan, plans.PassesCorrelation) || len(treenode.Children(plan)) != 1 {
+			return nil
+		}
 	}
 	return append(fixed, fixedByOuterRow(treenode.OnlyChild(plan))...)
 }

@@ -72,6 +72,9 @@ type ReturnAnswer struct {
 	Child plans.LogicalPlan
 }
 
+// Traits are none, since it is made after the rules have run.
+func (*ReturnAnswer) Traits() plans.Traits { return plans.NoTraits }
+
 // Output is the child's.
 func (r *ReturnAnswer) Output() []*expressions.AttributeReference { return r.Child.Output() }
 

@@ -56,9 +56,9 @@ func References[P QueryPlan](plan P) expressions.AttributeSet {
 	}
 	return referencesCache.Get(plan, func() attributeSet {
 		switch own := any(plan).(type) {
-		case interface{ References() attributeSet }:
+		case KnowsReferences:
 			return own.References()
-		case interface{ ProducedAttributes() attributeSet }:
+		case ProducesAttributes:
 			return expressions.References(Expressions(plan)...).Minus(own.ProducedAttributes())
 		}
 		if len(treenode.Children(plan)) == 0 {

@@ -14,10 +14,9 @@ var (
 
 // Canonicalized returns a form of the plan without cosmetic differences: columns are numbered by
 // position and have no names, and expressions are canonical. It serves only for comparing.
-// An operator of family P may give its own with a method Canonical() P.
 func Canonicalized[P QueryPlan](plan P) P {
 	return canonicalCache.Get(plan, func() QueryPlan {
-		if own, ok := any(plan).(interface{ Canonical() P }); ok {
+		if own, ok := any(plan).(KnowsCanonical[P]); ok {
 			return own.Canonical()
 		}
 		return treenode.MapChildren(canonicalExpressions(plan), Canonicalized[P])

@@ -16,6 +16,9 @@ type UnresolvedWith struct {
 	CTERelations []*SubqueryAlias `tree:"inner"`
 }
 
+// Traits are none, since the analyzer replaces it first.
+func (*UnresolvedWith) Traits() Traits { return NoTraits }
+
 // Output is the child's.
 func (w *UnresolvedWith) Output() []*expressions.AttributeReference { return w.Child.Output() }
 
@@ -38,6 +41,9 @@ type WithCTE struct {
 	CTEDefs []*CTERelationDef
 	Plan    LogicalPlan
 }
+
+// Traits let the definitions and the plan be correlated.
+func (*WithCTE) Traits() Traits { return PassesCorrelation }
 
 // Output is the plan's.
 func (w *WithCTE) Output() []*expressions.AttributeReference { return w.Plan.Output() }
@@ -72,6 +78,9 @@ type PushedPredicates struct {
 func NewCTERelationDef(child LogicalPlan) *CTERelationDef {
 	return &CTERelationDef{Child: child, ID: newCTEID()}
 }
+
+// Traits are those of a mark.
+func (*CTERelationDef) Traits() Traits { return Marks }
 
 // Output is the child's.
 func (d *CTERelationDef) Output() []*expressions.AttributeReference { return d.Child.Output() }

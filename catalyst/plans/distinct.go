@@ -44,8 +44,8 @@ func deriveDistinctKeys(plan LogicalPlan) []distinctKey {
 		if rows, known := MaxRows(p); known && rows <= 1 {
 			return lists.Map(p.Output(), func(a *attribute) distinctKey { return expressions.NewExpressionSet(a) })
 		}
-	case *Filter, *LocalLimit, *Sort, *Window, *RepartitionByExpression:
-	default:
+	}
+	if !Has(plan, KeepsKeys) {
 		return nil
 	}
 	return DistinctKeys(treenode.OnlyChild(plan))

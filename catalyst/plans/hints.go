@@ -76,6 +76,9 @@ type UnresolvedHint struct {
 	Child      LogicalPlan
 }
 
+// Traits are those of a mark.
+func (*UnresolvedHint) Traits() Traits { return Marks }
+
 // Output is the child's.
 func (h *UnresolvedHint) Output() []*expressions.AttributeReference { return h.Child.Output() }
 
@@ -85,6 +88,9 @@ type ResolvedHint struct {
 	Child LogicalPlan
 	Hints HintInfo
 }
+
+// Traits are those of a mark.
+func (*ResolvedHint) Traits() Traits { return Marks }
 
 // Output is the child's.
 func (h *ResolvedHint) Output() []*expressions.AttributeReference { return h.Child.Output() }

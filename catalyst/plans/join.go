@@ -104,6 +104,9 @@ type Join struct {
 	Hint      JoinHint
 }
 
+// Traits are none, since what holds depends on the type of join.
+func (*Join) Traits() Traits { return NoTraits }
+
 // Output is as JoinOutput says.
 func (j *Join) Output() []*expressions.AttributeReference {
 	return CachedOutput(j, func() []*attribute { return JoinOutput(j.JoinType, j.Left.Output(), j.Right.Output()) })
@@ -187,6 +190,9 @@ type DomainJoin struct {
 	JoinType  JoinType `tree:"-"`
 	Condition expressions.Expression
 }
+
+// Traits are none, since it becomes a Join before rules could use any.
+func (*DomainJoin) Traits() Traits { return NoTraits }
 
 // Output is the domain's, then the child's.
 func (d *DomainJoin) Output() []*expressions.AttributeReference {

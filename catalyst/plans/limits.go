@@ -45,6 +45,9 @@ type GlobalLimit struct {
 	Child LogicalPlan
 }
 
+// Traits are those of dropping rows.
+func (*GlobalLimit) Traits() Traits { return DropsRows }
+
 // Output is the child's.
 func (l *GlobalLimit) Output() []*expressions.AttributeReference { return l.Child.Output() }
 
@@ -58,6 +61,9 @@ type LocalLimit struct {
 	Child LogicalPlan
 }
 
+// Traits are those of dropping rows in place.
+func (*LocalLimit) Traits() Traits { return DropsRows | KeepsOrder }
+
 // Output is the child's.
 func (l *LocalLimit) Output() []*expressions.AttributeReference { return l.Child.Output() }
 
@@ -70,6 +76,9 @@ type LimitAll struct {
 	Child LogicalPlan
 }
 
+// Traits are those of a mark.
+func (*LimitAll) Traits() Traits { return Marks }
+
 // Output is the child's.
 func (l *LimitAll) Output() []*expressions.AttributeReference { return l.Child.Output() }
 
@@ -79,6 +88,9 @@ type Offset struct {
 	Offset expressions.Expression
 	Child  LogicalPlan
 }
+
+// Traits are those of dropping rows in place.
+func (*Offset) Traits() Traits { return DropsRows | KeepsOrder }
 
 // Output is the child's.
 func (o *Offset) Output() []*expressions.AttributeReference { return o.Child.Output() }

@@ -21,6 +21,9 @@ func NewProject[E expressions.NamedExpression](list []E, child LogicalPlan) *Pro
 	return &Project{ProjectList: expressions.Named(list), Child: child}
 }
 
+// Traits say little, since rules look into the list.
+func (*Project) Traits() Traits { return KeepsEmpty | PassesCorrelation | AllowsRandom }
+
 // Output has a column for each item of the list.
 func (p *Project) Output() []*expressions.AttributeReference {
 	return CachedOutput(p, func() []*attribute { return expressions.ToAttributes(p.ProjectList) })
@@ -63,6 +66,9 @@ func Where(conditions []expressions.Expression, child LogicalPlan) LogicalPlan {
 	return treenode.SetOriginFrom(&Filter{Condition: expressions.AndAll(conditions), Child: child}, conditions[0])
 }
 
+// Traits are those of dropping rows in place.
+func (*Filter) Traits() Traits { return DropsRows | KeepsOrder | AllowsRandom }
+
 // Output is the child's.
 func (f *Filter) Output() []*expressions.AttributeReference { return f.Child.Output() }
 
@@ -91,6 +97,9 @@ type Aggregate struct {
 	Child                LogicalPlan
 }
 
+// Traits lack KeepsEmpty, which holds only with grouping.
+func (*Aggregate) Traits() Traits { return PassesCorrelation | AllowsRandom | ClosesScope }
+
 // Output has a column for each of the AggregateExpressions.
 func (a *Aggregate) Output() []*expressions.AttributeReference {
 	return CachedOutput(a, func() []*attribute { return expressions.ToAttributes(a.AggregateExpressions) })
@@ -115,6 +124,11 @@ type Distinct struct {
 	Child LogicalPlan
 }
 
+// Traits close the scope, since one more column would change the rows.
+func (*Distinct) Traits() Traits {
+	return KeepsValues | CommutesWithFilter | PassesCorrelation | ClosesScope
+}
+
 // Output is the child's.
 func (d *Distinct) Output() []*expressions.AttributeReference { return d.Child.Output() }
 
@@ -128,6 +142,9 @@ type Sort struct {
 	Global bool
 	Child  LogicalPlan
 }
+
+// Traits are those of moving rows.
+func (*Sort) Traits() Traits { return MovesRows }
 
 // Output is the child's.
 func (s *Sort) Output() []*expressions.AttributeReference { return s.Child.Output() }
@@ -152,6 +169,11 @@ type Window struct {
 	Child             LogicalPlan
 }
 
+// Traits are those of passing each row on with more columns.
+func (*Window) Traits() Traits {
+	return KeepsValues | KeepsKeys | KeepsEmpty | PassesCorrelation | AllowsRandom
+}
+
 // Output is the child's, then the new columns.
 func (w *Window) Output() []*expressions.AttributeReference {
 	return CachedOutput(w, func() []*attribute {
@@ -173,6 +195,9 @@ type WindowGroupLimit struct {
 	Child            LogicalPlan
 }
 
+// Traits lack KeepsKeys, so that sizes are estimated as in Spark.
+func (*WindowGroupLimit) Traits() Traits { return KeepsValues }
+
 // Output is the child's.
 func (w *WindowGroupLimit) Output() []*expressions.AttributeReference { return w.Child.Output() }
 
@@ -190,6 +215,9 @@ type Expand struct {
 	Attributes  []*expressions.AttributeReference
 	Child       LogicalPlan
 }
+
+// Traits lack KeepsValues, since a projection may put NULL in a column.
+func (*Expand) Traits() Traits { return KeepsEmpty | CommutesWithFilter | AllowsRandom | ClosesScope }
 
 // Output returns Attributes.
 func (e *Expand) Output() []*expressions.AttributeReference { return e.Attributes }
@@ -235,6 +263,9 @@ func (g *Generate) RequiredChildOutput() []*expressions.AttributeReference {
 	return required
 }
 
+// Traits lack KeepsKeys, since a row may be repeated.
+func (*Generate) Traits() Traits { return KeepsValues | CommutesWithFilter | AllowsRandom }
+
 // Output is RequiredChildOutput, then the generator's columns.
 func (g *Generate) Output() []*expressions.AttributeReference {
 	return CachedOutput(g, func() []*attribute {
@@ -254,6 +285,9 @@ type RepartitionByExpression struct {
 	NumPartitions int
 	Child         LogicalPlan
 }
+
+// Traits are those of moving rows between partitions.
+func (*RepartitionByExpression) Traits() Traits { return MovesRows | Repartitions }
 
 // Output is the child's.
 func (r *RepartitionByExpression) Output() []*expressions.AttributeReference { return r.Child.Output() }

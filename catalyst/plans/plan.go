@@ -2,17 +2,8 @@
 // expressions that hold a subquery.
 //
 // An operator is a pointer to a struct that embeds [Node]. It must say only which columns it gives.
-// Everything else has a default, which an operator changes by having a method:
-//
-//	Method                              Ask with             Default
-//	WellFormed() bool                   Resolved             asks nothing beyond resolved parts
-//	MaxRows() (int64, bool)             MaxRows              unknown
-//	MaxRowsPerPartition() (int64, bool) MaxRowsPerPartition  MaxRows
-//	References() AttributeSet           References           those of its expressions
-//	ProducedAttributes() AttributeSet   References           none; all of a leaf's output
-//	Canonical() LogicalPlan             Canonicalized        its columns numbered by position
-//	StringArgs() []any                  TreeString           its fields, without the children
-//	Describe(maxFields int) string      TreeString           its name, then StringArgs
+// Everything else has a default, which an operator changes by having the method of an optional interface,
+// such as [KnowsMaxRows]. Its [Traits] tell the rules what they may do with it.
 //
 // The functions over [QueryPlan] serve the physical operators too.
 package plans
@@ -97,7 +88,7 @@ func Resolved(plan LogicalPlan) bool {
 				return false
 			}
 		}
-		own, ok := plan.(interface{ WellFormed() bool })
+		own, ok := plan.(KnowsWellFormed)
 		return !ok || own.WellFormed()
 	})
 }
@@ -133,7 +124,7 @@ type rowBound struct {
 
 // MaxRows returns a number of rows that the plan cannot exceed, if one is known.
 func MaxRows(plan LogicalPlan) (int64, bool) {
-	own, ok := plan.(interface{ MaxRows() (int64, bool) })
+	own, ok := plan.(KnowsMaxRows)
 	if !ok {
 		return 0, false
 	}
@@ -146,7 +137,7 @@ func MaxRows(plan LogicalPlan) (int64, bool) {
 
 // MaxRowsPerPartition is MaxRows for each partition.
 func MaxRowsPerPartition(plan LogicalPlan) (int64, bool) {
-	if own, ok := plan.(interface{ MaxRowsPerPartition() (int64, bool) }); ok {
+	if own, ok := plan.(KnowsMaxRowsPerPartition); ok {
 		return own.MaxRowsPerPartition()
 	}
 	return MaxRows(plan)

@@ -29,9 +29,9 @@ func printer(maxFields int) treenode.Printer[LogicalPlan] {
 func SimpleString[P QueryPlan](plan P, maxFields int) string {
 	var args []any
 	switch own := any(plan).(type) {
-	case interface{ Describe(maxFields int) string }:
+	case Describable:
 		return own.Describe(maxFields)
-	case interface{ StringArgs() []any }:
+	case KnowsStringArgs:
 		args = own.StringArgs()
 	default:
 		for i := range product.Arity(plan) {
@@ -61,6 +61,9 @@ func statePrefix[P QueryPlan](plan P) string {
 	return ""
 }
 
+// truncatable is an expression with a long list, which it cuts short when it is a whole argument.
+type truncatable interface{ PrintTruncated(*expressions.Printer) }
+
 // FormatArgs writes the arguments of an operator with commas between. Nil, an empty list and an
 // argument that prints as nothing are left out.
 func FormatArgs(maxFields int, args ...any) string {
@@ -72,7 +75,7 @@ func FormatArgs(maxFields int, args ...any) string {
 		case nil:
 		case *attribute:
 			p.Printf("%v: %v", arg, arg.DataType().String())
-		case interface{ PrintTruncated(*expressions.Printer) }:
+		case truncatable:
 			arg.PrintTruncated(&p)
 		default:
 			if list := reflect.ValueOf(arg); list.Kind() != reflect.Slice || list.Len() > 0 {

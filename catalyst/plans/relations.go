@@ -156,6 +156,9 @@ type SubqueryAlias struct {
 // NameParts returns the qualifier and then the name.
 func (s *SubqueryAlias) NameParts() []string { return append(slices.Clip(s.Qualifier), s.Name) }
 
+// Traits are those of a mark that names only the visible columns.
+func (*SubqueryAlias) Traits() Traits { return Marks | ClosesScope }
+
 // Output is the child's, under the new name alone.
 func (s *SubqueryAlias) Output() []*expressions.AttributeReference {
 	return CachedOutput(s, func() []*attribute {
@@ -185,6 +188,9 @@ type View struct {
 	Name  []string
 	Child LogicalPlan
 }
+
+// Traits are those of a mark.
+func (*View) Traits() Traits { return Marks }
 
 // Output is the child's.
 func (v *View) Output() []*expressions.AttributeReference { return v.Child.Output() }

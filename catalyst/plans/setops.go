@@ -13,6 +13,9 @@ type Union struct {
 	Children []LogicalPlan
 }
 
+// Traits let each side be correlated.
+func (*Union) Traits() Traits { return PassesCorrelation }
+
 // Output is as UnionOutput says.
 func (u *Union) Output() []*expressions.AttributeReference {
 	return CachedOutput(u, func() []*attribute { return UnionOutput(u.Children) })
@@ -79,6 +82,9 @@ type Intersect struct {
 // NodeName is Intersect or Intersect All.
 func (i *Intersect) NodeName() string { return setOperationName("Intersect", i.IsAll) }
 
+// Traits let each side be correlated.
+func (*Intersect) Traits() Traits { return PassesCorrelation }
+
 // Output is the left side's, each column nullable only if it is so on both sides.
 func (i *Intersect) Output() []*expressions.AttributeReference {
 	return CachedOutput(i, func() []*attribute {
@@ -115,6 +121,9 @@ type Except struct {
 
 // NodeName is Except or Except All.
 func (e *Except) NodeName() string { return setOperationName("Except", e.IsAll) }
+
+// Traits let each side be correlated.
+func (*Except) Traits() Traits { return PassesCorrelation }
 
 // Output is the left side's.
 func (e *Except) Output() []*expressions.AttributeReference { return e.Left.Output() }

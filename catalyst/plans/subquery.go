@@ -255,6 +255,9 @@ type SubqueryRoot struct {
 // NodeName is Spark's.
 func (*SubqueryRoot) NodeName() string { return "Subquery" }
 
+// Traits are those of a mark.
+func (*SubqueryRoot) Traits() Traits { return Marks }
+
 // Output is the child's.
 func (s *SubqueryRoot) Output() []*expressions.AttributeReference { return s.Child.Output() }
 

@@ -64,6 +64,9 @@ type WindowDefinition struct {
 
 func (d WindowDefinition) String() string { return d.Name + "=" + expressions.String(d.Spec) }
 
+// Traits are none, since the analyzer replaces it first.
+func (*WithWindowDefinition) Traits() Traits { return NoTraits }
+
 // Output is the child's.
 func (w *WithWindowDefinition) Output() []*expressions.AttributeReference { return w.Child.Output() }
 

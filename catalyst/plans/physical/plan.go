@@ -3,16 +3,8 @@
 // is [Project] here, as it is in a printed plan.
 //
 // An operator is a pointer to a struct that embeds [Node]. It must say only which columns it gives.
-// Everything else has a default, which an operator changes by having a method:
-//
-//	Method                        Ask with            Default
-//	Partitioning() Partitioning   OutputPartitioning  unknown; the child's for a Preserving
-//	Ordering() []*SortOrder       OutputOrdering      none; the child's for a Preserving
-//	Requirements() []Requirement  Requirements        takes its input as it comes
-//	Codegen() bool                SupportsCodegen     false
-//	Columnar() bool               SupportsColumnar    false
-//
-// The methods for references, canonical forms and printing are those of package plans.
+// Everything else has a default, which an operator changes by having the method of an optional interface,
+// such as [KnowsRequirements].
 package physical
 
 import (
@@ -61,7 +53,7 @@ type Requirement struct {
 
 // Requirements returns what an operator needs of each child, or nil if it needs nothing of any.
 func Requirements(plan SparkPlan) []Requirement {
-	if own, ok := plan.(interface{ Requirements() []Requirement }); ok {
+	if own, ok := plan.(KnowsRequirements); ok {
 		return own.Requirements()
 	}
 	return nil
@@ -75,7 +67,7 @@ var (
 // OutputPartitioning returns how the rows of a plan are spread over its partitions.
 func OutputPartitioning(plan SparkPlan) Partitioning {
 	switch own := plan.(type) {
-	case interface{ Partitioning() Partitioning }:
+	case KnowsPartitioning:
 		return partitioningCache.Get(plan, own.Partitioning)
 	case preserving:
 		return partitioningCache.Get(plan, func() Partitioning { return OutputPartitioning(treenode.OnlyChild(plan)) })
@@ -88,7 +80,7 @@ var unknownPartitioning = &UnknownPartitioning{}
 // OutputOrdering returns the order of the rows within each partition of a plan.
 func OutputOrdering(plan SparkPlan) []*expressions.SortOrder {
 	switch own := plan.(type) {
-	case interface{ Ordering() []*sortOrder }:
+	case KnowsOrdering:
 		return orderingCache.Get(plan, own.Ordering)
 	case preserving:
 		return orderingCache.Get(plan, func() []*sortOrder { return OutputOrdering(treenode.OnlyChild(plan)) })
@@ -98,13 +90,13 @@ func OutputOrdering(plan SparkPlan) []*expressions.SortOrder {
 
 // SupportsCodegen reports whether Spark can fuse an operator with its neighbours into one loop.
 func SupportsCodegen(plan SparkPlan) bool {
-	own, ok := plan.(interface{ Codegen() bool })
+	own, ok := plan.(KnowsCodegen)
 	return ok && own.Codegen()
 }
 
 // SupportsColumnar reports whether an operator gives batches of columns rather than rows.
 func SupportsColumnar(plan SparkPlan) bool {
-	own, ok := plan.(interface{ Columnar() bool })
+	own, ok := plan.(KnowsColumnar)
 	return ok && own.Columnar()
 }
 

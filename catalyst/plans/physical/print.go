@@ -35,7 +35,7 @@ func printer(c *conf.Conf) treenode.Printer[SparkPlan] {
 
 // SimpleString returns the line of one operator, without its stage.
 func SimpleString(plan SparkPlan, c *conf.Conf) string {
-	if scan, ok := plan.(interface{ describe(*conf.Conf) string }); ok {
+	if scan, ok := plan.(describedUnderSettings); ok {
 		return scan.describe(c)
 	}
 	return plans.SimpleString(plan, c.MaxToStringFields)

@@ -75,7 +75,8 @@ func estimate(plan plans.LogicalPlan) Statistics {
 		return Of(p.Left)
 	case *plans.WithCTE:
 		return Of(p.Plan)
-	case *plans.Sort, *plans.RepartitionByExpression:
+	}
+	if plans.Has(plan, plans.KeepsRows) {
 		return Of(treenode.OnlyChild(plan))
 	}
 	return multiplied(plan)
