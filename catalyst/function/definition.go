@@ -90,6 +90,9 @@ type Definition struct {
 	// InPlans is what plans show after the arguments, such as "Some({zone}), true". {zone} is the time zone,
 	// and {drawn} whether the analyzer drew the seed.
 	InPlans string
+	// Invokes is how optimized plans show a function with an Eval that Spark replaces with a call of the JVM:
+	// "static_invoke(Base64.encode({args}, true))". It may hold {zone}, and {0} for the first argument.
+	Invokes string
 	// Print writes a call that does not look like name(argument, ...).
 	Print func(p *expressions.Printer, name string, args Args)
 
