@@ -136,6 +136,13 @@ func (a *aggregateResults) read(e expression) expression {
 		return a.extra.add(plain, expressions.PrettySQL)
 	}
 	if temp, ok := e.(*tempResolvedColumn); ok {
+		// A field can still be read from a key that holds it.
+		if !match.Is[*attribute](temp.Child) {
+			guess := treenode.TransformUp(temp.Child, func(column *attribute) expression { return &tempResolvedColumn{Child: column} })
+			if field := a.read(guess); !expressions.Holds[*tempResolvedColumn](field) {
+				return field
+			}
+		}
 		temp = treenode.Copy(temp)
 		temp.HasTried = true
 		return temp

@@ -11,22 +11,23 @@ import (
 	"github.com/treekit/treekit/treenode/match"
 )
 
-// lateralColumnAliasReference is the name of an alias further left in the same select list.
+// lateralColumnAliasReference is the name of an alias further left in the same select list, or of a field of one.
 type lateralColumnAliasReference struct {
 	expressions.Node
-	// Column is what the alias makes, and is unresolved for as long as the alias is.
-	Column *attribute `tree:"-"`
+	// Value is the column that the alias makes, or its field. It is the bare name until the alias is resolved.
+	Value namedExpression `tree:"-"`
+	Alias expressions.ExprID
 }
 
-func (l *lateralColumnAliasReference) DataType() types.DataType   { return l.Column.DataType() }
-func (l *lateralColumnAliasReference) Nullable() bool             { return l.Column.IsNullable }
-func (l *lateralColumnAliasReference) Resolved() bool             { return l.Column.Resolved() }
-func (l *lateralColumnAliasReference) ColumnName() string         { return l.Column.Name }
-func (l *lateralColumnAliasReference) ExprID() expressions.ExprID { return l.Column.ID }
-func (l *lateralColumnAliasReference) ToAttribute() *attribute    { return l.Column }
+func (l *lateralColumnAliasReference) DataType() types.DataType   { return l.Value.DataType() }
+func (l *lateralColumnAliasReference) Nullable() bool             { return expressions.Nullable(l.Value) }
+func (l *lateralColumnAliasReference) Resolved() bool             { return expressions.Resolved(l.Value) }
+func (l *lateralColumnAliasReference) ColumnName() string         { return l.Value.ColumnName() }
+func (l *lateralColumnAliasReference) ExprID() expressions.ExprID { return l.Value.ExprID() }
+func (l *lateralColumnAliasReference) ToAttribute() *attribute    { return l.Value.ToAttribute() }
 
 func (l *lateralColumnAliasReference) Print(p *expressions.Printer) {
-	p.Printf("lateralAliasReference(%v)", l.Column.Name)
+	p.Printf("lateralAliasReference(%v)", l.ColumnName())
 }
 
 func firstLateralAlias[E expression](list ...E) (*lateralColumnAliasReference, bool) {
@@ -46,12 +47,18 @@ func (r resolver) resolveLateralAliases(list []namedExpression) ([]namedExpressi
 	toTheLeft := map[string][]*expressions.Alias{}
 	find := lookup(func(name []string) (expression, error) {
 		switch aliases := toTheLeft[r.settings().FoldName(name[0])]; {
-		case len(name) > 1 || len(aliases) == 0:
+		case len(aliases) == 0:
 			return nil, nil
 		case len(aliases) > 1:
 			return nil, sqlerr.New("AMBIGUOUS_LATERAL_COLUMN_ALIAS", "the select list has %d aliases %s", len(aliases), types.Quote(name[0]))
+		case !aliases[0].Resolved():
+			return &lateralColumnAliasReference{Value: expressions.NewUnresolvedAttribute(name...)}, nil
 		default:
-			return &lateralColumnAliasReference{Column: aliases[0].ToAttribute().WithName(name[0])}, nil
+			value, err := r.readFields(aliases[0].ToAttribute().WithName(name[0]), name[1:])
+			if err != nil {
+				return nil, err
+			}
+			return &lateralColumnAliasReference{Value: value, Alias: aliases[0].ID}, nil
 		}
 	})
 	return tryRewriteList(list, func(item expression) (expression, error) {
@@ -60,7 +67,7 @@ func (r resolver) resolveLateralAliases(list []namedExpression) ([]namedExpressi
 			if ref.Resolved() {
 				return ref
 			}
-			return expressions.NewUnresolvedAttribute(ref.ColumnName())
+			return ref.Value
 		})
 		item, err := find.resolve(item)
 		if err != nil {
@@ -124,11 +131,11 @@ func pushDownLateralAliases(project *plans.Project) logicalPlan {
 			ready[item.ExprID()] = !expressions.Holds[*lateralColumnAliasReference](item)
 		}
 		return treenode.TransformUp[expression](item, func(ref *lateralColumnAliasReference) expression {
-			if !ready[ref.Column.ID] {
+			if !ready[ref.Alias] {
 				return ref
 			}
-			read[ref.Column.ID] = true
-			return ref.Column
+			read[ref.Alias] = true
+			return ref.Value
 		}).(namedExpression)
 	})
 	if len(read) == 0 {

@@ -38,8 +38,9 @@ func (find lookup) resolve(root expression) (expression, error) {
 		if found == nil {
 			return e, sqlerr.Locate(err, e)
 		}
-		// Only the root may be an item of a select list, and so need a name.
-		if alias, ok := found.(*expressions.Alias); ok && e != root {
+		// Only the root may be an item of a select list, and so need a name. Spark leaves the alias of an
+		// outer column's field, which shows in the name of the item.
+		if alias, ok := found.(*expressions.Alias); ok && e != root && !expressions.Holds[*expressions.OuterReference](alias) {
 			found = alias.Child
 		}
 		if column, ok := found.(*attribute); ok {
@@ -83,18 +84,22 @@ func (r resolver) outputOf(sources ...logicalPlan) *columns {
 
 func (r resolver) inputOf(plan logicalPlan) *columns { return r.outputOf(treenode.Children(plan)...) }
 
-// column is a lookup of the columns alone. The result is spelled as the name is.
+// column is a lookup of the columns and their fields. The result is spelled as the name is.
 func (c *columns) column(name []string) (expression, error) {
-	last := len(name) - 1
-	matches := c.matching(name)
-	if len(matches) == 0 && last > 0 {
-		matches = c.appendMatches(nil, c.hidden(), name)
+	matches, length := longestMatch(name, c.matching)
+	if len(matches) == 0 && len(name) > 1 {
+		matches, length = longestMatch(name, func(start []string) []*attribute {
+			if len(start) == 1 {
+				return nil
+			}
+			return c.appendMatches(nil, c.hidden(), start)
+		})
 	}
 	switch len(matches) {
 	case 0:
-		return nil, c.checkNoFieldAccess(name)
+		return nil, nil
 	case 1:
-		return matches[0].WithName(name[last]), nil
+		return c.readFields(matches[0].WithName(name[length-1]), name[length:])
 	}
 	return nil, sqlerr.New("AMBIGUOUS_REFERENCE", "%s could mean %s", types.QuoteParts(name),
 		strings.Join(lists.Map(matches[:min(len(matches), 5)], qualifiedName), " or "))
@@ -147,18 +152,15 @@ func (c *columns) appendMatches(matches, candidates []*attribute, name []string)
 	return matches
 }
 
-// checkNoFieldAccess refuses column.field. Only a row such as (a, b) has fields, and they cannot be read yet.
-func (c *columns) checkNoFieldAccess(name []string) error {
-	for length := len(name) - 1; length > 0; length-- {
-		if matches := c.matching(name[:length]); len(matches) > 0 {
-			if types.IsNested(matches[0].DataType()) {
-				return sqlerr.Unsupported(nil, "reading a field of a struct")
-			}
-			return sqlerr.New("INVALID_EXTRACT_BASE_FIELD_TYPE", "column %s is of type %s, which has no field %s",
-				types.QuoteParts(name[:length]), matches[0].DataType().SQL(), types.Quote(name[length]))
+// longestMatch returns the columns that the start of a name may mean, and the length of that start. In
+// a.b, a column b of a relation a goes before a field b of a column a.
+func longestMatch(name []string, matching func(start []string) []*attribute) (matches []*attribute, length int) {
+	for length = len(name); length > 0; length-- {
+		if matches = matching(name[:length]); len(matches) > 0 {
+			break
 		}
 	}
-	return nil
+	return matches, length
 }
 
 func (c *columns) visible() []*attribute {

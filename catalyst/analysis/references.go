@@ -27,7 +27,14 @@ import (
 var ResolveReferences = Rule{
 	Name: "ResolveReferences",
 	Doc:  "Binds each column's name to the column that it means, and expands stars.",
-	Apply: operatorsUp(resolver.resolveReferences, treenode.ContainingAny(
+	Apply: operatorsUp(func(r resolver, plan logicalPlan) (logicalPlan, error) {
+		plan, err := r.resolveReferences(plan)
+		if err != nil {
+			return nil, err
+		}
+		return r.resolveExtractions(plan)
+	}, treenode.ContainingAny(
+		treenode.PatternOf[*expressions.UnresolvedExtractValue](),
 		treenode.PatternOf[*expressions.UnresolvedAttribute](),
 		treenode.PatternOf[*expressions.UnresolvedStar](),
 		treenode.PatternOf[*tempResolvedColumn](),

@@ -61,7 +61,7 @@ func (r resolver) outerColumns() lookup {
 	return func(name []string) (expression, error) {
 		for _, outer := range visible {
 			if column, _ := outer.column(name); column != nil {
-				return &expressions.OuterReference{Attribute: column.(*attribute)}, nil
+				return treenode.TransformUp(column, func(a *attribute) expression { return &expressions.OuterReference{Attribute: a} }), nil
 			}
 		}
 		return nil, nil

@@ -50,7 +50,7 @@ func (r resolver) resolveInAggregateInput(e expression, plan logicalPlan) expres
 	input := r.outputOf(aggregate.Child)
 	return treenode.TransformUp(e, func(name *expressions.UnresolvedAttribute) expression {
 		if column, _ := input.column(name.NameParts); column != nil {
-			return &tempResolvedColumn{Child: column, NameParts: name.NameParts}
+			return &tempResolvedColumn{Child: expressions.TrimAliases(column), NameParts: name.NameParts}
 		}
 		return name
 	})

@@ -81,6 +81,8 @@ func IsCheap(e Expression) bool {
 		return IsCheap(e.Child)
 	case *GetStructField:
 		return IsCheap(e.Child)
+	case *GetItem:
+		return IsCheap(e.Child) && IsCheap(e.Key)
 	}
 	return Foldable(e)
 }

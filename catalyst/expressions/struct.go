@@ -1,6 +1,12 @@
 package expressions
 
-import "github.com/treekit/treekit/catalyst/types"
+import (
+	"slices"
+	"strconv"
+
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/types"
+)
 
 // CreateNamedStruct makes a struct with one field for each name.
 type CreateNamedStruct struct {
@@ -9,8 +15,33 @@ type CreateNamedStruct struct {
 	Values []Expression
 }
 
+// NewStruct returns the row (a, b). A field is named after the column, alias or field that it holds, and
+// else after its position.
+func NewStruct(values ...Expression) *CreateNamedStruct {
+	row := &CreateNamedStruct{Names: make([]string, len(values)), Values: values}
+	for i, value := range values {
+		row.Names[i] = "col" + strconv.Itoa(i+1)
+		switch value := value.(type) {
+		case *UnresolvedAttribute:
+			row.Names[i] = value.NameParts[len(value.NameParts)-1]
+		case *UnresolvedExtractValue:
+			if name, ok := value.Extraction.(*Literal); ok && name.Type == types.String {
+				row.Names[i] = name.Value.(string)
+			}
+		case *UnresolvedStar:
+			row.Names[i] = "NamePlaceholder"
+		case NamedExpression:
+			row.Names[i] = value.ColumnName()
+		}
+	}
+	return row
+}
+
 // Nullable is false.
 func (*CreateNamedStruct) Nullable() bool { return false }
+
+// Foldable reports whether all values are, of which there may be none.
+func (e *CreateNamedStruct) Foldable() bool { return AllFoldable(e.Values) }
 
 // DataType has a field for each value.
 func (e *CreateNamedStruct) DataType() types.DataType {
@@ -22,47 +53,51 @@ func (e *CreateNamedStruct) DataType() types.DataType {
 }
 
 // Compile gathers the values in a Row.
-func (e *CreateNamedStruct) Compile(c *Compiler) Evaluator {
-	values := c.CompileAll(e.Values)
-	return func(row Row) (any, error) { return EvalAll(values, row) }
-}
+func (e *CreateNamedStruct) Compile(c *Compiler) Evaluator { return gather(c, e.Values) }
 
-// Print writes named_struct(name, value, ...).
+// PrettyName is struct for a call of that function, and else named_struct.
+func (e *CreateNamedStruct) PrettyName() string { return CalledAs(e, "named_struct") }
+
+// Print writes named_struct(name, value, ...). Outside plans, struct(value, ...) stays as it was written.
 func (e *CreateNamedStruct) Print(p *Printer) {
-	args := make([]Expression, 0, 2*len(e.Values))
-	for i, v := range e.Values {
-		args = append(args, Lit(e.Names[i]), v)
+	args := e.Values
+	if p.IsPlan() || e.PrettyName() != "struct" {
+		args = make([]Expression, 0, 2*len(e.Values))
+		for i, v := range e.Values {
+			args = append(args, Lit(e.Names[i]), v)
+		}
 	}
-	p.Call("named_struct", args...)
+	p.Call(e.PrettyName(), args...)
 }
 
-// GetStructField reads the field of a struct at a position, from 0.
-type GetStructField struct {
-	Strict
-	Child   Expression
-	Ordinal int
+// CreateArray makes an array of its arguments.
+type CreateArray struct{ Merging }
+
+// NewArray returns array(elements...).
+func NewArray(elements ...Expression) *CreateArray { return &CreateArray{Merging{Args: elements}} }
+
+// Nullable is false.
+func (*CreateArray) Nullable() bool { return false }
+
+// Foldable reports whether all elements are, of which there may be none.
+func (e *CreateArray) Foldable() bool { return AllFoldable(e.Args) }
+
+// DataType is an array of the elements' type, which is void if there are none.
+func (e *CreateArray) DataType() types.DataType {
+	element, ok := types.CommonType(lists.Map(e.Args, Expression.DataType), types.TightestCommonType)
+	if !ok {
+		element = e.Args[0].DataType()
+	}
+	return types.ArrayType{Element: element, ContainsNull: slices.ContainsFunc(e.Args, Nullable)}
 }
 
-// NewGetStructField returns the field of child at a position.
-func NewGetStructField(child Expression, ordinal int) *GetStructField {
-	return &GetStructField{Child: child, Ordinal: ordinal}
-}
+// Compile gathers the elements in a Row.
+func (e *CreateArray) Compile(c *Compiler) Evaluator { return gather(c, e.Args) }
 
-// field returns the field's name and type.
-func (e *GetStructField) field() types.StructField {
-	return e.Child.DataType().(*types.StructType).Fields[e.Ordinal]
-}
+// PrettyName is array.
+func (*CreateArray) PrettyName() string { return "array" }
 
-// DataType is the field's.
-func (e *GetStructField) DataType() types.DataType { return e.field().Type }
-
-// Nullable reports whether the struct or the field is.
-func (e *GetStructField) Nullable() bool { return Nullable(e.Child) || e.field().Nullable }
-
-// Print writes child.name.
-func (e *GetStructField) Print(p *Printer) { p.Printf("%v.%v", e.Child, e.field().Name) }
-
-// Compile reads the field.
-func (e *GetStructField) Compile(c *Compiler) Evaluator {
-	return Lift1(c, e.Child, func(fields Row) any { return fields[e.Ordinal] })
+func gather(c *Compiler, list []Expression) Evaluator {
+	values := c.CompileAll(list)
+	return func(row Row) (any, error) { return EvalAll(values, row) }
 }

@@ -79,8 +79,10 @@ func (p *parser) specialCall() expression {
 		return p.callWithUnit("timestampadd")
 	case "DATEDIFF", "DATE_DIFF", "TIMEDIFF", "TIMESTAMPDIFF":
 		return p.callWithUnit("timestampdiff")
-	case "POSITION", "OVERLAY", "ANY_VALUE", "STRUCT":
-		if p.argumentsHold("IN", "PLACING", "IGNORE", "AS") {
+	case "STRUCT":
+		return p.structCall()
+	case "POSITION", "OVERLAY", "ANY_VALUE":
+		if p.argumentsHold("IN", "PLACING", "IGNORE") {
 			p.unsupported(name, "the function %s", strings.ToLower(name.key))
 		}
 	case "IDENTIFIER":

@@ -195,7 +195,9 @@ func (f *formatter) primary(e expression) {
 	case *expressions.Cast:
 		f.write(either(e.Try, "TRY_CAST(", "CAST("), e.Child, " AS ", e.To.SQL(), ")")
 	case *expressions.CreateNamedStruct:
-		f.write("(", e.Values, ")")
+		f.write(either(e.PrettyName() == "struct", "struct(", "("), e.Values, ")")
+	case *expressions.UnresolvedExtractValue:
+		f.extraction(e)
 	case *plans.ScalarSubquery:
 		f.write("(", e.Plan, ")")
 	case *expressions.CaseWhen:

@@ -23,7 +23,7 @@ import (
 //	+ - ||
 //	* / % DIV
 //	unary -, + and ~
-//	::
+//	::, [key] and .field
 func (p *parser) expression() expression {
 	p.enter()
 	defer p.leave()
@@ -267,7 +267,7 @@ func (p *parser) unary() expression {
 }
 
 var valueSuffixes = map[string]string{
-	"[": "a subscript", "->": "a lambda", "=>": "a named argument", ":": "a path into a variant",
+	"->": "a lambda", "=>": "a named argument", ":": "a path into a variant",
 }
 
 func (p *parser) postfix() expression {
@@ -278,8 +278,8 @@ func (p *parser) postfix() expression {
 		case p.accept("::"):
 			e = from(p, first, &expressions.Cast{Child: e, To: p.castType(), Explicit: true})
 			p.link()
-		case p.sees(".") && p.ahead(1).isName():
-			p.unsupported(p.peek(), "reading a field of a struct")
+		case p.sees("["), p.sees(".") && p.ahead(1).isName():
+			e = p.extraction(first, e)
 		case p.sees("COLLATE") && p.ahead(1).isName() && !p.ahead(1).is("FROM"):
 			p.unsupported(p.peek(), "COLLATE")
 		default:

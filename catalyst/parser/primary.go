@@ -85,18 +85,7 @@ func (p *parser) parentheses() expression {
 		}
 		return fields[0]
 	}
-	row := &expressions.CreateNamedStruct{Names: make([]string, len(fields)), Values: fields}
-	for i, field := range fields {
-		switch field := field.(type) {
-		case *expressions.UnresolvedAttribute:
-			row.Names[i] = field.NameParts[len(field.NameParts)-1]
-		case *expressions.Alias:
-			row.Names[i] = field.Name
-		default:
-			row.Names[i] = defaultColumnName(i)
-		}
-	}
-	return from(p, first, row)
+	return from(p, first, expressions.NewStruct(fields...))
 }
 
 // caseWhen parses both forms of CASE. The one with a subject becomes a list of equalities.
