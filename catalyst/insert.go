@@ -67,7 +67,7 @@ func (q *QueryExecution) storeAssignments(c *plans.InsertInto, schema *types.Str
 	for i, target := range targets {
 		field, from := schema.Fields[target], output[i].DataType()
 		readsDatetime := from == types.String && types.IsDatetime(field.Type) && isLiteralColumn(c.Query, i)
-		if !readsDatetime && !expressions.CanStoreAssign(from, field.Type) {
+		if !readsDatetime && !types.CanStoreAssign(from, field.Type) {
 			return nil, sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
 				"the %s column %s does not take a %s without a CAST", field.Type.SQL(), types.Quote(field.Name), from.SQL())
 		}

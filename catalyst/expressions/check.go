@@ -83,7 +83,7 @@ func operandMismatch(op BinaryOperator) *Mismatch {
 	if arithmetic && types.IsDecimal(left) && types.IsDecimal(right) {
 		return nil
 	}
-	if !types.SameType(left, right) {
+	if !types.SameShape(left, right) {
 		return Mismatchf("BINARY_OP_DIFF_TYPES", "the operands have different types, %s and %s", left, right)
 	}
 	if want := op.OperandType(); !want.Accepts(left) {
@@ -98,8 +98,22 @@ func UnexpectedInput(index int, want types.Expected, got Expression) *Mismatch {
 }
 
 // CheckSameType demands that the expressions have one type.
-func CheckSameType(list ...Expression) *Mismatch {
-	if all(list, func(e Expression) bool { return types.SameType(e.DataType(), list[0].DataType()) }) {
+func CheckSameType(list ...Expression) *Mismatch { return checkAlike(list, types.SameType) }
+
+// MergedType returns the type of expressions that pass CheckSameType: the first one's, with NULL nested
+// wherever any of them may have it.
+func MergedType(list ...Expression) types.DataType {
+	merged := list[0].DataType()
+	if types.IsNested(merged) {
+		for _, e := range list[1:] {
+			merged = types.Merge(merged, e.DataType())
+		}
+	}
+	return merged
+}
+
+func checkAlike(list []Expression, alike func(a, b types.DataType) bool) *Mismatch {
+	if all(list, func(e Expression) bool { return alike(e.DataType(), list[0].DataType()) }) {
 		return nil
 	}
 	names := lists.Map(list, func(e Expression) string { return e.DataType().String() })

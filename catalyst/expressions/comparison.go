@@ -3,7 +3,7 @@ package expressions
 import "github.com/treekit/treekit/catalyst/types"
 
 // BinaryComparison is one of the six operators below, which compare two values of one type in the order
-// of types.Compare.
+// of types.Ordering.
 type BinaryComparison interface {
 	BinaryOperator
 	// Mirrored returns the same test with the operands swapped: b > a for a < b.
@@ -21,6 +21,17 @@ func (*comparison) DataType() types.DataType    { return types.Boolean }
 func (*comparison) OperandType() types.Expected { return types.Any }
 func (*comparison) isComparison()               {}
 
+func (e *comparison) CheckInputs() *Mismatch       { return CheckOrderable(e.Left.DataType()) }
+func (e *comparison) ordering() func(a, b any) int { return types.Ordering(e.Left.DataType()) }
+
+// CheckOrderable demands a type whose values can be compared.
+func CheckOrderable(t types.DataType) *Mismatch {
+	if types.IsOrderable(t) {
+		return nil
+	}
+	return Mismatchf("INVALID_ORDERING_TYPE", "values of type %s have no order", t)
+}
+
 // EqualTo is left = right.
 type EqualTo struct{ comparison }
 
@@ -35,7 +46,8 @@ func (e *EqualTo) Mirrored() BinaryComparison { return NewEqualTo(e.Right, e.Lef
 
 // Compile compares the operands.
 func (e *EqualTo) Compile(c *Compiler) Evaluator {
-	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) == 0 })
+	compare := e.ordering()
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return compare(a, b) == 0 })
 }
 
 // LessThan is left < right.
@@ -52,7 +64,8 @@ func (e *LessThan) Mirrored() BinaryComparison { return NewGreaterThan(e.Right, 
 
 // Compile compares the operands.
 func (e *LessThan) Compile(c *Compiler) Evaluator {
-	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) < 0 })
+	compare := e.ordering()
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return compare(a, b) < 0 })
 }
 
 // LessThanOrEqual is left <= right.
@@ -71,7 +84,8 @@ func (e *LessThanOrEqual) Mirrored() BinaryComparison { return NewGreaterThanOrE
 
 // Compile compares the operands.
 func (e *LessThanOrEqual) Compile(c *Compiler) Evaluator {
-	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) <= 0 })
+	compare := e.ordering()
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return compare(a, b) <= 0 })
 }
 
 // GreaterThan is left > right.
@@ -88,7 +102,8 @@ func (e *GreaterThan) Mirrored() BinaryComparison { return NewLessThan(e.Right, 
 
 // Compile compares the operands.
 func (e *GreaterThan) Compile(c *Compiler) Evaluator {
-	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) > 0 })
+	compare := e.ordering()
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return compare(a, b) > 0 })
 }
 
 // GreaterThanOrEqual is left >= right.
@@ -107,7 +122,8 @@ func (e *GreaterThanOrEqual) Mirrored() BinaryComparison { return NewLessThanOrE
 
 // Compile compares the operands.
 func (e *GreaterThanOrEqual) Compile(c *Compiler) Evaluator {
-	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return types.Compare(a, b) >= 0 })
+	compare := e.ordering()
+	return Lift2(c, e.Left, e.Right, func(a, b any) bool { return compare(a, b) >= 0 })
 }
 
 // EqualNullSafe is left <=> right, for which NULL is a value like any other.
@@ -132,7 +148,7 @@ func (e *EqualNullSafe) Mirrored() BinaryComparison { return NewEqualNullSafe(e.
 
 // Compile evaluates both operands, even after a NULL.
 func (e *EqualNullSafe) Compile(c *Compiler) Evaluator {
-	left, right := c.Compile(e.Left), c.Compile(e.Right)
+	left, right, compare := c.Compile(e.Left), c.Compile(e.Right), e.ordering()
 	return func(row Row) (any, error) {
 		a, err := left(row)
 		if err != nil {
@@ -142,7 +158,7 @@ func (e *EqualNullSafe) Compile(c *Compiler) Evaluator {
 		if err != nil {
 			return nil, err
 		}
-		return types.Compare(a, b) == 0, nil
+		return compare(a, b) == 0, nil
 	}
 }
 

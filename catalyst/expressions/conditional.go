@@ -21,7 +21,7 @@ func NewIf(predicate, then, otherwise Expression) *If {
 func (e *If) asCase() *CaseWhen { return NewCaseWhen([]Branch{{e.Predicate, e.Then}}, e.Else) }
 
 // DataType is that of the branches.
-func (e *If) DataType() types.DataType { return e.Then.DataType() }
+func (e *If) DataType() types.DataType { return MergedType(e.Then, e.Else) }
 
 // Nullable reports whether a branch is.
 func (e *If) Nullable() bool { return Nullable(e.Then) || Nullable(e.Else) }
@@ -70,7 +70,7 @@ func (e *CaseWhen) Values() []Expression {
 }
 
 // DataType is that of the values.
-func (e *CaseWhen) DataType() types.DataType { return e.Branches[0].Then.DataType() }
+func (e *CaseWhen) DataType() types.DataType { return MergedType(e.Values()...) }
 
 // Nullable reports whether a value that can be reached is.
 func (e *CaseWhen) Nullable() bool {

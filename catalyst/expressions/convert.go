@@ -11,24 +11,44 @@ import (
 // conversion casts one value that is not NULL.
 type conversion = func(value any) (any, error)
 
-// converter returns the conversion between two types for which CanCast holds.
-func converter(from, to types.DataType, zone *time.Location) conversion {
+// A caster makes the conversions of one CAST or TRY_CAST.
+type caster struct {
+	zone *time.Location
+	try  bool
+}
+
+// part converts a whole value or a nested one. TRY_CAST turns a failure into the innermost NULL that is allowed.
+func (c caster) part(from, to types.DataType, nullable bool) conversion {
+	convert := c.converter(from, to)
+	return func(v any) (any, error) {
+		result, err := convert(v)
+		switch {
+		case err != nil && c.try && nullable:
+			return nil, nil
+		case err == nil && result == nil && !nullable:
+			return nil, sqlerr.New("CAST_INVALID_INPUT", "%.200s is not a valid %s", types.Format(v, from, c.zone), to)
+		}
+		return result, err
+	}
+}
+
+// converter returns the conversion between two types for which types.CanCast holds.
+func (c caster) converter(from, to types.DataType) conversion {
 	overflow := func(v any) error {
-		return sqlerr.New("CAST_OVERFLOW", "the %s %s does not fit %s", from, types.Format(v, from, zone), to)
+		return sqlerr.New("CAST_OVERFLOW", "the %s %s does not fit %s", from, types.Format(v, from, c.zone), to)
 	}
 	switch {
-	case from == types.Null, types.SameType(from, to):
+	case from == types.Null, types.SameShape(from, to):
 		return func(v any) (any, error) { return v, nil }
 	case to == types.String:
-		return func(v any) (any, error) { return types.Format(v, from, zone), nil }
+		format := types.Formatting(from, c.zone)
+		return func(v any) (any, error) { return format(v), nil }
 	case from == types.String:
-		return func(v any) (any, error) { return types.Parse(v.(string), to, zone) }
+		return func(v any) (any, error) { return types.Parse(v.(string), to, c.zone) }
 	case types.IsNested(to):
-		return nestedConverter(from, to, zone)
-	case from == types.Date:
-		return func(v any) (any, error) { return checkedTimestamp(types.InZone(types.TimeOfDate(v.(int32)), zone)) }
-	case to == types.Date:
-		return func(v any) (any, error) { return types.DateOf(types.TimeOfTimestamp(v.(int64), zone)), nil }
+		return c.nestedConverter(from, to)
+	case types.IsDatetime(from) && types.IsDatetime(to):
+		return c.datetimeConverter(from, to)
 	case to == types.Boolean:
 		return func(v any) (any, error) { return types.Float64(v) != 0, nil }
 	case to == types.Timestamp:
@@ -45,27 +65,62 @@ func converter(from, to types.DataType, zone *time.Location) conversion {
 	}
 }
 
-func nestedConverter(from, to types.DataType, zone *time.Location) conversion {
-	var parts []conversion
-	if array, ok := from.(types.ArrayType); ok {
-		parts = append(parts, converter(array.Element, to.(types.ArrayType).Element, zone))
-	} else {
-		for i, field := range from.(*types.StructType).Fields {
-			parts = append(parts, converter(field.Type, to.(*types.StructType).Fields[i].Type, zone))
+// datetimeConverter keeps what a clock in the session's zone shows.
+func (c caster) datetimeConverter(from, to types.DataType) conversion {
+	return func(v any) (any, error) {
+		var wall time.Time
+		switch from {
+		case types.Date:
+			wall = types.TimeOfDate(v.(int32))
+		case types.Timestamp:
+			wall = types.WallClock(types.TimeOfTimestamp(v.(int64), c.zone))
+		default:
+			wall = types.TimeOfTimestamp(v.(int64), time.UTC)
+		}
+		switch to {
+		case types.Date:
+			return types.DateOf(wall), nil
+		case types.Timestamp:
+			wall = types.InZone(wall, c.zone)
+		}
+		if timestamp := types.TimestampOf(wall); time.UnixMicro(timestamp).Equal(wall) {
+			return timestamp, nil
+		}
+		return nil, sqlerr.New("ARITHMETIC_OVERFLOW", "the %s %s does not fit %s", from, types.Format(v, from, c.zone), to)
+	}
+}
+
+func (c caster) nestedConverter(from, to types.DataType) conversion {
+	sources := types.Parts(from)
+	parts := make([]conversion, len(sources))
+	for i, target := range types.Parts(to) {
+		parts[i] = c.part(sources[i].Type, target.Type, target.Nullable)
+	}
+	if !types.AnyMap.Accepts(to) {
+		return func(v any) (any, error) { return convertEach(v.(Row), parts) }
+	}
+	return func(v any) (any, error) {
+		keys, err := convertEach(v.(types.Map).Keys, parts[:1])
+		if err != nil {
+			return nil, err
+		}
+		values, err := convertEach(v.(types.Map).Values, parts[1:])
+		return types.Map{Keys: keys, Values: values}, err
+	}
+}
+
+// convertEach takes a conversion for each value, or one for all.
+func convertEach(values Row, conversions []conversion) (_ Row, err error) {
+	out := make(Row, len(values))
+	for i, v := range values {
+		if v == nil {
+			continue
+		}
+		if out[i], err = conversions[i%len(conversions)](v); err != nil {
+			return nil, err
 		}
 	}
-	return func(v any) (_ any, err error) {
-		out := make(Row, len(v.(Row)))
-		for i, part := range v.(Row) {
-			if part == nil {
-				continue
-			}
-			if out[i], err = parts[i%len(parts)](part); err != nil {
-				return nil, err
-			}
-		}
-		return out, nil
-	}
+	return out, nil
 }
 
 // numberReader returns what a value counts as on its way to another type: a boolean is 0 or 1, a
@@ -73,7 +128,12 @@ func nestedConverter(from, to types.DataType, zone *time.Location) conversion {
 func numberReader(from, to types.DataType) func(any) any {
 	switch {
 	case from == types.Boolean:
-		return func(v any) any { return int64(types.Compare(v, false)) }
+		return func(v any) any {
+			if v.(bool) {
+				return int64(1)
+			}
+			return int64(0)
+		}
 	case from == types.Timestamp && types.IsIntegral(to):
 		return func(v any) any { return time.UnixMicro(v.(int64)).Unix() }
 	case from == types.Timestamp:

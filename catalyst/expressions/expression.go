@@ -57,7 +57,7 @@ type Merging struct {
 func (m *Merging) MergedArgs() []Expression { return m.Args }
 
 // DataType is the type of the arguments.
-func (m *Merging) DataType() types.DataType { return m.Args[0].DataType() }
+func (m *Merging) DataType() types.DataType { return MergedType(m.Args...) }
 
 // CheckInputs demands that the arguments have one type.
 func (m *Merging) CheckInputs() *Mismatch { return CheckSameType(m.Args...) }

@@ -1,6 +1,7 @@
 package expressions
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +27,7 @@ func (*In) DataType() types.DataType { return types.Boolean }
 
 // CheckInputs demands one type of the value and the whole list.
 func (e *In) CheckInputs() *Mismatch {
-	return CheckSameType(append([]Expression{e.Value}, e.List...)...)
+	return cmp.Or(checkAlike(append([]Expression{e.Value}, e.List...), types.SameShape), CheckOrderable(e.Value.DataType()))
 }
 
 // Canonical ignores the order of the list.
@@ -37,7 +38,7 @@ func (e *In) Compile(c *Compiler) Evaluator {
 	if len(e.List) == 0 {
 		return Lit(false).Compile(c)
 	}
-	value, list := c.Compile(e.Value), c.CompileAll(e.List)
+	value, list, compare := c.Compile(e.Value), c.CompileAll(e.List), types.Ordering(e.Value.DataType())
 	return func(row Row) (any, error) {
 		wanted, err := value(row)
 		if wanted == nil || err != nil {
@@ -50,7 +51,7 @@ func (e *In) Compile(c *Compiler) Evaluator {
 				return nil, err
 			case v == nil:
 				unmatched = nil
-			case types.Compare(wanted, v) == 0:
+			case compare(wanted, v) == 0:
 				return true, nil
 			}
 		}
@@ -97,7 +98,7 @@ func (e *InSet) Nullable() bool { return Nullable(e.Child) || slices.Contains(e.
 
 // Canonical ignores the order of the values.
 func (e *InSet) Canonical() Expression {
-	return NewInSet(Canonicalize(e.Child), slices.SortedFunc(slices.Values(e.Values), types.Compare))
+	return NewInSet(Canonicalize(e.Child), slices.SortedFunc(slices.Values(e.Values), types.Ordering(e.Child.DataType())))
 }
 
 // Compile builds the hash table.
@@ -107,15 +108,15 @@ func (e *InSet) Compile(c *Compiler) Evaluator {
 	}
 	var key []byte
 	var unmatched any = false
-	set := make(map[string]bool, len(e.Values))
+	set, appendKey := make(map[string]bool, len(e.Values)), types.Keying(e.Child.DataType())
 	for _, v := range e.Values {
 		if v == nil {
 			unmatched = nil
 		}
-		set[string(types.AppendKey(key, v))] = true
+		set[string(appendKey(key, v))] = true
 	}
 	return Lift1(c, e.Child, func(v any) any {
-		if key = types.AppendKey(key[:0], v); set[string(key)] {
+		if key = appendKey(key[:0], v); set[string(key)] {
 			return true
 		}
 		return unmatched

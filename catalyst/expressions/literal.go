@@ -1,10 +1,12 @@
 package expressions
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"time"
 
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -72,29 +74,81 @@ func (l *Literal) Print(p *Printer) {
 	switch {
 	case l.Value == nil && p.IsPlan():
 		p.Text("null")
-	case l.Value == nil && (l.Type == types.Null || p.Style == PrettyStyle):
+	case l.Value == nil && (l.Type == types.Null || types.IsNested(l.Type) || p.Style == PrettyStyle):
 		p.Text("NULL")
 	case l.Value == nil:
 		p.Printf("CAST(NULL AS %v)", l.Type.SQL())
 	case p.IsPlan(), p.Style == PrettyStyle && (l.Type == types.String || types.IsNumeric(l.Type)):
 		p.Text(l.text())
+	case types.IsNested(l.Type):
+		name, args := l.constructor()
+		p.Text(name + "(" + strings.Join(lists.Map(args, SQL), ", ") + ")")
 	default:
 		p.Text(l.sql())
 	}
 }
 
+// text is the value as a plan shows it.
 func (l *Literal) text() string {
-	if d, ok := l.Value.(types.Decimal); ok {
-		return d.Scientific()
+	switch {
+	case types.AnyMap.Accepts(l.Type):
+		return "map(" + heldText(l.Value, l.Type) + ")"
+	case types.IsDatetime(l.Type), types.IsInterval(l.Type):
+		return types.Format(l.Value, l.Type, l.Zone)
 	}
-	if t, ok := l.Type.(*types.StructType); ok {
-		fields := make([]string, len(t.Fields))
-		for i, value := range l.Value.(Row) {
-			fields[i] = String(&Literal{Value: value, Type: t.Fields[i].Type, Zone: l.Zone})
+	return heldText(l.Value, l.Type)
+}
+
+// heldText shows a value as it is held, so a date as a number of days.
+func heldText(value any, t types.DataType) string {
+	list := func(values Row, parts []types.StructField) string {
+		texts := make([]string, len(values))
+		for i, v := range values {
+			texts[i] = heldText(v, parts[i%len(parts)].Type)
 		}
-		return "[" + strings.Join(fields, ",") + "]"
+		return "[" + strings.Join(texts, ",") + "]"
 	}
-	return types.Format(l.Value, l.Type, l.Zone)
+	switch parts := types.Parts(t); {
+	case value == nil:
+		return "null"
+	case types.AnyMap.Accepts(t):
+		return "keys: " + list(value.(types.Map).Keys, parts[:1]) + ", values: " + list(value.(types.Map).Values, parts[1:])
+	case types.AnyStruct.Accepts(t) && len(parts) == 0:
+		return "[empty row]"
+	case types.IsNested(t):
+		return list(value.(Row), parts)
+	case t == types.Binary:
+		return fmt.Sprintf("0x%X", value)
+	case types.IsDecimal(t):
+		return value.(types.Decimal).Scientific()
+	case types.IsDatetime(t), types.IsInterval(t):
+		t = types.Of(value)
+	}
+	return types.Format(value, t, nil)
+}
+
+// constructor returns the call that makes a nested value.
+func (l *Literal) constructor() (name string, args []Expression) {
+	add := func(value any, t types.DataType) { args = append(args, &Literal{Value: value, Type: t, Zone: l.Zone}) }
+	switch t := l.Type.(type) {
+	case types.ArrayType:
+		for _, element := range l.Value.(Row) {
+			add(element, t.Element)
+		}
+		return "ARRAY", args
+	case types.MapType:
+		entries := l.Value.(types.Map)
+		for i, key := range entries.Keys {
+			add(key, t.Key)
+			add(entries.Values[i], t.Value)
+		}
+		return "MAP", args
+	}
+	for i, field := range types.Parts(l.Type) {
+		add(field.Name, types.String)
+		add(l.Value.(Row)[i], field.Type)
+	}
+	return "NAMED_STRUCT", args
 }
 
 var stringEscaper = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
@@ -117,7 +171,9 @@ func (l *Literal) sql() string {
 			return "CAST('" + text + "' AS DOUBLE)"
 		}
 		return text + "D"
-	case types.Date, types.Timestamp:
+	case types.Binary:
+		return fmt.Sprintf("X'%X'", l.Value)
+	case types.Date, types.Timestamp, types.TimestampNTZ, types.CalendarInterval:
 		return l.Type.SQL() + " '" + text + "'"
 	}
 	if types.IsDecimal(l.Type) {

@@ -29,6 +29,9 @@ func Desc(child Expression) *SortOrder { return &SortOrder{Child: child, Descend
 // DataType is the key's type.
 func (s *SortOrder) DataType() types.DataType { return s.Child.DataType() }
 
+// CheckInputs demands a key that has an order.
+func (s *SortOrder) CheckInputs() *Mismatch { return CheckOrderable(s.DataType()) }
+
 // WithChild returns the same order on another key.
 func (s *SortOrder) WithChild(child Expression) *SortOrder {
 	return withField(s, child, func(c *SortOrder) *Expression { return &c.Child })

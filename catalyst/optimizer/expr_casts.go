@@ -22,7 +22,7 @@ var SimplifyCasts = rules.Down[logicalPlan]("SimplifyCasts",
 	func(e expression) expression {
 		switch e := e.(type) {
 		case *expressions.Cast:
-			if types.Equal(e.Child.DataType(), e.To) {
+			if onlyAllowsNull(e.Child.DataType(), e.To) {
 				return e.Child
 			}
 			if inner, ok := e.Child.(*expressions.Cast); ok && widensNumber(inner) && widensNumber(e) {
@@ -38,9 +38,21 @@ var SimplifyCasts = rules.Down[logicalPlan]("SimplifyCasts",
 		return e
 	}, treenode.ContainingAny(castPattern), pure())
 
+// onlyAllowsNull reports whether to is from, or differs only by allowing NULL in its own elements or values.
+func onlyAllowsNull(from, to types.DataType) bool {
+	relaxed := from
+	switch t := from.(type) {
+	case types.ArrayType:
+		relaxed = types.ArrayType{Element: t.Element, ContainsNull: true}
+	case types.MapType:
+		relaxed = types.MapType{Key: t.Key, Value: t.Value, ValueContainsNull: true}
+	}
+	return types.Equal(from, to) || types.Equal(relaxed, to)
+}
+
 func widensNumber(cast *expressions.Cast) bool {
 	from := cast.Child.DataType()
-	return types.IsNumeric(from) && types.IsNumeric(cast.To) && expressions.CanUpCast(from, cast.To)
+	return types.IsNumeric(from) && types.IsNumeric(cast.To) && types.CanUpCast(from, cast.To)
 }
 
 var unwrapCastOptions = treenode.Combine(treenode.BottomUp(), treenode.ContainingAny(castPattern), treenode.WithRuleID(treenode.NewRuleID()))

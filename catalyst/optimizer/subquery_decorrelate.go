@@ -8,6 +8,7 @@ import (
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -368,7 +369,7 @@ func equatedColumns(predicates []expression) standIns {
 func picksWholeGroups(predicate expression) bool {
 	return !expressions.ReadsColumns(predicate) || slices.ContainsFunc(equalityOperands(predicate), func(operands [2]expression) bool {
 		inner := operands[0]
-		if cast, ok := inner.(*expressions.Cast); ok && expressions.CanUpCast(cast.Child.DataType(), cast.To) {
+		if cast, ok := inner.(*expressions.Cast); ok && types.CanUpCast(cast.Child.DataType(), cast.To) {
 			inner = cast.Child
 		}
 		return match.Is[*attribute](inner) && !expressions.ReadsColumns(operands[1])

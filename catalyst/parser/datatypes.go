@@ -11,12 +11,11 @@ var atomicTypes = map[string]types.DataType{
 	"INT": types.Integer, "INTEGER": types.Integer, "BIGINT": types.Long, "LONG": types.Long,
 	"FLOAT": types.Float, "REAL": types.Float, "DOUBLE": types.Double, "STRING": types.String,
 	"DATE": types.Date, "TIMESTAMP": types.Timestamp, "TIMESTAMP_LTZ": types.Timestamp, "VOID": types.Null,
+	"TIMESTAMP_NTZ": types.TimestampNTZ, "BINARY": types.Binary,
 }
 
 // uncoveredTypes are those that Spark has and catalyst lacks.
-var uncoveredTypes = []string{
-	"ARRAY", "MAP", "STRUCT", "BINARY", "VARIANT", "TIME", "TIMESTAMP_NTZ", "GEOMETRY", "GEOGRAPHY",
-}
+var uncoveredTypes = []string{"VARIANT", "TIME", "GEOMETRY", "GEOGRAPHY"}
 
 var boundedStringTypes = []string{"CHAR", "CHARACTER", "VARCHAR"}
 
@@ -29,6 +28,8 @@ func (p *parser) dataType() types.DataType {
 	switch {
 	case first.is("INTERVAL"):
 		return p.intervalType(first)
+	case first.is("ARRAY", "MAP", "STRUCT"):
+		return p.nestedType(first)
 	case first.is("DECIMAL", "DEC", "NUMERIC"):
 		return p.decimalType(first)
 	case first.is(boundedStringTypes...):
@@ -37,14 +38,50 @@ func (p *parser) dataType() types.DataType {
 		p.unsupported(first, "the type %s", first.key)
 	case first.is("STRING") && p.sees("COLLATE"):
 		p.unsupported(p.peek(), "COLLATE")
-	case first.is("TIMESTAMP") && p.sees("WITHOUT", "TIME"):
-		p.unsupported(first, "the type TIMESTAMP_NTZ")
+	case first.is("TIMESTAMP") && p.accept("WITHOUT", "TIME", "ZONE"):
+		return types.TimestampNTZ
 	}
 	t, known := atomicTypes[first.key]
 	if len(p.typeParameters()) > 0 || !known {
 		p.noSuchType(first)
 	}
 	return t
+}
+
+// nestedType parses the angle brackets after ARRAY, MAP or STRUCT.
+func (p *parser) nestedType(first *token) (t types.DataType) {
+	p.enter()
+	defer p.leave()
+	switch {
+	case first.is("STRUCT") && (p.accept("<>") || p.accept("<", ">")):
+		return types.Struct()
+	case !p.accept("<"):
+		p.fail(first, "INCOMPLETE_TYPE_DEFINITION."+first.key, "%s needs the types of its parts, between < and >", first.key)
+	case first.is("ARRAY"):
+		t = types.ArrayType{Element: p.dataType(), ContainsNull: true}
+	case first.is("MAP"):
+		key := p.dataType()
+		p.expect(",")
+		t = types.MapType{Key: key, Value: p.dataType(), ValueContainsNull: true}
+	default:
+		t = types.Struct(commaList(p, (*parser).structField)...)
+	}
+	// The lexer takes several closing brackets for a shift.
+	if closer := p.peek(); closer.is(">>", ">>>") {
+		closer.key, closer.start, closer.column = closer.key[1:], closer.start+1, closer.column+1
+	} else {
+		p.expect(">")
+	}
+	return t
+}
+
+// structField parses name [:] type [NOT NULL] [COMMENT '...'].
+func (p *parser) structField() types.StructField {
+	name := p.wholeName()
+	p.accept(":")
+	field := types.StructField{Name: name, Type: p.dataType(), Nullable: !p.accept("NOT", "NULL")}
+	p.comment()
+	return field
 }
 
 // castType is dataType where Spark reads CHAR(n) and VARCHAR(n) as STRING.

@@ -18,18 +18,9 @@ type intervalUnit struct {
 	size  int64
 }
 
-// unitNamed takes a word in upper case, in the singular or the plural.
 func unitNamed(word string) (intervalUnit, bool) {
-	switch word = strings.TrimSuffix(word, "S"); word {
-	case "WEEK":
-		return intervalUnit{types.Day, 7 * types.MicrosPerDay}, true
-	case "MILLISECOND":
-		return intervalUnit{types.Second, 1000}, true
-	case "MICROSECOND":
-		return intervalUnit{types.Second, 1}, true
-	}
-	field, ok := intervalFields[word]
-	return intervalUnit{field, field.Unit()}, ok
+	field, size, ok := types.IntervalUnit(word)
+	return intervalUnit{field, size}, ok
 }
 
 // An intervalTerm is one part of 1 DAY 2 HOURS.
@@ -170,7 +161,7 @@ func sumIntervalTerms(terms []intervalTerm) (*expressions.Literal, error) {
 // intervalType parses what follows INTERVAL in a type.
 func (p *parser) intervalType(first *token) types.DataType {
 	if _, ok := intervalFields[p.peek().key]; !ok {
-		p.unsupported(first, "the type INTERVAL without fields")
+		return types.CalendarInterval
 	}
 	t, ok := intervalTypeOf(p.fieldRange())
 	if !ok {

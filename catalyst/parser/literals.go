@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"encoding/hex"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -64,16 +65,22 @@ func (p *parser) decimal(first *token, digits string) *expressions.Literal {
 	return expressions.Lit(d)
 }
 
-// typedLiteral parses DATE '...' or TIMESTAMP '...'.
+// typedLiteral parses X'...', DATE '...' or a timestamp's type with a string.
 func (p *parser) typedLiteral() *expressions.Literal {
 	first := p.next()
 	text := p.text()
-	if first.is("X", "TIME", "TIMESTAMP_NTZ") {
-		p.unsupported(first, "a literal of the form %s '...'", first.key)
-	}
 	t := atomicTypes[first.key]
-	if t != types.Date && t != types.Timestamp {
-		p.fail(first, "UNSUPPORTED_TYPED_LITERAL", "a string can follow DATE, TIMESTAMP or INTERVAL, but not %s", excerpt(p.textOf(first)))
+	switch {
+	case first.is("X"):
+		bytes, err := hex.DecodeString(strings.Repeat("0", len(text)%2) + text)
+		if err != nil {
+			p.fail(first, "INVALID_TYPED_LITERAL", "%s is not hexadecimal", excerpt(text))
+		}
+		return expressions.NewLiteral(string(bytes), types.Binary)
+	case first.is("TIME"):
+		p.unsupported(first, "a literal of the form TIME '...'")
+	case !types.IsDatetime(t):
+		p.fail(first, "UNSUPPORTED_TYPED_LITERAL", "a string can follow DATE, TIMESTAMP, INTERVAL or X, but not %s", excerpt(p.textOf(first)))
 	}
 	value, named := types.TimeNamed(text, t, p.zone())
 	if !named {

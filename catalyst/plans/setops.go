@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 // Union gives the rows of all its children, as UNION ALL does.
@@ -21,13 +22,17 @@ func (u *Union) Output() []*expressions.AttributeReference {
 	return CachedOutput(u, func() []*attribute { return UnionOutput(u.Children) })
 }
 
-// UnionOutput returns the first child's columns, each nullable if it is so in any child.
+// UnionOutput returns the first child's columns, with NULL allowed wherever any child allows it.
 func UnionOutput[P QueryPlan](children []P) []*expressions.AttributeReference {
 	output := slices.Clone(children[0].Output())
 	for _, child := range children[1:] {
 		for i, a := range child.Output() {
 			if a.IsNullable && i < len(output) {
 				output[i] = output[i].WithNullability(true)
+			}
+			if i < len(output) && types.IsNested(a.Type) {
+				output[i] = treenode.Copy(output[i])
+				output[i].Type = types.Merge(output[i].Type, a.Type)
 			}
 		}
 	}
@@ -69,7 +74,7 @@ func (u *Union) sum(bound func(LogicalPlan) (int64, bool)) (total int64, ok bool
 func (*Union) StringArgs() []any { return []any{false, false} }
 
 func sameTypes(a, b LogicalPlan) bool {
-	return slices.EqualFunc(a.Output(), b.Output(), func(x, y *attribute) bool { return types.SameType(x.DataType(), y.DataType()) })
+	return slices.EqualFunc(a.Output(), b.Output(), func(x, y *attribute) bool { return types.SameShape(x.DataType(), y.DataType()) })
 }
 
 // Intersect gives the rows that both sides have: once each, or with IsAll as often as both have them.

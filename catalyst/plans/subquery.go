@@ -216,9 +216,12 @@ func (in *InSubquery) CheckInputs() *expressions.Mismatch {
 			"IN compares %d values with a subquery of %d columns", len(in.Values), len(columns))
 	}
 	for i, value := range in.Values {
-		if !types.SameType(value.DataType(), columns[i].DataType()) {
+		if !types.SameShape(value.DataType(), columns[i].DataType()) {
 			return expressions.Mismatchf("IN_SUBQUERY_DATA_TYPE_MISMATCH",
 				"value %d is %s, but the subquery's column is %s", i+1, value.DataType().SQL(), columns[i].DataType().SQL())
+		}
+		if m := expressions.CheckOrderable(value.DataType()); m != nil {
+			return m
 		}
 	}
 	return nil

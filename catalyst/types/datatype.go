@@ -22,7 +22,6 @@
 package types
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/internal/lists"
@@ -85,125 +84,6 @@ func (a Atomic) Accepts(t DataType) bool { return t == a }
 
 // Default returns a.
 func (a Atomic) Default() DataType { return a }
-
-// StructField is a column of a schema, or a field of a struct.
-type StructField struct {
-	Name     string
-	Type     DataType `tree:"-"`
-	Nullable bool
-}
-
-// StructType is the schema of a table, or the type of a struct.
-type StructType struct{ Fields []StructField }
-
-// Struct returns the type with the given fields.
-func Struct(fields ...StructField) *StructType { return &StructType{Fields: fields} }
-
-// Names returns the names of the fields.
-func (s *StructType) Names() []string {
-	return lists.Map(s.Fields, func(f StructField) string { return f.Name })
-}
-
-func (s *StructType) String() string {
-	return "struct<" + s.join(",", func(f StructField) string { return f.Name + ":" + f.Type.String() }) + ">"
-}
-
-// SQL returns STRUCT<a: INT NOT NULL, ...>.
-func (s *StructType) SQL() string {
-	return "STRUCT<" + s.join(", ", func(f StructField) string {
-		field := QuoteIfNeeded(f.Name) + ": " + f.Type.SQL()
-		if !f.Nullable {
-			field += " NOT NULL"
-		}
-		return field
-	}) + ">"
-}
-
-func (s *StructType) join(separator string, format func(StructField) string) string {
-	return strings.Join(lists.Map(s.Fields, format), separator)
-}
-
-// DefaultSize is the sum over the fields.
-func (s *StructType) DefaultSize() int {
-	size := 0
-	for _, f := range s.Fields {
-		size += f.Type.DefaultSize()
-	}
-	return size
-}
-
-// Accepts reports whether t is the same type.
-func (s *StructType) Accepts(t DataType) bool { return SameType(s, t) }
-
-// Default returns s.
-func (s *StructType) Default() DataType { return s }
-
-// ArrayType is the type of a list of values of one type.
-type ArrayType struct {
-	Element      DataType
-	ContainsNull bool
-}
-
-func (a ArrayType) String() string { return "array<" + a.Element.String() + ">" }
-
-// SQL returns ARRAY<INT>.
-func (a ArrayType) SQL() string { return "ARRAY<" + a.Element.SQL() + ">" }
-
-// DefaultSize assumes one element.
-func (a ArrayType) DefaultSize() int { return a.Element.DefaultSize() }
-
-// Accepts reports whether t is the same type.
-func (a ArrayType) Accepts(t DataType) bool { return SameType(a, t) }
-
-// Default returns a.
-func (a ArrayType) Default() DataType { return a }
-
-// MapType is the type of a list of distinct keys, none of them NULL, each with a value.
-type MapType struct {
-	Key, Value        DataType
-	ValueContainsNull bool
-}
-
-// Map is a value of a MapType. Values[i] goes with Keys[i], and the entries keep their order.
-type Map struct{ Keys, Values Row }
-
-func (m MapType) String() string { return "map<" + m.Key.String() + "," + m.Value.String() + ">" }
-
-// SQL returns MAP<STRING, INT>.
-func (m MapType) SQL() string { return "MAP<" + m.Key.SQL() + ", " + m.Value.SQL() + ">" }
-
-// DefaultSize assumes one entry.
-func (m MapType) DefaultSize() int { return m.Key.DefaultSize() + m.Value.DefaultSize() }
-
-// Accepts reports whether t is the same type.
-func (m MapType) Accepts(t DataType) bool { return SameType(m, t) }
-
-// Default returns m.
-func (m MapType) Default() DataType { return m }
-
-// Equal reports whether a and b are the same in every respect.
-func Equal(a, b DataType) bool { return a == b || equalNested(a, b, true) }
-
-// SameType is Equal, but for the nullability and the names of what is nested in them.
-func SameType(a, b DataType) bool { return a == b || equalNested(a, b, false) }
-
-func equalNested(a, b DataType, exact bool) bool {
-	switch a := a.(type) {
-	case *StructType:
-		b, ok := b.(*StructType)
-		return ok && slices.EqualFunc(a.Fields, b.Fields, func(x, y StructField) bool {
-			return (!exact || x.Name == y.Name && x.Nullable == y.Nullable) && equalNested(x.Type, y.Type, exact)
-		})
-	case ArrayType:
-		b, ok := b.(ArrayType)
-		return ok && (!exact || a.ContainsNull == b.ContainsNull) && equalNested(a.Element, b.Element, exact)
-	case MapType:
-		b, ok := b.(MapType)
-		return ok && (!exact || a.ValueContainsNull == b.ValueContainsNull) &&
-			equalNested(a.Key, b.Key, exact) && equalNested(a.Value, b.Value, exact)
-	}
-	return a == b
-}
 
 // Of returns the type that goes with a Go value: an int32 is an Integer and never a Date. It returns
 // Null for nil and for any value that is not a boolean, a number or a string.

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -42,6 +43,12 @@ func InZone(wall time.Time, zone *time.Location) time.Time {
 		return wall.Add(-after).In(zone)
 	}
 	return wall.Add(-before).In(zone)
+}
+
+// WallClock returns the time in UTC that has the fields which t shows in its own location. It undoes [InZone].
+func WallClock(t time.Time) time.Time {
+	_, offset := t.Zone()
+	return t.Add(time.Duration(offset) * time.Second).UTC()
 }
 
 // startOfDate returns the timestamp at which a date begins in a zone.
@@ -118,12 +125,20 @@ func parseDate(text string) (int32, bool) {
 	return int32(days), ok && math.MinInt32 <= days && days <= math.MaxInt32
 }
 
-// parseTimestamp reads a date, a time of day, or both. A time alone is today's, and a zone may follow
-// the seconds.
-func parseTimestamp(text string, zone *time.Location) (int64, bool) {
+// A reading is what the text of a timestamp says.
+type reading struct {
+	// wall holds the fields, as a time in UTC. Without a date it is on 1970-01-01.
+	wall  time.Time
+	dated bool
+	// zone is nil if the text names none.
+	zone *time.Location
+}
+
+// readTimestamp reads a date, a time of day, or both. A zone may follow the seconds.
+func readTimestamp(text string) (r reading, ok bool) {
 	if len(text) == len(time.DateTime) && !strings.Contains(text, "  ") { // the usual form, without the cost of the patterns
 		if wall, err := time.Parse(time.DateTime, text); err == nil {
-			return TimestampOf(InZone(wall, zone)), true
+			return reading{wall: wall, dated: true}, true
 		}
 	}
 	day, clock, dated := parseDay(text)
@@ -131,29 +146,45 @@ func parseTimestamp(text string, zone *time.Location) (int64, bool) {
 	case dated && clock == "" && !strings.HasSuffix(text, "T"):
 		clock = "0"
 	case !dated && (strings.HasPrefix(text, "T") || strings.Contains(text, ":")):
-		clock = strings.TrimPrefix(text, "T")
+		day, clock = TimeOfDate(0), strings.TrimPrefix(text, "T")
 	case !dated:
-		return 0, false
+		return r, false
 	}
 	m := clockPattern().FindStringSubmatch(clock)
 	if m == nil {
-		return 0, false
+		return r, false
 	}
 	hour, minute, second := number(m[1], 0), number(m[2], 0), number(m[3], 0)
-	ok := hour < 24 && minute < 60 && second < 60
-	if ok && m[5] != "" {
-		zone, ok = ParseZone(m[5])
+	micros := hour*MicrosPerHour + minute*MicrosPerMinute + second*MicrosPerSecond + number((m[4] + "000000")[:6], 0)
+	r = reading{wall: day.Add(time.Duration(micros) * time.Microsecond), dated: dated}
+	if ok = hour < 24 && minute < 60 && second < 60; ok && m[5] != "" {
+		r.zone, ok = ParseZone(m[5])
 	}
+	return r, ok
+}
+
+// parseTimestamp takes a time without a date to be today's.
+func parseTimestamp(text string, zone *time.Location) (int64, bool) {
+	r, ok := readTimestamp(text)
 	if !ok {
 		return 0, false
 	}
-	if !dated {
-		day = TimeOfDate(DateOf(time.Now().In(orLocal(zone))))
+	zone = cmp.Or(r.zone, orLocal(zone))
+	if !r.dated {
+		r.wall = r.wall.AddDate(0, 0, int(DateOf(time.Now().In(zone))))
 	}
-	micros := hour*MicrosPerHour + minute*MicrosPerMinute + second*MicrosPerSecond + number((m[4] + "000000")[:6], 0)
-	instant := InZone(day.Add(time.Duration(micros)*time.Microsecond), zone)
-	timestamp := TimestampOf(instant)
-	return timestamp, time.UnixMicro(timestamp).Equal(instant)
+	return exactTimestamp(InZone(r.wall, zone))
+}
+
+// parseTimestampNTZ needs a date, and ignores a zone.
+func parseTimestampNTZ(text string) (int64, bool) {
+	r, ok := readTimestamp(text)
+	timestamp, fits := exactTimestamp(r.wall)
+	return timestamp, ok && r.dated && fits
+}
+
+func exactTimestamp(t time.Time) (timestamp int64, fits bool) {
+	return TimestampOf(t), time.UnixMicro(TimestampOf(t)).Equal(t)
 }
 
 func formatDate(t time.Time) string {

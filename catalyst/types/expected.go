@@ -108,15 +108,16 @@ func IsDecimal(t DataType) bool { return match.Is[DecimalType](t) }
 // IsNumeric reports whether t is integral, floating or decimal.
 func IsNumeric(t DataType) bool { return IsIntegral(t) || IsFloating(t) || IsDecimal(t) }
 
-// IsDatetime reports whether t is Date or Timestamp.
-func IsDatetime(t DataType) bool { return t == Date || t == Timestamp }
+// IsDatetime reports whether t is Date, Timestamp or TimestampNTZ.
+func IsDatetime(t DataType) bool { return t == Date || t == Timestamp || t == TimestampNTZ }
 
-// IsInterval reports whether t is an interval of either kind.
+// IsInterval reports whether t is a year-month or a day-time interval.
 func IsInterval(t DataType) bool {
 	return match.Is[YearMonthIntervalType](t) || match.Is[DayTimeIntervalType](t)
 }
 
-// IsNested reports whether t is a struct, an array or a map.
-func IsNested(t DataType) bool {
-	return match.Is[*StructType](t) || match.Is[ArrayType](t) || match.Is[MapType](t)
-}
+// IsOrderable reports whether a query may compare or sort values of t: it holds no map and no calendar interval.
+func IsOrderable(t DataType) bool { return !Contains(t, AnyMap) && !Contains(t, CalendarInterval) }
+
+// IsAtomic reports whether t is a type of single values, all of which convert to and from a string.
+func IsAtomic(t DataType) bool { return t != Null && t != CalendarInterval && !IsNested(t) }

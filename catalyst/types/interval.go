@@ -51,12 +51,6 @@ type YearMonthIntervalType struct{ Start, End IntervalField }
 // DayTimeIntervalType is a number of microseconds, shown in the fields from Start to End.
 type DayTimeIntervalType struct{ Start, End IntervalField }
 
-// Period is a value of CalendarInterval. Its parts are kept apart, as months and days vary in length.
-type Period struct {
-	Months, Days int32
-	Micros       int64
-}
-
 // The interval types with all their fields.
 var (
 	YearMonthInterval = YearMonthIntervalType{Year, Month}
@@ -107,13 +101,6 @@ func fieldRange(start, end IntervalField) string {
 	return start.String() + " to " + end.String()
 }
 
-// formatInterval writes INTERVAL '1 02:03' DAY TO MINUTE.
-func formatInterval(value int64, t DataType) string {
-	start, end := IntervalFields(t)
-	body, micros := intervalBody(value, start, end)
-	return fmt.Sprintf("INTERVAL '%s%s' %s", body, fraction(micros), strings.ToUpper(fieldRange(start, end)))
-}
-
 // intervalBody writes the sign and the fields, and returns the fraction of a second apart.
 func intervalBody(value int64, start, end IntervalField) (body string, micros int64) {
 	rest := uint64(value)
@@ -137,7 +124,7 @@ func intervalBody(value int64, start, end IntervalField) (body string, micros in
 	return body, int64(rest)
 }
 
-// parseInterval reads what formatInterval writes, or just the part between its quotes.
+// parseInterval reads INTERVAL '1 02:03' DAY TO MINUTE, or just the part between the quotes.
 func parseInterval(text string, t DataType) (any, error) {
 	start, end := IntervalFields(t)
 	invalid := func(subclass, why string) error {

@@ -7,7 +7,7 @@ import (
 
 var daysFromToday = map[string]int32{"now": 0, "today": 0, "yesterday": -1, "tomorrow": 1}
 
-// TimeNamed returns the Date or the Timestamp that epoch, now, today, yesterday or tomorrow stands for.
+// TimeNamed returns the date or the timestamp that epoch, now, today, yesterday or tomorrow stands for.
 func TimeNamed(word string, t DataType, zone *time.Location) (value any, ok bool) {
 	word = strings.ToLower(strings.TrimSpace(word))
 	if word == "epoch" {
@@ -18,6 +18,9 @@ func TimeNamed(word string, t DataType, zone *time.Location) (value any, ok bool
 		return nil, false
 	}
 	now := time.Now().In(zone)
+	if t == TimestampNTZ {
+		now, zone = WallClock(now), time.UTC
+	}
 	switch day := DateOf(now) + days; {
 	case t == Date:
 		return day, true

@@ -2,7 +2,6 @@ package types
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -12,64 +11,6 @@ import (
 
 	"github.com/treekit/treekit/catalyst/sqlerr"
 )
-
-// Format writes a value as CAST(value AS STRING) does, and NULL as null. A nil zone is the process's.
-func Format(value any, t DataType, zone *time.Location) string {
-	switch v := value.(type) {
-	case nil:
-		return "null"
-	case string:
-		return v
-	case float32:
-		return formatFloat(float64(v), 32)
-	case float64:
-		return formatFloat(v, 64)
-	case Row:
-		return formatNested(v, t, zone)
-	case int8, int16, int32, int64:
-		switch n := Int64(v); {
-		case t == Date:
-			return formatDate(TimeOfDate(int32(n)))
-		case t == Timestamp:
-			return formatTimestamp(TimeOfTimestamp(n, zone))
-		case IsInterval(t):
-			return formatInterval(n, t)
-		default:
-			return strconv.FormatInt(n, 10)
-		}
-	}
-	return fmt.Sprint(value)
-}
-
-// FormatResult writes a value as spark-sql prints it, which differs from Format for NULL and intervals.
-func FormatResult(value any, t DataType, zone *time.Location) string {
-	if value == nil {
-		return "NULL"
-	}
-	switch t.(type) {
-	case YearMonthIntervalType:
-		body, _ := intervalBody(Int64(value), Year, Month)
-		return body
-	case DayTimeIntervalType:
-		body, micros := intervalBody(Int64(value), Day, Second)
-		return fmt.Sprintf("%s.%06d000", body, micros)
-	}
-	return Format(value, t, zone)
-}
-
-func formatNested(values Row, t DataType, zone *time.Location) string {
-	parts := make([]string, len(values))
-	if array, ok := t.(ArrayType); ok {
-		for i, v := range values {
-			parts[i] = Format(v, array.Element, zone)
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	}
-	for i, field := range t.(*StructType).Fields {
-		parts[i] = Format(values[i], field.Type, zone)
-	}
-	return "{" + strings.Join(parts, ", ") + "}"
-}
 
 // formatFloat follows Java: always a fraction, and an exponent outside 0.001 to 10,000,000.
 func formatFloat(f float64, bits int) string {
@@ -108,10 +49,17 @@ func fractionDigits(f float64, bits int) int {
 	return len(strconv.FormatInt(int64(size), 10)) - dropped - 1
 }
 
-// Parse reads a value as CAST(text AS t) does. It ignores white space around anything but a string.
+// Parse reads a value as CAST(text AS t) does. It ignores white space around anything but a string or a
+// binary. Text that is no calendar interval gives NULL, and not an error.
 func Parse(text string, t DataType, zone *time.Location) (any, error) {
-	if t == String {
+	switch t {
+	case String, Binary:
 		return text, nil
+	case CalendarInterval:
+		if period, ok := parsePeriod(text); ok {
+			return period, nil
+		}
+		return nil, nil
 	}
 	_, isDecimal := t.(DecimalType)
 	trimsDelete := !isDecimal && t != Float && t != Double
@@ -173,6 +121,8 @@ func parseAtomic(text string, t Atomic, zone *time.Location) (any, bool) {
 		return parseDate(text)
 	case Timestamp:
 		return parseTimestamp(text, zone)
+	case TimestampNTZ:
+		return parseTimestampNTZ(text)
 	default:
 		return nil, false
 	}

@@ -1,160 +1,151 @@
 package types
 
-import (
-	"cmp"
-	"encoding/binary"
-	"fmt"
-	"math"
-	"slices"
-	"strings"
-)
+import "time"
 
-// Ordering returns the function that orders two values of t.
-func Ordering(DataType) func(a, b any) int { return Compare }
+// Ordering returns the function that orders two values of t. NULL comes first, NaN is equal to itself
+// and above every other number, and -0.0 equals 0.0. A type that is not [IsOrderable] gets an order that
+// serves only to bring equal values together.
+func Ordering(t DataType) func(a, b any) int { return withNull(t).compare }
 
-// Keying returns the function that appends the key of a value of t, as AppendKey describes.
-func Keying(DataType) func(key []byte, value any) []byte { return AppendKey }
+// Keying returns a function that appends bytes which are the same for two values of t exactly when
+// [Ordering] gives 0. The keys of several values in a row make a key for a hash table.
+func Keying(t DataType) func(key []byte, value any) []byte { return withNull(t).appendKey }
 
-// Compare orders two values of one type. NULL comes first, NaN is equal to itself and above every
-// other number, and -0.0 equals 0.0.
-func Compare(a, b any) int {
-	if a == nil || b == nil {
-		return compareBools(a != nil, b != nil)
-	}
-	switch a := a.(type) {
-	case int32:
-		return cmp.Compare(a, b.(int32))
-	case int64:
-		return cmp.Compare(a, b.(int64))
-	case string:
-		return strings.Compare(a, b.(string))
-	case Decimal:
-		return a.Cmp(b.(Decimal))
-	case float32, float64:
-		// cmp.Compare puts NaN lowest, so compare the negations the other way round.
-		return cmp.Compare(-Float64(b), -Float64(a))
-	case bool:
-		return compareBools(a, b.(bool))
-	case Row:
-		return slices.CompareFunc(a, b.(Row), Compare)
-	}
-	return cmp.Compare(Int64(a), Int64(b))
+// Hashing returns the function that feeds a value of t to a hash, in the pieces that Spark does.
+// NULL leaves the hash as it is.
+func Hashing(t DataType) func(h Hasher, value any) { return withNull(t).hash }
+
+// Hasher is a hash in the making. Each call hashes a piece, with the hash so far as the seed.
+type Hasher interface {
+	Int(uint32)
+	Long(uint64)
+	Bytes([]byte)
 }
 
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
+// Sizing returns the function that estimates the bytes of memory that a value of t refers to.
+func Sizing(t DataType) func(value any) int64 { return withNull(t).size }
+
+// Checking returns the function that reports whether a Go value stands for a value of t, or is a NULL
+// that is allowed.
+func Checking(t DataType, nullable bool) func(value any) bool {
+	return orNull{domainOf(t), nullable}.holds
 }
 
-// AppendKey appends bytes that are the same for two values of one type exactly when Compare gives 0.
-// The keys of several values in a row make a key for a hash table.
-func AppendKey(key []byte, value any) []byte {
+// Formatting returns the function that writes a value of t as CAST(value AS STRING) does, and NULL as
+// null. A nil zone is the process's.
+func Formatting(t DataType, zone *time.Location) func(value any) string {
+	d := withNull(t)
+	return func(value any) string { return d.format(value, style{zone: zone}) }
+}
+
+// Format is [Formatting] for one value.
+func Format(value any, t DataType, zone *time.Location) string {
+	return withNull(t).format(value, style{zone: zone})
+}
+
+// FormatResult writes a value as spark-sql prints it, which differs from [Format] for NULL, intervals,
+// nested values and bytes that are not UTF-8.
+func FormatResult(value any, t DataType, zone *time.Location) string {
 	if value == nil {
-		return append(key, 0)
+		return "NULL"
 	}
-	key = append(key, 1)
-	switch v := value.(type) {
-	case bool:
-		return append(key, byte(compareBools(v, false)))
-	case string:
-		return append(binary.AppendUvarint(key, uint64(len(v))), v...)
-	case float32, float64:
-		return binary.LittleEndian.AppendUint64(key, math.Float64bits(NormalizeFloat(Float64(v))))
-	case Decimal:
-		return append(v.n.Append(key, 'e'), ';')
-	case Row:
-		key = binary.AppendUvarint(key, uint64(len(v)))
-		for _, element := range v {
-			key = AppendKey(key, element)
-		}
-		return key
-	}
-	return binary.AppendVarint(key, Int64(value))
-}
-
-// NormalizeFloat returns 0.0 for -0.0, one NaN for all of them, and any other number as it is.
-func NormalizeFloat[F float32 | float64](f F) F {
-	switch {
-	case f == 0:
-		return 0
-	case math.IsNaN(float64(f)):
-		return F(math.NaN())
-	}
-	return f
-}
-
-// Int64 widens a value that is held in a Go integer. It panics for any other.
-func Int64(value any) int64 {
-	switch v := value.(type) {
-	case int64:
-		return v
-	case int32:
-		return int64(v)
-	case int16:
-		return int64(v)
-	case int8:
-		return int64(v)
-	}
-	panic(fmt.Sprintf("types: a %T is not the value of an integer type", value))
-}
-
-// Float64 returns the nearest float64 to a value of any numeric type.
-func Float64(value any) float64 {
-	switch v := value.(type) {
-	case float64:
-		return v
-	case float32:
-		return float64(v)
-	case Decimal:
-		return v.Float64()
-	}
-	return float64(Int64(value))
-}
-
-// FromInt64 narrows n to the Go integer that holds values of t, and reports whether it fits.
-func FromInt64(n int64, t DataType) (value any, fits bool) {
-	switch t.DefaultSize() {
-	case 1:
-		return int8(n), n == int64(int8(n))
-	case 2:
-		return int16(n), n == int64(int16(n))
-	case 4:
-		return int32(n), n == int64(int32(n))
-	}
-	return n, true
+	return domainOf(t).format(value, style{zone: zone, result: true})
 }
 
 // Zero returns the value of t that Spark uses where any would do: 0, false, the empty string, the epoch.
-func Zero(t DataType) any {
+func Zero(t DataType) any { return domainOf(t).zero() }
+
+// A domain is all that can be done with the values of one type. Its methods are never given NULL.
+type domain interface {
+	compare(a, b any) int
+	appendKey(key []byte, value any) []byte
+	hash(h Hasher, value any)
+	size(value any) int64
+	holds(value any) bool
+	format(value any, s style) string
+	zero() any
+}
+
+// A style says how values are written.
+type style struct {
+	zone *time.Location
+	// result is for spark-sql's output, and not for a cast.
+	result bool
+	nested bool
+}
+
+var atomicDomains = [...]domain{
+	Null: nothing{}, Boolean: booleans{},
+	Byte: integers[int8]{}, Short: integers[int16]{}, Integer: integers[int32]{}, Long: integers[int64]{},
+	Float: floats[float32]{}, Double: floats[float64]{},
+	String: texts{quote: `"`}, Binary: texts{},
+	Date: dates{}, Timestamp: timestamps{}, TimestampNTZ: timestamps{zone: time.UTC},
+	CalendarInterval: periods{},
+}
+
+func domainOf(t DataType) domain {
 	switch t := t.(type) {
 	case DecimalType:
-		return NewDecimal(0, t.Scale)
-	case ArrayType:
-		return Row{}
+		return decimals{t}
+	case YearMonthIntervalType:
+		return intervals[int32]{start: t.Start, end: t.End}
+	case DayTimeIntervalType:
+		return intervals[int64]{start: t.Start, end: t.End}
 	case *StructType:
-		row := make(Row, len(t.Fields))
-		for i, field := range t.Fields {
-			row[i] = Zero(field.Type)
-		}
-		return row
+		return newStructs(t)
+	case ArrayType:
+		return newArrays(t)
+	case MapType:
+		return maps{newArrays(ArrayType{t.Key, false}), newArrays(ArrayType{t.Value, t.ValueContainsNull})}
 	}
-	switch t {
-	case Null:
-		return nil
-	case Boolean:
-		return false
-	case Float:
-		return float32(0)
-	case Double:
-		return 0.0
-	case String:
-		return ""
+	return atomicDomains[t.(Atomic)]
+}
+
+// orNull adds NULL to a domain.
+type orNull struct {
+	domain
+	allowed bool
+}
+
+func withNull(t DataType) orNull { return orNull{domainOf(t), true} }
+
+func (d orNull) compare(a, b any) int {
+	if a == nil || b == nil {
+		return bit(a != nil) - bit(b != nil)
 	}
-	zero, _ := FromInt64(0, t)
-	return zero
+	return d.domain.compare(a, b)
+}
+
+func (d orNull) appendKey(key []byte, value any) []byte {
+	if value == nil {
+		return append(key, 0)
+	}
+	return d.domain.appendKey(append(key, 1), value)
+}
+
+func (d orNull) hash(h Hasher, value any) {
+	if value != nil {
+		d.domain.hash(h, value)
+	}
+}
+
+func (d orNull) size(value any) int64 {
+	if value == nil {
+		return 0
+	}
+	return d.domain.size(value)
+}
+
+func (d orNull) holds(value any) bool {
+	if value == nil {
+		return d.allowed
+	}
+	return d.domain.holds(value)
+}
+
+func (d orNull) format(value any, s style) string {
+	if value == nil {
+		return "null"
+	}
+	return d.domain.format(value, s)
 }

@@ -1,6 +1,6 @@
 package types
 
-import "slices"
+import "strings"
 
 // TightestCommonType returns the narrowest type that holds the values of both a and b, without
 // changing a decimal's digits or reading a string.
@@ -40,7 +40,7 @@ func tightest(a, b DataType) (DataType, bool) {
 			return Double, true
 		}
 	}
-	return Timestamp, a == Date && b == Timestamp
+	return b, IsDatetime(a) && b == Timestamp || a == Date && b == TimestampNTZ
 }
 
 // WiderTypeWithoutStringPromotion is TightestCommonType, and also widens decimals.
@@ -88,7 +88,7 @@ func promoteString(other DataType) (DataType, bool) {
 	case other == Null:
 		return String, true
 	}
-	return other, !IsInterval(other) && !IsNested(other)
+	return other, IsAtomic(other) && !IsInterval(other)
 }
 
 // WiderCommonType folds WiderType over a list, from the left.
@@ -106,24 +106,20 @@ func CommonType(list []DataType, widen func(a, b DataType) (DataType, bool)) (Da
 	return common, true
 }
 
+// commonNested widens two nested types part by part. Fields must agree in name, and the keys of a map
+// must not become NULL on the way.
 func commonNested(a, b DataType, widen func(a, b DataType) (DataType, bool)) (DataType, bool) {
-	switch a := a.(type) {
-	case ArrayType:
-		if b, ok := b.(ArrayType); ok {
-			element, ok := widen(a.Element, b.Element)
-			return ArrayType{element, a.ContainsNull || b.ContainsNull}, ok
+	var parts []StructField
+	ok := partsAgree(a, b, func(x, y StructField) bool {
+		t, ok := widen(x.Type, y.Type)
+		if !ok || !strings.EqualFold(x.Name, y.Name) {
+			return false
 		}
-	case *StructType:
-		if b, ok := b.(*StructType); ok && len(a.Fields) == len(b.Fields) {
-			fields := slices.Clone(a.Fields)
-			for i, other := range b.Fields {
-				if fields[i].Type, ok = widen(fields[i].Type, other.Type); !ok {
-					return nil, false
-				}
-				fields[i].Nullable = fields[i].Nullable || other.Nullable
-			}
-			return Struct(fields...), true
-		}
+		parts = append(parts, StructField{x.Name, t, x.Nullable || y.Nullable || CastMayGiveNull(x.Type, t) || CastMayGiveNull(y.Type, t)})
+		return true
+	})
+	if !ok || AnyMap.Accepts(a) && parts[0].Nullable {
+		return nil, false
 	}
-	return nil, false
+	return WithParts(a, parts), true
 }

@@ -132,7 +132,7 @@ func ImplicitCast(from types.DataType, want types.Expected) (types.DataType, boo
 		}
 	}
 	to := want.Default()
-	return to, expressions.CanStoreAssign(from, to) || from == types.String && expressions.CanCast(from, to)
+	return to, types.CanStoreAssign(from, to) || from == types.String && types.IsAtomic(to)
 }
 
 // windowFrameCoercion casts the offsets of a RANGE frame to the type of its key. A date or a timestamp
@@ -145,7 +145,7 @@ func windowFrameCoercion(spec *expressions.WindowSpecDefinition) expression {
 	key := spec.OrderBy[0].DataType()
 	frame := treenode.MapChildren[expression](spec.Frame, func(bound expression) expression {
 		_, special := bound.(expressions.SpecialFrameBoundary)
-		if special || !expressions.Resolved(bound) || !expressions.CanCast(bound.DataType(), key) {
+		if special || !expressions.Resolved(bound) || !types.CanCast(bound.DataType(), key) {
 			return bound
 		}
 		return expressions.CastIfNeeded(bound, key)

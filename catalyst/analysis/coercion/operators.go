@@ -137,8 +137,13 @@ func operandCasts(op expressions.BinaryOperator) expression {
 	if (types.IsDecimal(left) || types.IsDecimal(right)) && left != types.Null && right != types.Null {
 		return op
 	}
-	if common, ok := types.TightestCommonType(left, right); ok && op.OperandType().Accepts(common) {
-		return castChildren(op, common)
+	if common, ok := types.TightestCommonType(left, right); ok && op.OperandType().Accepts(common) && !types.SameType(left, right) {
+		return treenode.MapChildren[expression](op, func(operand expression) expression {
+			if types.Equal(operand.DataType(), common) {
+				return operand
+			}
+			return expressions.NewCast(operand, common)
+		})
 	}
 	return op
 }

@@ -62,7 +62,7 @@ func widenSides(operator plan) plan {
 func castColumns(child plan, to []types.DataType) plan {
 	list := expressions.Named(child.Output())
 	for i, column := range list {
-		if to[i] != nil && !types.SameType(column.DataType(), to[i]) {
+		if to[i] != nil && !types.Equal(column.DataType(), to[i]) {
 			list[i] = expressions.NewAlias(expressions.NewCast(column, to[i]), column.ColumnName())
 		}
 	}
