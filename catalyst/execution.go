@@ -173,7 +173,11 @@ func (q *QueryExecution) source() (iter.Seq2[types.Row, error], error) {
 
 // Collect returns all rows of the result. It fails rather than hold more than spark.driver.memory.
 func (q *QueryExecution) Collect() ([]types.Row, error) {
-	rows, err := collect(q.Rows(), q.Conf().MemoryLimit)
+	schema, err := q.Schema()
+	if err != nil {
+		return nil, err
+	}
+	rows, err := collect(q.Rows(), types.Sizing(schema), q.Conf().MemoryLimit)
 	return rows, q.present(err)
 }
 
@@ -231,7 +235,7 @@ func each(rows []types.Row) iter.Seq2[types.Row, error] {
 	}
 }
 
-func collect(rows iter.Seq2[types.Row, error], limit int64) ([]types.Row, error) {
+func collect(rows iter.Seq2[types.Row, error], size func(any) int64, limit int64) ([]types.Row, error) {
 	var (
 		all  []types.Row
 		held int64
@@ -240,7 +244,7 @@ func collect(rows iter.Seq2[types.Row, error], limit int64) ([]types.Row, error)
 		if err != nil {
 			return nil, err
 		}
-		if held += interpreter.RowSize(row); held > limit {
+		if held += size(row); held > limit {
 			return nil, sqlerr.New("UNABLE_TO_ACQUIRE_MEMORY", "the rows take more than the %d bytes of spark.driver.memory", limit)
 		}
 		all = append(all, row)

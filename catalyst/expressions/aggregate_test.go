@@ -52,7 +52,7 @@ func TestAggregatesDoNotDependOnHowRowsAreSplit(t *testing.T) {
 			if _, inexact := whole.(float64); inexact {
 				assert.InDelta(t, whole, split, 1e-9)
 			} else {
-				assert.Zero(t, types.Compare(whole, split), "%v and %v", whole, split)
+				assert.Zero(t, types.Ordering(f.DataType())(whole, split), "%v and %v", whole, split)
 			}
 		}))
 	}
@@ -64,7 +64,7 @@ func TestFramesHoldTheRowsBetweenTheirBounds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		order := &expressions.SortOrder{Child: input[0], Descending: rapid.Bool().Draw(t, "desc"), NullsFirst: rapid.Bool().Draw(t, "nullsFirst")}
 		rows := smallRows.Draw(t, "rows")
-		slices.SortStableFunc(rows, func(a, b expressions.Row) int { return order.Compare(a[0], b[0]) })
+		slices.SortStableFunc(rows, func(a, b expressions.Row) int { return order.Ordering()(a[0], b[0]) })
 		lower := rapid.IntRange(-3, 3).Draw(t, "lower")
 		upper := rapid.IntRange(lower, 3).Draw(t, "upper")
 		kind := rapid.SampledFrom([]expressions.FrameType{expressions.RowFrame, expressions.RangeFrame}).Draw(t, "kind")

@@ -36,6 +36,8 @@ type Env struct {
 	MemoryLimit int64
 	// Partition is the index of the partition being read, which random functions add to their seed.
 	Partition int
+	// Checks makes it an error for a node to yield a value that its type and its nullability rule out.
+	Checks bool
 	// Intercept, if set, is offered each node first and returns nil to decline it. An interpreter
 	// evaluates subqueries through it.
 	Intercept func(c *Compiler, e Expression) Evaluator
@@ -44,7 +46,7 @@ type Env struct {
 // EnvOf returns the environment in which the rules of a run evaluate constants.
 func EnvOf(run *rules.Run) Env {
 	settings := conf.Of(run)
-	return Env{Context: run.Context(), Zone: settings.TimeZone, MemoryLimit: settings.MemoryLimit}
+	return Env{Context: run.Context(), Zone: settings.TimeZone, MemoryLimit: settings.MemoryLimit, Checks: run.Checked()}
 }
 
 // CheckSize returns an error unless count items of so many bytes fit in one value. A function whose result
@@ -95,11 +97,30 @@ func (c *Compiler) Compile(e Expression) Evaluator {
 	}
 	switch e := e.(type) {
 	case Evaluable:
-		return e.Compile(c)
+		return c.checked(e, e.Compile(c))
 	case RuntimeReplaceable:
 		return c.Compile(e.Replacement())
 	}
 	return c.Fail(sqlerr.Internal("%s cannot be evaluated on a row", Quoted(e)))
+}
+
+// checked holds an Evaluator to what its node declares, if Checks is set.
+func (c *Compiler) checked(e Expression, eval Evaluator) Evaluator {
+	if !c.Checks {
+		return eval
+	}
+	fits := types.Checking(e.DataType(), Nullable(e))
+	if column, ok := e.(*AttributeReference); ok {
+		// Its values were checked where they were made, or are the private state of an aggregate.
+		fits = func(value any) bool { return value != nil || column.IsNullable }
+	}
+	return func(row Row) (any, error) {
+		value, err := eval(row)
+		if err == nil && !fits(value) {
+			return nil, sqlerr.Internal("%s gave the %[2]T %[2]v, but is declared as %s with Nullable %t", String(e), value, e.DataType().SQL(), Nullable(e))
+		}
+		return value, err
+	}
 }
 
 // Node returns the node that is being compiled.

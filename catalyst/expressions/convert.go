@@ -86,7 +86,7 @@ func (c caster) datetimeConverter(from, to types.DataType) conversion {
 		if timestamp := types.TimestampOf(wall); time.UnixMicro(timestamp).Equal(wall) {
 			return timestamp, nil
 		}
-		return nil, sqlerr.New("ARITHMETIC_OVERFLOW", "the %s %s does not fit %s", from, types.Format(v, from, c.zone), to)
+		return nil, sqlerr.New("DATETIME_OVERFLOW", "the %s %s does not fit %s", from, types.Format(v, from, c.zone), to)
 	}
 }
 

@@ -181,9 +181,9 @@ func (e *Pmod) Print(p *Printer) { p.Call("pmod", e.Left, e.Right) }
 // divisionLift reads the divisor first, as Spark does, so that a NULL there hides a failing dividend.
 func divisionLift(c *Compiler, e BinaryOperator, byZero string, divide func(a, b any) (any, error)) Evaluator {
 	left, right := e.Operands()
-	zero := types.Zero(right.DataType())
+	zero, compare := types.Zero(right.DataType()), types.Ordering(right.DataType())
 	return TryLift2(c, right, left, func(divisor, dividend any) (any, error) {
-		if types.Compare(divisor, zero) == 0 {
+		if compare(divisor, zero) == 0 {
 			return nil, sqlerr.New(byZero, "the divisor of %s is zero", Quoted(e))
 		}
 		return divide(dividend, divisor)

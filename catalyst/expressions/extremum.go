@@ -1,6 +1,10 @@
 package expressions
 
-import "github.com/treekit/treekit/catalyst/types"
+import (
+	"cmp"
+
+	"github.com/treekit/treekit/catalyst/types"
+)
 
 // extremum is the mixin of Greatest and Least, which skip NULLs.
 type extremum struct{ Merging }
@@ -11,16 +15,21 @@ func (e *extremum) Nullable() bool { return all(e.Args, Nullable) }
 // IsCommutative marks the order of the arguments as cosmetic.
 func (*extremum) IsCommutative() {}
 
+// CheckInputs demands one type, which has an order.
+func (e *extremum) CheckInputs() *Mismatch {
+	return cmp.Or(e.Merging.CheckInputs(), CheckOrderable(e.DataType()))
+}
+
 // compile keeps the first value that no other passes in the direction, which is 1 or -1.
 func (e *extremum) compile(c *Compiler, direction int) Evaluator {
-	args := c.CompileAll(e.Args)
+	args, compare := c.CompileAll(e.Args), types.Ordering(e.DataType())
 	return func(row Row) (best any, _ error) {
 		for _, arg := range args {
 			v, err := arg(row)
 			if err != nil {
 				return nil, err
 			}
-			if v != nil && (best == nil || direction*types.Compare(v, best) > 0) {
+			if v != nil && (best == nil || direction*compare(v, best) > 0) {
 				best = v
 			}
 		}

@@ -61,19 +61,15 @@ func OrderingSatisfies(actual, required []*SortOrder) bool {
 	return len(required) <= len(actual) && slices.EqualFunc(actual[:len(required)], required, (*SortOrder).Satisfies)
 }
 
-// Compare orders two values of the key, either of which may be NULL.
-func (s *SortOrder) Compare(a, b any) int {
-	order := types.Compare(a, b)
-	if a == nil || b == nil {
-		if s.NullsFirst {
-			return order
+// Ordering returns the function that orders two values of the key, either of which may be NULL.
+func (s *SortOrder) Ordering() func(a, b any) int {
+	compare := types.Ordering(s.DataType())
+	return func(a, b any) int {
+		if hasNull := a == nil || b == nil; hasNull && !s.NullsFirst || !hasNull && s.Descending {
+			return compare(b, a)
 		}
-		return -order
+		return compare(a, b)
 	}
-	if s.Descending {
-		return -order
-	}
-	return order
 }
 
 // SortKeys returns the expressions by which an ordering sorts.
@@ -81,12 +77,15 @@ func SortKeys(ordering []*SortOrder) []Expression {
 	return lists.Map(ordering, func(order *SortOrder) Expression { return order.Child })
 }
 
-// CompareKeys orders two rows that hold the values of an ordering's SortKeys.
-func CompareKeys(ordering []*SortOrder, a, b Row) int {
-	for i, order := range ordering {
-		if c := order.Compare(a[i], b[i]); c != 0 {
-			return c
+// KeyOrdering returns the function that orders two rows that hold the values of an ordering's SortKeys.
+func KeyOrdering(ordering []*SortOrder) func(a, b Row) int {
+	keys := lists.Map(ordering, (*SortOrder).Ordering)
+	return func(a, b Row) int {
+		for i, compare := range keys {
+			if order := compare(a[i], b[i]); order != 0 {
+				return order
+			}
 		}
+		return 0
 	}
-	return 0
 }

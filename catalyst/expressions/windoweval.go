@@ -62,12 +62,12 @@ func (p *WindowPartition) counted(value Evaluator, skipNulls bool) ([]int, error
 // CompileWindow returns a function that takes the rows of one partition, sorted by the window's ORDER BY,
 // and gives the value of e in each. It may be called only if Err is nil.
 func (c *Compiler) CompileWindow(e *WindowExpression) func(rows []Row) ([]any, error) {
-	order, frame := e.Spec.OrderBy, e.Spec.Frame
-	keys, function := c.CompileAll(SortKeys(order)), c.compileWindowFunction(e.Function)
+	compare, frame := KeyOrdering(e.Spec.OrderBy), e.Spec.Frame
+	keys, function := c.CompileAll(SortKeys(e.Spec.OrderBy)), c.compileWindowFunction(e.Function)
 	lower, upper := c.compileEdge(e.Spec, frame.Lower), c.compileEdge(e.Spec, frame.Upper)
 	return func(rows []Row) ([]any, error) {
 		p := &WindowPartition{Rows: rows, lower: lower, upper: upper}
-		if err := p.groupPeers(order, keys); err != nil {
+		if err := p.groupPeers(compare, keys); err != nil {
 			return nil, err
 		}
 		valueAt, err := function(p)
@@ -79,13 +79,13 @@ func (c *Compiler) CompileWindow(e *WindowExpression) func(rows []Row) ([]any, e
 	}
 }
 
-func (p *WindowPartition) groupPeers(order []*SortOrder, keys []Evaluator) (err error) {
+func (p *WindowPartition) groupPeers(compare func(a, b Row) int, keys []Evaluator) (err error) {
 	p.keys, p.groupOf = make([]Row, len(p.Rows)), make([]int, len(p.Rows))
 	for i, row := range p.Rows {
 		if p.keys[i], err = EvalAll(keys, row); err != nil {
 			return err
 		}
-		if i == 0 || CompareKeys(order, p.keys[i-1], p.keys[i]) != 0 {
+		if i == 0 || compare(p.keys[i-1], p.keys[i]) != 0 {
 			p.groups = append(p.groups, Span{Start: i})
 		}
 		p.groupOf[i] = len(p.groups) - 1
@@ -148,14 +148,14 @@ func (c *Compiler) compileEdge(spec *WindowSpecDefinition, bound Expression) fra
 	if order.Descending {
 		bound = NewUnaryMinus(bound)
 	}
-	edgeKey := c.compileShiftedKey(order.Child, bound)
+	edgeKey, compare := c.compileShiftedKey(order.Child, bound), order.Ordering()
 	return func(p *WindowPartition, i int) (Span, error) {
 		key, err := edgeKey(p.Rows[i])
 		if err != nil {
 			return Span{}, err
 		}
 		firstAbove := func(limit int) int {
-			return sort.Search(len(p.Rows), func(j int) bool { return order.Compare(p.keys[j][0], key) > limit })
+			return sort.Search(len(p.Rows), func(j int) bool { return compare(p.keys[j][0], key) > limit })
 		}
 		return Span{firstAbove(-1), firstAbove(0)}, nil
 	}

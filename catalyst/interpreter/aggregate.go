@@ -52,6 +52,8 @@ type aggregation struct {
 	results []evaluator
 	width   int
 	account *account
+	// size counts the keys of a group, and a slot for each value of its buffers.
+	size func(Row) int64
 	// groups are in the order of their first rows.
 	groups []Row
 	byKey  map[string]Row
@@ -60,8 +62,8 @@ type aggregation struct {
 func (x *Execution) aggregate(step *physical.Aggregate, input Dataset) (Dataset, error) {
 	return x.Compile(step, input.NumPartitions, func(c *compiler) Task {
 		a := &aggregation{
-			key: newKey(c.CompileAll(expressions.List(step.Grouping))), results: compileOver(c, step.GroupRow(), step.Results),
-			width: len(step.Grouping), account: x.newAccount("an aggregate"),
+			key: newKey(c, step.Child, step.Grouping), results: compileOver(c, step.GroupRow(), step.Results),
+			width: len(step.Grouping), account: x.newAccount("an aggregate"), size: rowSizing(step.Grouping),
 		}
 		positions := plans.NewPositions(step.Child.Output())
 		for _, call := range step.Calls {
@@ -121,7 +123,7 @@ func (a *aggregation) newGroup() (Row, error) {
 		call.Init(group[call.start:call.end])
 	}
 	a.groups, a.byKey[string(a.key.bytes)] = append(a.groups, group), group
-	return group, a.account.reserve(RowSize(group) + mapEntryBytes + int64(len(a.key.bytes)))
+	return group, a.account.reserve(a.size(group) + mapEntryBytes + int64(len(a.key.bytes)))
 }
 
 // flush emits the groups and forgets them.

@@ -5,10 +5,9 @@ import (
 	"sync"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/murmur3"
+	"github.com/treekit/treekit/catalyst/internal/valuehash"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
-	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -24,7 +23,7 @@ func (x *Execution) exchange(e physical.Exchange) (Dataset, error) {
 	}
 	target := physical.OutputPartitioning(e)
 	partitions := sync.OnceValues(func() ([][]Row, error) {
-		s := &shuffle{x: x, exchange: e, input: input, account: x.newAccount("an exchange")}
+		s := &shuffle{x: x, exchange: e, input: input, account: x.newAccount("an exchange"), size: rowSizing(e.Output())}
 		return s.run(target)
 	})
 	x.exchanges[e.PlanID()] = Dataset{NumPartitions: target.NumPartitions(), Read: func(partition int, emit Emit) error {
@@ -42,6 +41,7 @@ type shuffle struct {
 	exchange   physical.Exchange
 	input      Dataset
 	account    *account
+	size       func(Row) int64
 	partitions [][]Row
 }
 
@@ -65,7 +65,7 @@ func (s *shuffle) run(target physical.Partitioning) (_ [][]Row, err error) {
 
 func (s *shuffle) put(partition int, row Row) error {
 	s.partitions[partition] = append(s.partitions[partition], row)
-	return s.account.hold(row)
+	return s.account.reserve(s.size(row))
 }
 
 // eachRow runs the function that build returns on every row of the input.
@@ -91,20 +91,14 @@ func (s *shuffle) inTurn() error {
 // byHash puts each row where Spark would, so that a query without ORDER BY gives its rows in Spark's order.
 func (s *shuffle) byHash(keys []expressions.Expression) error {
 	return s.eachRow(func(c *compiler) Emit {
-		evals, keyTypes := c.CompileAll(keys), make([]types.DataType, len(keys))
-		for i, key := range keys {
-			keyTypes[i] = key.DataType()
-		}
-		return func(row Row) error {
-			hash := murmur3.Seed
+		evals, hash, values := c.CompileAll(keys), valuehash.Murmur3(typesOf(keys)), make(Row, len(keys))
+		return func(row Row) (err error) {
 			for i, eval := range evals {
-				value, err := eval(row)
-				if err != nil {
+				if values[i], err = eval(row); err != nil {
 					return err
 				}
-				hash = hashValue(hash, value, keyTypes[i])
 			}
-			return s.put(partitionOf(hash, len(s.partitions)), row)
+			return s.put(valuehash.Partition(hash(values), len(s.partitions)), row)
 		}
 	})
 }
@@ -112,7 +106,7 @@ func (s *shuffle) byHash(keys []expressions.Expression) error {
 // byRange cuts the ordering at keys that it takes from an even sample of the rows.
 func (s *shuffle) byRange(order []*expressions.SortOrder) error {
 	const samplesPerPartition = 8
-	keys := s.x.newAccount("an exchange")
+	keys, keySize := s.x.newAccount("an exchange"), rowSizing(order)
 	defer keys.release()
 	var rows []keyedRow
 	err := s.eachRow(func(c *compiler) Emit {
@@ -123,7 +117,7 @@ func (s *shuffle) byRange(order []*expressions.SortOrder) error {
 				return err
 			}
 			rows = append(rows, keyedRow{key: key, row: row})
-			return keys.reserve(rows[len(rows)-1].size())
+			return keys.reserve(keySize(key) + s.size(row))
 		}
 	})
 	if err != nil || len(rows) == 0 {
@@ -133,7 +127,7 @@ func (s *shuffle) byRange(order []*expressions.SortOrder) error {
 	for i := 0; i < len(rows); i += max(len(rows)/(samplesPerPartition*len(s.partitions)), 1) {
 		sample = append(sample, rows[i].key)
 	}
-	compare := func(a, b Row) int { return expressions.CompareKeys(order, a, b) }
+	compare := expressions.KeyOrdering(order)
 	slices.SortFunc(sample, compare)
 	bounds := make([]Row, min(len(s.partitions), len(sample))-1)
 	for i := range bounds {

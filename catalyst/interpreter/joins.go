@@ -1,12 +1,11 @@
 package interpreter
 
 import (
-	"slices"
-
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
-	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode/match"
 )
 
@@ -50,12 +49,11 @@ type mergeIndex struct {
 	// Each run of equal keys has its key's values in keys, and its length in lengths.
 	keys    []any
 	lengths []int
+	compare func(a, b Row) int
 }
 
-func compareKeys(a, b Row) int { return slices.CompareFunc(a, b, types.Compare) }
-
 func (m *mergeIndex) add(k *key, row *heldRow) {
-	if len(m.rows) == 0 || compareKeys(m.keys[len(m.keys)-len(k.values):], k.values) != 0 {
+	if len(m.rows) == 0 || m.compare(m.keys[len(m.keys)-len(k.values):], k.values) != 0 {
 		m.keys, m.lengths = append(m.keys, k.values...), append(m.lengths, 0)
 	}
 	m.rows = append(m.rows, row)
@@ -64,7 +62,7 @@ func (m *mergeIndex) add(k *key, row *heldRow) {
 
 func (m *mergeIndex) candidates(k *key) []*heldRow {
 	for width := len(k.values); len(m.rows) > 0; m.rows, m.keys, m.lengths = m.rows[m.lengths[0]:], m.keys[width:], m.lengths[1:] {
-		if order := compareKeys(m.keys[:width], k.values); order == 0 {
+		if order := m.compare(m.keys[:width], k.values); order == 0 {
 			return m.rows[:m.lengths[0]]
 		} else if order > 0 {
 			break
@@ -120,7 +118,8 @@ func (x *Execution) join(operator physical.JoinOperator) (Dataset, error) {
 	if err != nil {
 		return Dataset{}, err
 	}
-	j := &join{x: x, joinMethod: method}
+	held, _ := physical.BuildAndStreamed(method.side, parts.Left, parts.Right)
+	j := &join{x: x, joinMethod: method, size: rowSizing(held.Output()), compare: expressions.KeyOrdering(lists.Map(parts.LeftKeys, expressions.Asc))}
 	j.build, j.streamed = physical.BuildAndStreamed(method.side, left, right)
 	if !method.whole {
 		if err := samePartitions(left, right); err != nil {
@@ -131,8 +130,8 @@ func (x *Execution) join(operator physical.JoinOperator) (Dataset, error) {
 		j.streamed = onePartition(j.streamed.ReadAll)
 	}
 	return x.Compile(operator, j.streamed.NumPartitions, func(c *compiler) Task {
-		leftKey := newKey(compileOver(c, parts.Left.Output(), parts.LeftKeys))
-		rightKey := newKey(compileOver(c, parts.Right.Output(), parts.RightKeys))
+		leftKey := newKey(c, parts.Left, parts.LeftKeys)
+		rightKey := newKey(c, parts.Right, parts.RightKeys)
 		buildKey, streamedKey := physical.BuildAndStreamed(method.side, leftKey, rightKey)
 		m := x.newMatcher(c, parts, method.side)
 		return func(partition int, emit Emit) error { return j.read(partition, buildKey, streamedKey, m, emit) }
@@ -143,6 +142,8 @@ type join struct {
 	x *Execution
 	joinMethod
 	build, streamed Dataset
+	size            func(Row) int64
+	compare         func(a, b Row) int
 	// table is kept from one partition to the next if it is whole.
 	table *buildTable
 }
@@ -188,7 +189,7 @@ func (j *join) read(partition int, buildKey, streamedKey *key, m *matcher, emit 
 func (j *join) load(partition int, k *key, account *account) (*buildTable, error) {
 	table := &buildTable{index: hashIndex{}}
 	if j.merge {
-		table.index = &mergeIndex{}
+		table.index = &mergeIndex{compare: j.compare}
 	}
 	add := func(row Row) error {
 		if err := k.read(row); err != nil {
@@ -199,7 +200,7 @@ func (j *join) load(partition int, k *key, account *account) (*buildTable, error
 		if !k.hasNull {
 			table.index.add(k, held)
 		}
-		return account.reserve(RowSize(row) + mapEntryBytes + int64(len(k.bytes)))
+		return account.reserve(j.size(row) + mapEntryBytes + int64(len(k.bytes)))
 	}
 	if j.whole {
 		return table, j.build.ReadAll(add)

@@ -1,17 +1,28 @@
 package interpreter
 
-import "github.com/treekit/treekit/catalyst/types"
+import (
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/types"
+)
 
 // key evaluates the expressions by which rows are grouped or joined. It holds one row's at a time.
 type key struct {
-	evals  []evaluator
-	values Row
+	evals   []evaluator
+	keyings []func(key []byte, value any) []byte
+	values  Row
 	// bytes are equal for two rows exactly when the values are.
 	bytes   []byte
 	hasNull bool
 }
 
-func newKey(evals []evaluator) *key { return &key{evals: evals, values: make(Row, len(evals))} }
+// newKey compiles a key over the columns of an operator.
+func newKey[E expressions.Expression](c *compiler, input physical.SparkPlan, list []E) *key {
+	return &key{evals: compileOver(c, input.Output(), list), keyings: lists.Map(typesOf(list), types.Keying), values: make(Row, len(list))}
+}
+
+func typesOf[E expressions.Expression](list []E) []types.DataType { return lists.Map(list, E.DataType) }
 
 func (k *key) read(row Row) (err error) {
 	k.bytes, k.hasNull = k.bytes[:0], false
@@ -19,7 +30,7 @@ func (k *key) read(row Row) (err error) {
 		if k.values[i], err = eval(row); err != nil {
 			return err
 		}
-		k.bytes, k.hasNull = types.AppendKey(k.bytes, k.values[i]), k.hasNull || k.values[i] == nil
+		k.bytes, k.hasNull = k.keyings[i](k.bytes, k.values[i]), k.hasNull || k.values[i] == nil
 	}
 	return nil
 }

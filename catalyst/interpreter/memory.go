@@ -1,6 +1,8 @@
 package interpreter
 
 import (
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -16,15 +18,13 @@ type account struct {
 // newAccount returns an empty account. The purpose, such as "a sort", goes into the error.
 func (x *Execution) newAccount(purpose string) *account { return &account{x: x, purpose: purpose} }
 
-// hold counts a row, and fails if the query then holds too much.
-func (a *account) hold(row Row) error { return a.reserve(RowSize(row)) }
-
 // release gives back all that the account holds. It can be used again.
 func (a *account) release() {
 	a.x.held -= a.bytes
 	a.bytes = 0
 }
 
+// reserve counts some bytes, and fails if the query then holds too much.
 func (a *account) reserve(bytes int64) error {
 	a.bytes += bytes
 	if a.x.held += bytes; a.x.held <= a.x.limit {
@@ -39,28 +39,18 @@ func (a *account) reserve(bytes int64) error {
 const (
 	sliceBytes     = 24
 	interfaceBytes = 16
-	numberBytes    = 8
-	stringBytes    = 16
-	decimalBytes   = 32
 	mapEntryBytes  = 64
 )
 
-// RowSize estimates the bytes that it takes to keep a row in a list.
-func RowSize(row Row) int64 {
-	// The list that holds the row may be twice as long as it needs to be.
-	size := int64(2*sliceBytes + interfaceBytes*len(row))
-	for _, value := range row {
-		switch v := value.(type) {
-		case nil, bool:
-		case string:
-			size += int64(stringBytes + len(v))
-		case types.Decimal:
-			size += decimalBytes
-		case Row:
-			size += RowSize(v)
-		default:
-			size += numberBytes
+// rowSizing returns the function that estimates the bytes that it takes to keep a row of the columns in a list.
+func rowSizing[E expressions.Expression](columns []E) func(Row) int64 {
+	sizes := lists.Map(typesOf(columns), types.Sizing)
+	return func(row Row) int64 {
+		// The list that holds the row may be twice as long as it needs to be.
+		total := int64(2*sliceBytes + interfaceBytes*len(row))
+		for i, size := range sizes {
+			total += size(row[i])
 		}
+		return total
 	}
-	return size
 }

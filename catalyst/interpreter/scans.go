@@ -17,12 +17,13 @@ func (x *Execution) fileScan(scan *physical.FileScan) Dataset {
 
 // scan checks each row, since a value of the wrong Go type would compare and hash as another value.
 func (x *Execution) scan(table connector.Table, scan connector.Scan, schema *types.StructType) Dataset {
+	check := connector.RowChecking(schema)
 	return onePartition(func(emit Emit) error {
 		for row, err := range table.Scan(x.ctx, scan) {
 			if err != nil {
 				return err
 			}
-			if err := connector.CheckRow(row, schema); err != nil {
+			if err := check(row); err != nil {
 				return sqlerr.New("INVALID_ROW", "a %T gave a row that does not fit the scan of %v: %w", table, schema.Names(), err)
 			}
 			if err := x.send(row, emit); err != nil {

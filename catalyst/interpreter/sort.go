@@ -10,11 +10,12 @@ import (
 
 // sorter gathers rows beside their sort keys. Rows with equal keys keep the order in which they came.
 type sorter struct {
-	order   []*expressions.SortOrder
-	keys    []evaluator
-	account *account
-	rows    []keyedRow
-	added   int
+	compare          func(a, b Row) int
+	keySize, rowSize func(Row) int64
+	keys             []evaluator
+	account          *account
+	rows             []keyedRow
+	added            int
 }
 
 type keyedRow struct {
@@ -22,10 +23,11 @@ type keyedRow struct {
 	sequence int
 }
 
-func (r keyedRow) size() int64 { return RowSize(r.key) + RowSize(r.row) }
-
-func (x *Execution) newSorter(c *compiler, order []*expressions.SortOrder) *sorter {
-	return &sorter{order: order, keys: c.CompileAll(expressions.SortKeys(order)), account: x.newAccount("a sort")}
+func (x *Execution) newSorter(c *compiler, input physical.SparkPlan, order []*expressions.SortOrder) *sorter {
+	return &sorter{
+		keys: c.CompileAll(expressions.SortKeys(order)), compare: expressions.KeyOrdering(order),
+		keySize: rowSizing(order), rowSize: rowSizing(input.Output()), account: x.newAccount("a sort"),
+	}
 }
 
 func (s *sorter) add(row Row) error {
@@ -36,10 +38,12 @@ func (s *sorter) add(row Row) error {
 	s.added++
 	r := keyedRow{key, row, s.added}
 	s.rows = append(s.rows, r)
-	return s.account.reserve(r.size())
+	return s.hold(r)
 }
 
-func (s *sorter) compare(a, b Row) int { return expressions.CompareKeys(s.order, a, b) }
+func (s *sorter) hold(r keyedRow) error {
+	return s.account.reserve(s.keySize(r.key) + s.rowSize(r.row))
+}
 
 // sort gives up soon after the query is cancelled, by calling all remaining rows equal.
 func (s *sorter) sort() (err error) {
@@ -63,7 +67,7 @@ func (s *sorter) keepFirst(n int) error {
 	s.rows = slices.Delete(s.rows, min(n, len(s.rows)), len(s.rows))
 	s.account.release()
 	for _, r := range s.rows {
-		if err := s.account.reserve(r.size()); err != nil {
+		if err := s.hold(r); err != nil {
 			return err
 		}
 	}
@@ -87,7 +91,7 @@ func (s *sorter) reset() {
 
 func (x *Execution) sort(sort *physical.Sort, input Dataset) (Dataset, error) {
 	return x.Compile(sort, input.NumPartitions, func(c *compiler) Task {
-		s := x.newSorter(c, sort.Order)
+		s := x.newSorter(c, sort.Child, sort.Order)
 		return func(partition int, emit Emit) error {
 			defer s.reset()
 			if err := input.Read(partition, s.add); err != nil {
@@ -105,7 +109,7 @@ func (x *Execution) sort(sort *physical.Sort, input Dataset) (Dataset, error) {
 func (x *Execution) topN(top *physical.TakeOrderedAndProject, input Dataset) (Dataset, error) {
 	const slack = 64
 	return x.Compile(top, 1, func(c *compiler) Task {
-		s, list := x.newSorter(c, top.Order), c.CompileAll(expressions.List(top.ProjectList))
+		s, list := x.newSorter(c, top.Child, top.Order), c.CompileAll(expressions.List(top.ProjectList))
 		return func(_ int, emit Emit) error {
 			defer s.reset()
 			err := input.ReadAll(func(row Row) error {

@@ -35,7 +35,7 @@ func compileWindowList(c *compiler, w *physical.Window) windowList {
 // window holds one group at a time, which ends where the partition keys change.
 func (x *Execution) window(w *physical.Window, input Dataset) (Dataset, error) {
 	return x.Compile(w, input.NumPartitions, func(c *compiler) Task {
-		groupKey, list := newKey(c.CompileAll(w.PartitionSpec)), compileWindowList(c, w)
+		groupKey, list, size := newKey(c, w.Child, w.PartitionSpec), compileWindowList(c, w), rowSizing(w.Child.Output())
 		return func(partition int, emit Emit) error {
 			startsGroup, account := groupKey.changes(), x.newAccount("a window")
 			defer account.release()
@@ -51,7 +51,7 @@ func (x *Execution) window(w *physical.Window, input Dataset) (Dataset, error) {
 					return err
 				}
 				group = append(group, row)
-				return account.hold(row)
+				return account.reserve(size(row))
 			})
 			if err != nil {
 				return err
@@ -87,7 +87,7 @@ func (x *Execution) windowGroupLimit(limit *physical.WindowGroupLimit, input Dat
 	_, dense := limit.RankLikeFunction.(*expressions.DenseRank)
 	_, numbered := limit.RankLikeFunction.(*expressions.RowNumber)
 	return x.Compile(limit, input.NumPartitions, func(c *compiler) Task {
-		groupKey, orderKey := newKey(c.CompileAll(limit.PartitionSpec)), newKey(c.CompileAll(expressions.SortKeys(limit.OrderSpec)))
+		groupKey, orderKey := newKey(c, limit.Child, limit.PartitionSpec), newKey(c, limit.Child, expressions.SortKeys(limit.OrderSpec))
 		return func(partition int, emit Emit) error {
 			startsGroup, startsPeers := groupKey.changes(), orderKey.changes()
 			var rows, rank int

@@ -133,10 +133,10 @@ func (u unwrapper) narrowLiteral(comparison expressions.BinaryComparison, cast *
 	below, at, above := holdsAt(comparison, -1), holdsAt(comparison, order), holdsAt(comparison, 1)
 	// No value lies beyond the end of the range, so the answer there is free. It is chosen so as to
 	// give a constant or an equality.
-	switch {
-	case highest != nil && types.Compare(bound, highest) == 0 && order <= 0:
+	switch compare := types.Ordering(input.DataType()); {
+	case highest != nil && compare(bound, highest) == 0 && order <= 0:
 		above = below
-	case lowest != nil && types.Compare(bound, lowest) == 0 && order >= 0:
+	case lowest != nil && compare(bound, lowest) == 0 && order >= 0:
 		below = above
 	}
 	return compareSo(input, narrowed, below, at, above)
@@ -203,7 +203,7 @@ func (u unwrapper) narrowValues(cast *expressions.Cast, values []any) []any {
 
 // order compares what the cast makes of an input with a value of the cast's type.
 func (u unwrapper) order(input any, cast *expressions.Cast, value any) int {
-	return types.Compare(u.convert(input, cast.Child.DataType(), cast.To), value)
+	return types.Ordering(cast.To)(u.convert(input, cast.Child.DataType(), cast.To), value)
 }
 
 // convert casts a value, and gives nil where it cannot.

@@ -77,6 +77,9 @@ func (r *Run) Tracker() *Tracker {
 	return r.tracker
 }
 
+// Checked reports whether the run is under [WithChecks].
+func (r *Run) Checked() bool { return r != nil && r.checks }
+
 // Option returns the option that a rule passes to each of its traversals.
 func (r *Run) Option() treenode.TransformOption {
 	if r == nil {
