@@ -7,21 +7,28 @@ import (
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/treenode"
-	"github.com/treekit/treekit/treenode/match"
 )
 
 // checkSubquery refuses a resolved subquery that the optimizer could not turn into a join.
 func checkSubquery(operator logicalPlan, subquery plans.SubqueryExpression) error {
-	plan := subquery.Parts().Plan
-	if scalar, ok := subquery.(*plans.ScalarSubquery); ok {
-		if err := checkScalarSubquery(operator, scalar); err != nil {
-			return err
-		}
-		return checkCorrelation(plan, true)
+	if err := checkHolder(operator, subquery); err != nil {
+		return err
 	}
-	switch operator.(type) {
+	return checkCorrelation(subquery.Parts().Plan, true)
+}
+
+// checkHolder checks that the operator may hold such a subquery.
+func checkHolder(operator logicalPlan, subquery plans.SubqueryExpression) error {
+	if scalar, ok := subquery.(*plans.ScalarSubquery); ok {
+		return checkScalarSubquery(operator, scalar)
+	}
+	switch p := operator.(type) {
 	case *plans.Filter, *plans.UnresolvedHaving, *plans.Join, *plans.Project, *plans.Aggregate, *plans.Window:
-		return checkCorrelation(plan, true)
+		return nil
+	case *plans.LateralJoin:
+		if subquery == p.Right {
+			return checkLateralJoin(p)
+		}
 	}
 	return unsupportedSubquery(subquery, "UNSUPPORTED_IN_EXISTS_SUBQUERY",
 		"%s cannot hold an IN or EXISTS subquery", treenode.NodeName(operator))
@@ -62,9 +69,9 @@ func checkCorrelation(plan logicalPlan, allowed bool) error {
 			return unsupportedSubquery(plan, "ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED",
 				"an outer column cannot be read below grouping sets, or on the optional side of a join")
 		}
-		if !match.Is[*plans.Filter](plan) && !match.Is[*plans.Project](plan) && !match.Is[*plans.Join](plan) {
+		if !mayReadOuterColumns(plan) {
 			return unsupportedSubquery(plan, "CORRELATED_REFERENCE",
-				"in a subquery, only a filter, a join or a plain select list may read an outer column; %s may not", treenode.NodeName(plan))
+				"in a subquery, only a filter, a join, a plain select list or a table function may read an outer column; %s may not", treenode.NodeName(plan))
 		}
 	}
 	for i, child := range treenode.Children(plan) {
@@ -75,16 +82,28 @@ func checkCorrelation(plan logicalPlan, allowed bool) error {
 	return nil
 }
 
+func mayReadOuterColumns(plan logicalPlan) bool {
+	switch p := plan.(type) {
+	case *plans.Filter, *plans.Project, *plans.Join:
+		return true
+	case *plans.Generate:
+		return len(p.Child.Output()) == 0
+	}
+	return false
+}
+
 // passesCorrelation reports whether decorrelation can lift a condition out of the operator's child.
 func passesCorrelation(plan logicalPlan, child int) bool {
-	join, ok := plan.(*plans.Join)
-	switch {
-	case !ok:
-		return plans.Has(plan, plans.PassesCorrelation)
-	case join.JoinType == plans.RightOuter:
-		return child == 1
+	switch p := plan.(type) {
+	case *plans.Generate:
+		return len(p.Child.Output()) > 0
+	case *plans.Join:
+		if p.JoinType == plans.RightOuter {
+			return child == 1
+		}
+		return plans.IsInnerLike(p.JoinType) || p.JoinType != plans.FullOuter && child == 0
 	}
-	return plans.IsInnerLike(join.JoinType) || join.JoinType != plans.FullOuter && child == 0
+	return plans.Has(plan, plans.PassesCorrelation)
 }
 
 func unsupportedSubquery(place any, subclass, format string, args ...any) error {

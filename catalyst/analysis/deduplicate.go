@@ -40,9 +40,9 @@ func deduplicate(plan logicalPlan, repeated func(logicalPlan) bool, option treen
 			plan = followRenewedInput(before, plan)
 		}
 		if hasSubqueries && treenode.Contains[plans.SubqueryExpression](before) {
-			plan = queryplan.TransformExpressionsDown(plan, func(subquery plans.SubqueryExpression) expression {
+			plan = followLateralColumns(plan, queryplan.TransformExpressionsDown(plan, func(subquery plans.SubqueryExpression) expression {
 				return plans.WithPlan(subquery, deduplicate(subquery.Parts().Plan, repeated, option))
-			})
+			}))
 		}
 		if repeated(plan) {
 			plan = renewColumns(plan)
@@ -166,14 +166,21 @@ func separateSides(plan logicalPlan) logicalPlan {
 	if !hasConflictingSides(plan) {
 		return plan
 	}
+	if join, ok := plan.(*plans.LateralJoin); ok {
+		return separateLateralSides(join)
+	}
 	left := true
 	return treenode.MapChildren(plan, func(side logicalPlan) logicalPlan {
 		if left {
 			left = false
 			return side
 		}
-		return plans.NewProject(lists.Map(side.Output(), func(column *attribute) *expressions.Alias {
-			return &expressions.Alias{Child: column, Name: column.Name, ID: expressions.NewExprID(), Qualifier: column.Qualifier}
-		}), side)
+		return underNewIDs(side)
 	})
+}
+
+func underNewIDs(plan logicalPlan) logicalPlan {
+	return plans.NewProject(lists.Map(plan.Output(), func(column *attribute) *expressions.Alias {
+		return &expressions.Alias{Child: column, Name: column.Name, ID: expressions.NewExprID(), Qualifier: column.Qualifier}
+	}), plan)
 }

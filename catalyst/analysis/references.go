@@ -70,6 +70,8 @@ func (r resolver) resolveReferences(plan logicalPlan) (logicalPlan, error) {
 		return r.resolveWithMissingColumns(p, r.outputOf(p.Child).columnOrFunction, nil)
 	case *plans.Sort:
 		return r.resolveSort(p)
+	case *plans.LateralJoin:
+		return r.resolveLateralCondition(p)
 	}
 	return r.resolveNames(plan, r.inputOf(plan).columnOrFunction)
 }
@@ -122,6 +124,9 @@ func (r resolver) resolveSort(sort *plans.Sort) (logicalPlan, error) {
 	below := sort.Child
 	if having, ok := below.(*plans.Filter); ok {
 		below = having.Child
+	}
+	if sort.Global && isAll(expressions.SortKeys(sort.Order)) {
+		r = r.inSubquery(nil) // The keyword goes before an outer column of that name.
 	}
 	output := lookup(r.outputOf(sort.Child).columnOrFunction).quietly()
 	resolved, err := r.resolveWithMissingColumns(sort, output, below)

@@ -79,12 +79,12 @@ func expandList[E expression](input *columns, list []E) (expanded []E, err error
 	return expanded, nil
 }
 
-func (c *columns) expand(star *expressions.UnresolvedStar) ([]*attribute, error) {
+func (c *columns) expand(star *expressions.UnresolvedStar) ([]namedExpression, error) {
 	if len(star.Target) == 0 {
-		return c.visible(), nil
+		return expressions.Named(c.visible()), nil
 	}
 	if own := c.ofRelation(star.Target); len(own) > 0 {
-		return own, nil
+		return expressions.Named(own), nil
 	}
 	name := types.QuoteParts(star.Target)
 	if matches := c.matching(star.Target); len(matches) > 0 {
@@ -92,6 +92,9 @@ func (c *columns) expand(star *expressions.UnresolvedStar) ([]*attribute, error)
 			return nil, sqlerr.Unsupported(star, "reading the fields of a struct")
 		}
 		return nil, sqlerr.At(star, "_LEGACY_ERROR_TEMP_1050", "%s is a column, and has no fields for a star to expand", name)
+	}
+	if outer := c.expandOuter(star); len(outer) > 0 {
+		return outer, nil
 	}
 	var relations []string
 	for _, column := range c.visible() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -22,6 +23,10 @@ var ResolveSubquery = Rule{
 	Apply: operatorsUp(func(r resolver, plan logicalPlan) (logicalPlan, error) {
 		if plans.Resolved(plan) || !plans.ChildrenResolved(plan) || hasConflictingSides(plan) {
 			return plan, nil
+		}
+		if join, ok := plan.(*plans.LateralJoin); ok {
+			// The subquery sees the left side as it would from a select list.
+			return r.resolveSubqueries(plan, &plans.Project{Child: join.Left})
 		}
 		return r.resolveSubqueries(plan, plan)
 	}, treenode.Containing[plans.SubqueryExpression]()),
@@ -66,6 +71,17 @@ func (r resolver) outerColumns() lookup {
 		}
 		return nil, nil
 	}
+}
+
+// expandOuter expands a star over the enclosing query's columns, which a subquery may do in a select list
+// or after LATERAL. It returns nothing if the star names no relation there.
+func (r resolver) expandOuter(star *expressions.UnresolvedStar) []namedExpression {
+	if !match.Is[*plans.Project](r.outer) && !match.Is[*plans.Aggregate](r.outer) {
+		return nil
+	}
+	return lists.Map(r.inputOf(r.outer).ofRelation(star.Target), func(column *attribute) namedExpression {
+		return &expressions.OuterReference{Attribute: column}
+	})
 }
 
 // outerExpressions returns what a subquery reads from outside: columns, and whole aggregates of them.

@@ -8,7 +8,7 @@ import (
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
-	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -71,6 +71,14 @@ func (r decorrelated) joinKeysBeyond(list []namedExpression) []*attribute {
 	return expressions.References(r.joinCond...).Minus(expressions.NewAttributeSet(expressions.ToAttributes(list)...)).Slice()
 }
 
+// joinKeysInOrderOf returns the inner columns of the join condition, with the stand-ins of the given outer ones first.
+func (r decorrelated) joinKeysInOrderOf(outer attributeSet) []*attribute {
+	keys := expressions.References(r.joinCond...)
+	first := lists.Map(outer.Slice(), func(a *attribute) *attribute { return r.standIns[a.ID] })
+	first = lists.Filter(first, func(a *attribute) bool { return a != nil && keys.Contains(a) })
+	return expressions.NewAttributeSet(append(first, keys.Sorted()...)...).Slice()
+}
+
 func (d decorrelator) decorrelate(plan logicalPlan, need demand) (decorrelated, error) {
 	if !plans.HasOuterReferences(plan) {
 		if need.outer.IsEmpty() {
@@ -95,6 +103,8 @@ func (d decorrelator) decorrelate(plan logicalPlan, need demand) (decorrelated, 
 		return d.join(p, need)
 	case *plans.Union, *plans.Intersect, *plans.Except:
 		return d.setOperation(p, need)
+	case *plans.Generate:
+		return d.generate(p, need)
 	}
 	if !slices.ContainsFunc(plans.Expressions(plan), plans.ContainsOuter) {
 		switch p := plan.(type) {
@@ -103,7 +113,7 @@ func (d decorrelator) decorrelate(plan logicalPlan, need demand) (decorrelated, 
 		case *plans.Distinct:
 			return d.passThrough(p, need.grouping())
 		}
-		if plans.Has(plan, plans.KeepsRows) {
+		if plans.Has(plan, plans.KeepsRows) || match.Is[*plans.LateralJoin](plan) {
 			return d.passThrough(plan, need)
 		}
 	}
@@ -148,6 +158,14 @@ func (d decorrelator) project(p *plans.Project, need demand) (decorrelated, erro
 	}
 	list := lists.Map(p.ProjectList, below.standIns.replaceNamed)
 	return below.under(plans.NewProject(append(list, expressions.Named(below.joinKeysBeyond(list))...), below.plan)), nil
+}
+
+func (d decorrelator) generate(g *plans.Generate, need demand) (decorrelated, error) {
+	result, err := d.passThrough(g, need.plus(g.Generator))
+	if err != nil {
+		return result, err
+	}
+	return result.under(queryplan.MapExpressions(result.plan, result.standIns.replace)), nil
 }
 
 func (d decorrelator) aggregate(a *plans.Aggregate, need demand) (decorrelated, error) {
@@ -217,18 +235,27 @@ func (d decorrelator) limit(limit expression, input logicalPlan, need demand) (d
 	if o, ok := input.(*plans.Offset); ok {
 		offset, input = o.Offset, o.Child
 	}
-	var order []*expressions.SortOrder
-	if s, ok := input.(*plans.Sort); ok {
-		order, input = s.Order, s.Child
-	}
-	below, err := d.decorrelate(input, need.plus(expressions.List(order)...).grouping())
+	below, err := d.decorrelate(input, need.grouping())
 	if err != nil {
 		return below, err
 	}
-	order = lists.Map(order, func(o *expressions.SortOrder) *expressions.SortOrder {
-		return o.WithChild(below.standIns.replace(o.Child))
-	})
-	keys := expressions.List(expressions.References(below.joinCond...).Sorted())
+	rows, keys := below.plan, expressions.List(below.joinKeysInOrderOf(outerColumnsIn(input)))
+	if len(keys) == 0 { // Every outer row that gets any rows gets the same ones.
+		if offset != nil {
+			rows = &plans.Offset{Offset: offset, Child: rows}
+		}
+		if limit != nil {
+			rows = plans.NewLimit(limit, rows)
+		}
+		return below.under(rows), nil
+	}
+	var order []*expressions.SortOrder
+	if s, ok := rows.(*plans.Sort); ok {
+		// The window sorts for itself. As in Spark, the sort below an OFFSET alone stays all the same.
+		if order = s.Order; limit != nil {
+			rows = s.Child
+		}
+	}
 	number := expressions.NewAlias(rowNumberOver(keys, order), "rn")
 	var bounds []expression
 	if offset != nil {
@@ -240,8 +267,8 @@ func (d decorrelator) limit(limit expression, input logicalPlan, need demand) (d
 	if limit != nil {
 		bounds = append(bounds, expressions.NewLessThanOrEqual(number.ToAttribute(), limit))
 	}
-	numbered := &plans.Window{WindowExpressions: []namedExpression{number}, PartitionSpec: keys, OrderSpec: order, Child: below.plan}
-	return below.under(plans.NewProject(below.plan.Output(), plans.Where(bounds, numbered))), nil
+	numbered := &plans.Window{WindowExpressions: []namedExpression{number}, PartitionSpec: keys, OrderSpec: order, Child: rows}
+	return below.under(plans.NewProject(rows.Output(), plans.Where(bounds, numbered))), nil
 }
 
 func rowNumberOver(keys []expression, order []*expressions.SortOrder) expression {
@@ -289,8 +316,7 @@ func (d decorrelator) join(j *plans.Join, need demand) (decorrelated, error) {
 
 // setOperation gives every branch the whole domain, as its last columns.
 func (d decorrelator) setOperation(plan logicalPlan, need demand) (decorrelated, error) {
-	need.inBranch = true
-	treenode.Foreach(plan, func(operator logicalPlan) { need = need.plus(plans.Expressions(operator)...) })
+	need.inBranch, need.outer = true, need.outer.Union(outerColumnsIn(plan))
 	var branches []decorrelated
 	combined, err := treenode.TryMapChildren(plan, func(child logicalPlan) (logicalPlan, error) {
 		branch, err := d.decorrelate(child, need)
@@ -305,73 +331,4 @@ func (d decorrelator) setOperation(plan logicalPlan, need demand) (decorrelated,
 		return decorrelated{}, err
 	}
 	return branches[0].under(combined), nil
-}
-
-// standIns maps an outer column to the inner column that has its value.
-type standIns map[expressions.ExprID]*attribute
-
-func (s standIns) with(others standIns) standIns {
-	both := standIns{}
-	maps.Copy(both, s)
-	maps.Copy(both, others)
-	return both
-}
-
-func (s standIns) replace(e expression) expression {
-	return treenode.TransformUp(e, func(o *expressions.OuterReference) expression {
-		if inner, ok := s[o.Attribute.ID]; ok {
-			return inner
-		}
-		return o
-	})
-}
-
-// replaceNamed is replace for an item of a select list, which keeps its name and id.
-func (s standIns) replaceNamed(e namedExpression) namedExpression {
-	if o, ok := e.(*expressions.OuterReference); ok {
-		return &expressions.Alias{Child: s.replace(o), Name: o.Attribute.Name, ID: o.Attribute.ID}
-	}
-	return s.replace(e).(namedExpression)
-}
-
-func outerColumns(list ...expression) attributeSet {
-	var columns []*attribute
-	for _, e := range list {
-		columns = append(columns, treenode.Map(e, (*expressions.OuterReference).ToAttribute)...)
-	}
-	return expressions.NewAttributeSet(columns...)
-}
-
-// equalityOperands returns the operands of = or <=> in both orders, and nothing for other expressions.
-func equalityOperands(e expression) [][2]expression {
-	if !isEquality(e) {
-		return nil
-	}
-	left, right := e.(expressions.BinaryComparison).Operands()
-	return [][2]expression{{left, right}, {right, left}}
-}
-
-func equatedColumns(predicates []expression) standIns {
-	equal := standIns{}
-	for _, predicate := range predicates {
-		for _, operands := range equalityOperands(predicate) {
-			inner, isInner := operands[0].(*attribute)
-			if outer, ok := operands[1].(*expressions.OuterReference); ok && isInner {
-				equal[outer.Attribute.ID] = inner
-			}
-		}
-	}
-	return equal
-}
-
-// picksWholeGroups reports whether, for each outer row, a predicate accepts at most one value of the
-// inner columns that it reads. It then means the same above an aggregate that groups by them.
-func picksWholeGroups(predicate expression) bool {
-	return !expressions.ReadsColumns(predicate) || slices.ContainsFunc(equalityOperands(predicate), func(operands [2]expression) bool {
-		inner := operands[0]
-		if cast, ok := inner.(*expressions.Cast); ok && types.CanUpCast(cast.Child.DataType(), cast.To) {
-			inner = cast.Child
-		}
-		return match.Is[*attribute](inner) && !expressions.ReadsColumns(operands[1])
-	})
 }

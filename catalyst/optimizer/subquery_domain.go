@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -20,6 +21,19 @@ func newDomain(outer []*attribute) (domain []*attribute, result decorrelated) {
 		result.joinCond = append(result.joinCond, expressions.NewEqualNullSafe(domain[i], &expressions.OuterReference{Attribute: column}))
 	}
 	return domain, result
+}
+
+// checkDomains refuses a subquery whose decorrelated plan would have to compare values that have no order.
+func checkDomains(plan logicalPlan, subquery expression) error {
+	for join := range treenode.All[*plans.DomainJoin](plan) {
+		for _, column := range join.DomainAttrs {
+			if !types.IsOrderable(column.Type) {
+				return sqlerr.At(subquery, "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE_DATA_TYPE",
+					"the subquery cannot be joined on the outer column %s, since it is of type %s", types.Quote(column.Name), column.Type.SQL())
+			}
+		}
+	}
+	return nil
 }
 
 // rewriteDomainJoins makes each DomainJoin of a subquery a real join, now that the outer plan is known.
@@ -46,7 +60,7 @@ func rewriteDomainJoins(outer, inner logicalPlan, conditions []expression) (logi
 // other side's. Outer columns stay, although a subquery that selects one gives it under the same id.
 func conditionsBelow(parent, child logicalPlan, conditions []expression, outer attributeSet) []expression {
 	restate := func(below func(expression) expression) []expression {
-		return lists.Map(conditions, func(condition expression) expression {
+		restated := lists.Map(conditions, func(condition expression) expression {
 			return treenode.TransformUp(condition, func(column *attribute) expression {
 				if outer.Contains(column) {
 					return column
@@ -54,6 +68,9 @@ func conditionsBelow(parent, child logicalPlan, conditions []expression, outer a
 				return below(column)
 			})
 		})
+		// What is said of a column itself counts before what is said of an alias for it.
+		same, changed := lists.Partition(restated, func(e expression) bool { return slices.Contains(conditions, e) })
+		return append(same, changed...)
 	}
 	switch p := parent.(type) {
 	case *plans.Union, *plans.Intersect, *plans.Except:

@@ -95,7 +95,7 @@ func joinConditionSubqueries(j *plans.Join) (logicalPlan, error) {
 	rewritten := treenode.Copy(j)
 	condition, err := treenode.TryTransformDown(j.Condition, func(e expression) (expression, error) {
 		switch test, ok := asSubqueryTest(e); {
-		case !ok:
+		case !ok, test.negated && !expressions.Nullable(e): // Without NULLs, NOT can stay above the plain test.
 			return e, nil
 		case canEvaluate(e, j.Left):
 			return test.addColumnTo(&rewritten.Left)

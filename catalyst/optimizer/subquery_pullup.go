@@ -26,12 +26,17 @@ var PullupCorrelatedPredicates = Rule{
 	Doc:  "Moves a subquery's references to the outer row out of its plan and into a join condition.",
 	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
 		return treenode.TryTransformUp(plan, func(operator logicalPlan) (logicalPlan, error) {
-			return queryplan.TryTransformExpressionsDown(operator, func(s plans.SubqueryExpression) (expression, error) {
+			pulled, err := queryplan.TryTransformExpressionsDown(operator, func(s plans.SubqueryExpression) (expression, error) {
 				if !s.Parts().IsCorrelated() || !plans.HasOuterReferences(s.Parts().Plan) {
 					return s, nil
 				}
 				return pullUpCorrelation(run, s, plans.InputSet(operator))
 			})
+			// A lateral join gives its subquery's columns, to which decorrelation may have added some.
+			if err == nil && match.Is[*plans.LateralJoin](operator) && !plans.SameOutput(operator, pulled) {
+				return plans.NewProject(operator.Output(), pulled), nil
+			}
+			return pulled, err
 		}, treenode.Containing[*expressions.OuterReference](), run.Option())
 	},
 }
@@ -50,6 +55,9 @@ func pullUpCorrelation(run *rules.Run, s plans.SubqueryExpression, outer attribu
 	d := decorrelator{env: expressions.EnvOf(run), mendCounts: !mendAbove}
 	result, err := d.decorrelate(simplified, demand{})
 	if err != nil {
+		return nil, err
+	}
+	if err := checkDomains(result.plan, s); err != nil {
 		return nil, err
 	}
 	plan, renamed := withOwnColumns(result.plan, outer)

@@ -9,12 +9,14 @@ import (
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
-// SubqueryExpression is an expression that holds a plan: a ScalarSubquery, an Exists or a ListQuery.
+// SubqueryExpression is an expression that holds a plan: a ScalarSubquery, an Exists, a ListQuery or a
+// LateralSubquery.
 type SubqueryExpression interface {
 	expressions.Expression
-	// Parts returns what all three have in common.
+	// Parts returns what they all have in common.
 	Parts() Subquery
 	// WithParts returns a copy with other parts.
 	WithParts(Subquery) SubqueryExpression
@@ -282,9 +284,7 @@ func HasCorrelatedScalarSubquery(e expressions.Expression) bool {
 // HasInOrCorrelatedExistsSubquery reports whether e holds a predicate that the optimizer turns into a join.
 func HasInOrCorrelatedExistsSubquery(e expressions.Expression) bool {
 	return treenode.Exists(e, func(s SubqueryExpression) bool {
-		_, scalar := s.(*ScalarSubquery)
-		_, list := s.(*ListQuery)
-		return list || !scalar && s.Parts().IsCorrelated()
+		return match.Is[*ListQuery](s) || match.Is[*Exists](s) && s.Parts().IsCorrelated()
 	})
 }
 
