@@ -56,7 +56,15 @@ func (c *call) print(p *expressions.Printer, args Args) {
 		if len(args) > 0 {
 			rest = ", " + rest
 		}
-		p.Printf("%v(%v%v)", c.PrettyName(), args, rest)
+		if d.Traits&OptionsInPlans == 0 {
+			p.Printf("%v(%v%v)", c.PrettyName(), args, rest)
+			return
+		}
+		p.Printf("%v(%v", c.PrettyName(), args[:d.signature.least])
+		for _, given := range args[d.signature.least:] {
+			p.Printf(", Some(%v)", given)
+		}
+		p.Printf("%v%v)", strings.Repeat(", None", d.signature.most-len(args)), rest)
 	default:
 		p.Call(c.PrettyName(), args...)
 	}

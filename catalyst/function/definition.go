@@ -136,6 +136,8 @@ const (
 	Seeded
 	// EntersBranches lets the optimizer move a call into the branches of an IF or a CASE.
 	EntersBranches
+	// OptionsInPlans shows each optional argument as Some(x) or None, before what InPlans adds.
+	OptionsInPlans
 )
 
 // Has reports whether e calls a function with the trait.

@@ -61,7 +61,7 @@ func (p *signatureParser) parameter() {
 	case p.accept("..."):
 		p.most = Variadic
 	case p.accept("="):
-		param.fallback = p.literal()
+		param.fallback = p.literal(param.pattern.expected)
 	case p.accept("?"):
 	case required:
 		p.least++
@@ -128,8 +128,10 @@ func (p *signatureParser) namedType(name string) pattern {
 	return named
 }
 
-func (p *signatureParser) literal() *expressions.Literal {
-	switch {
+func (p *signatureParser) literal(t types.Expected) *expressions.Literal {
+	switch decimal, isDecimal := t.(types.DecimalType); {
+	case isDecimal:
+		return expressions.NewLiteral(types.NewDecimal(int64(p.number()), 0).Round(decimal.Scale, types.HalfUp), decimal)
 	case p.accept("NULL"):
 		return expressions.Null(types.Null)
 	case p.accept("true"):

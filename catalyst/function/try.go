@@ -1,0 +1,30 @@
+package function
+
+import (
+	"strings"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+// TryEval is the value of its argument, or NULL where the data makes that fail. Many try_ functions stand for it.
+var TryEval = &Definition{
+	Name: "tryeval", Signature: "(value T) T", Nulls: StrictOrNull,
+	Eval: func(c *expressions.Compiler, args Args) expressions.Evaluator {
+		return OrNull(c.Compile(args[0]))
+	},
+}
+
+// OrNull returns eval with NULL for the errors that its data causes. A cancellation, a limit on memory and
+// an unsupported feature still fail.
+func OrNull(eval expressions.Evaluator) expressions.Evaluator {
+	return func(row types.Row) (any, error) {
+		value, err := eval(row)
+		switch class, _, _ := strings.Cut(sqlerr.ClassOf(err), "."); class {
+		case "", "INTERNAL_ERROR", "UNSUPPORTED_FEATURE", "EXCEED_LIMIT_LENGTH":
+			return value, err
+		}
+		return nil, nil
+	}
+}
