@@ -17,8 +17,7 @@ var atomicTypes = map[string]types.DataType{
 // uncoveredTypes are those that Spark has and catalyst lacks.
 var uncoveredTypes = []string{"VARIANT", "TIME", "GEOMETRY", "GEOGRAPHY"}
 
-var boundedStringTypes = []string{"CHAR", "CHARACTER", "VARCHAR"}
-
+// dataType parses a type as a column declares it: see types.Column.
 func (p *parser) dataType() types.DataType {
 	first := p.peek()
 	if !first.isName() {
@@ -32,8 +31,8 @@ func (p *parser) dataType() types.DataType {
 		return p.nestedType(first)
 	case first.is("DECIMAL", "DEC", "NUMERIC"):
 		return p.decimalType(first)
-	case first.is(boundedStringTypes...):
-		p.unsupported(first, "the type %s, unlike STRING,", first.key)
+	case first.is("CHAR", "CHARACTER", "VARCHAR"):
+		return p.boundedString(first)
 	case first.is(uncoveredTypes...):
 		p.unsupported(first, "the type %s", first.key)
 	case first.is("STRING") && p.sees("COLLATE"):
@@ -84,16 +83,15 @@ func (p *parser) structField() types.StructField {
 	return field
 }
 
-// castType is dataType where Spark reads CHAR(n) and VARCHAR(n) as STRING.
-func (p *parser) castType() types.DataType {
-	first := p.peek()
-	if !p.acceptAny(boundedStringTypes...) {
-		return p.dataType()
-	}
-	if len(p.typeParameters()) != 1 {
+// castType parses a type for an expression, to which CHAR(n) and VARCHAR(n) are STRING.
+func (p *parser) castType() types.DataType { return types.Column("", p.dataType()).Type }
+
+func (p *parser) boundedString(first *token) types.DataType {
+	parameters := p.typeParameters()
+	if len(parameters) != 1 {
 		p.fail(first, "DATATYPE_MISSING_SIZE", "%s needs a length, as in %[1]s(10)", first.key)
 	}
-	return types.String
+	return types.BoundedString{Length: parameters[0], Padded: !first.is("VARCHAR")}
 }
 
 func (p *parser) noSuchType(first *token) {
@@ -105,12 +103,12 @@ func (p *parser) typeParameters() []int {
 		return nil
 	}
 	return parenthesizedList(p, func(p *parser) int {
-		n, err := strconv.Atoi(p.textOf(p.peek()))
+		n, err := strconv.ParseInt(p.textOf(p.peek()), 10, 32)
 		if err != nil {
 			p.expected("a whole number")
 		}
 		p.next()
-		return n
+		return int(n)
 	})
 }
 
@@ -157,7 +155,7 @@ func (p *parser) columnDefinition() types.StructField {
 		p.sees("CONSTRAINT") && p.ahead(2).is("PRIMARY", "FOREIGN", "UNIQUE", "CHECK") {
 		p.unsupported(p.peek(), "a constraint")
 	}
-	field := types.StructField{Name: p.wholeName(), Type: p.dataType(), Nullable: true}
+	field := types.Column(p.wholeName(), p.dataType())
 	for {
 		switch {
 		case p.accept("NOT", "NULL"):

@@ -13,6 +13,9 @@ type StructField struct {
 	Name     string
 	Type     DataType `tree:"-"`
 	Nullable bool
+	// Bounded is set for a column that was declared with CHAR or VARCHAR, at any depth. It is that type,
+	// and Type has String in their place.
+	Bounded DataType `tree:"-"`
 }
 
 // StructType is the schema of a table, or the type of a struct.
@@ -115,9 +118,9 @@ func Parts(t DataType) []StructField {
 	case *StructType:
 		return t.Fields
 	case ArrayType:
-		return []StructField{{"element", t.Element, t.ContainsNull}}
+		return []StructField{{Name: "element", Type: t.Element, Nullable: t.ContainsNull}}
 	case MapType:
-		return []StructField{{"key", t.Key, false}, {"value", t.Value, t.ValueContainsNull}}
+		return []StructField{{Name: "key", Type: t.Key}, {Name: "value", Type: t.Value, Nullable: t.ValueContainsNull}}
 	}
 	return nil
 }
@@ -143,7 +146,8 @@ func Contains(t DataType, class Expected) bool {
 // AsNullable returns t with NULL allowed wherever it can be.
 func AsNullable(t DataType) DataType {
 	return WithParts(t, lists.Map(Parts(t), func(part StructField) StructField {
-		return StructField{part.Name, AsNullable(part.Type), true}
+		part.Type, part.Nullable = AsNullable(part.Type), true
+		return part
 	}))
 }
 

@@ -85,6 +85,8 @@ var atomicDomains = [...]domain{
 
 func domainOf(t DataType) domain {
 	switch t := t.(type) {
+	case Atomic:
+		return atomicDomains[t]
 	case DecimalType:
 		return decimals{t}
 	case YearMonthIntervalType:
@@ -98,7 +100,7 @@ func domainOf(t DataType) domain {
 	case MapType:
 		return maps{newArrays(ArrayType{t.Key, false}), newArrays(ArrayType{t.Value, t.ValueContainsNull})}
 	}
-	return atomicDomains[t.(Atomic)]
+	return opaque{}
 }
 
 // orNull adds NULL to a domain.

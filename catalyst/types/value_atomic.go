@@ -21,11 +21,19 @@ func (heldAs[V]) holds(v any) bool { return match.Is[V](v) }
 func (heldAs[V]) size(any) int64   { return int64(max(reflect.TypeFor[V]().Size(), 8)) }
 func (heldAs[V]) zero() any        { return *new(V) }
 
+// opaque is the domain of a type from another package, such as that of an aggregate's state. Its values
+// are carried along and never told apart.
+type opaque struct{ heldAs[any] }
+
+func (opaque) compare(_, _ any) int               { return 0 }
+func (opaque) appendKey(key []byte, _ any) []byte { return key }
+func (opaque) hash(Hasher, any)                   {}
+func (opaque) format(v any, _ style) string       { return fmt.Sprint(v) }
+
 // nothing is the domain of Null, which has no value but NULL.
-type nothing struct{ booleans }
+type nothing struct{ opaque }
 
 func (nothing) holds(any) bool { return false }
-func (nothing) zero() any      { return nil }
 
 type booleans struct{ heldAs[bool] }
 

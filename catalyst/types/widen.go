@@ -115,7 +115,8 @@ func commonNested(a, b DataType, widen func(a, b DataType) (DataType, bool)) (Da
 		if !ok || !strings.EqualFold(x.Name, y.Name) {
 			return false
 		}
-		parts = append(parts, StructField{x.Name, t, x.Nullable || y.Nullable || CastMayGiveNull(x.Type, t) || CastMayGiveNull(y.Type, t)})
+		nullable := x.Nullable || y.Nullable || CastMayGiveNull(x.Type, t) || CastMayGiveNull(y.Type, t)
+		parts = append(parts, StructField{Name: x.Name, Type: t, Nullable: nullable})
 		return true
 	})
 	if !ok || AnyMap.Accepts(a) && parts[0].Nullable {
