@@ -29,7 +29,7 @@ func assignAlias(item *expressions.UnresolvedAlias) expression {
 	if match.Is[namedExpression](item.Child) {
 		return item.Child
 	}
-	if !expressions.Resolved(item.Child) {
+	if !expressions.Resolved(item.Child) || match.Is[expressions.Generator](item.Child) {
 		return item
 	}
 	if cast, ok := item.Child.(*expressions.Cast); ok {

@@ -74,6 +74,8 @@ func (a Analyzer) Batches(settings *conf.Conf) []rules.Batch[plans.LogicalPlan] 
 		ResolveLateralColumnAliasReference,
 		ResolveGroupingAnalytics,
 		ResolveOrdinalInOrderByAndGroupBy,
+		ExtractGenerator,
+		ResolveGenerate,
 		ResolveTableValuedFunctions,
 		ResolveFunctions,
 		ResolveAliases,

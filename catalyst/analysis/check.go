@@ -35,8 +35,8 @@ func checkOperator(scope catalog.Scope, operator logicalPlan) error {
 	if match.Is[plans.MultiInstanceRelation](operator) && plans.Resolved(operator) {
 		return nil
 	}
-	if err := checkRelation(scope, operator); err != nil {
-		return err
+	if missing, ok := operator.(*plans.UnresolvedRelation); ok {
+		return sqlerr.Locate(scope.NotFound(missing.NameParts), missing)
 	}
 	list := checkedExpressions(operator)
 	if err := checkExpressions(scope, operator, list); err != nil {
@@ -53,27 +53,6 @@ func checkOperator(scope catalog.Scope, operator logicalPlan) error {
 	}
 	if !plans.Resolved(operator) {
 		return sqlerr.At(operator, "INTERNAL_ERROR", "no rule resolves the operator %s", treenode.NodeName(operator))
-	}
-	return nil
-}
-
-// generators are Spark's other functions that may stand in FROM.
-var generators = []string{
-	"explode", "explode_outer", "posexplode", "posexplode_outer", "inline", "inline_outer", "json_tuple", "stack",
-	"collations", "sql_keywords", "variant_explode", "variant_explode_outer",
-}
-
-func checkRelation(scope catalog.Scope, operator logicalPlan) error {
-	switch p := operator.(type) {
-	case *plans.UnresolvedRelation:
-		return sqlerr.Locate(scope.NotFound(p.NameParts), p)
-	case *plans.UnresolvedTableValuedFunction:
-		switch name := types.QuoteParts(p.NameParts); {
-		case slices.Contains(generators, strings.ToLower(name)):
-			return sqlerr.Unsupported(p, "the table function %s", name)
-		case !strings.EqualFold(name, "range"):
-			return sqlerr.At(p, "UNRESOLVABLE_TABLE_VALUED_FUNCTION", "there is no table function %s", name)
-		}
 	}
 	return nil
 }
@@ -117,6 +96,9 @@ func checkShape(operator logicalPlan) error {
 
 func checkAggregate(aggregate *plans.Aggregate) error {
 	for _, key := range aggregate.GroupingExpressions {
+		if expressions.Holds[expressions.Generator](key) {
+			return sqlerr.At(key, "UNSUPPORTED_EXPR_FOR_OPERATOR", "a key of GROUP BY cannot hold a generator, as %s does", expressions.Quoted(key))
+		}
 		if aggregatesGroup(key) {
 			return sqlerr.At(key, "GROUP_BY_AGGREGATE", "a key of GROUP BY cannot hold an aggregate, as %s does", expressions.Quoted(key))
 		}

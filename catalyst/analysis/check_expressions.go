@@ -63,6 +63,8 @@ func checkExpression(scope catalog.Scope, operator logicalPlan, e expression) er
 		return unresolvedColumn(operator, e)
 	case *expressions.UnresolvedStar:
 		return sqlerr.At(e, "INVALID_USAGE_OF_STAR_OR_REGEX", "a star may only be an item of a select list or an argument of a function")
+	case *expressions.MultiAlias:
+		return sqlerr.At(e, "MULTI_ALIAS_WITHOUT_GENERATOR", "%s is no generator, so it takes one name", expressions.Quoted(e.Child))
 	case *expressions.UnresolvedWindowExpression:
 		return sqlerr.At(e, "MISSING_WINDOW_SPECIFICATION", "no WINDOW clause defines %s", types.Quote(e.Name))
 	case *expressions.WindowExpression:

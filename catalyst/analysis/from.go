@@ -28,20 +28,45 @@ var ResolveInlineTables = Rule{
 	}),
 }
 
-// ResolveTableValuedFunctions resolves range, the one function that may stand in FROM. Spark does
-// this as part of ResolveFunctions.
+// ResolveTableValuedFunctions resolves a call of range or of a generator in FROM. Spark does this as part
+// of ResolveFunctions.
 //
 //	'UnresolvedTableValuedFunction [range], [1, 10]   =>   Range (1, 10, step=1)
 var ResolveTableValuedFunctions = Rule{
 	Name: "ResolveTableValuedFunctions",
-	Doc:  "Replaces each call of range in FROM by a relation.",
+	Doc:  "Replaces each call of a function in FROM by a relation.",
 	Apply: operatorsUp(func(r resolver, call *plans.UnresolvedTableValuedFunction) (logicalPlan, error) {
-		if !strings.EqualFold(types.QuoteParts(call.NameParts), "range") || !expressions.AllResolved(call.Args) {
+		if !expressions.AllResolved(call.Args) {
 			return call, nil
 		}
-		relation, err := r.newRange(call.Args)
+		relation, err := r.tableFunction(call)
 		return relation, sqlerr.Locate(err, call)
 	}),
+}
+
+func (r resolver) tableFunction(call *plans.UnresolvedTableValuedFunction) (logicalPlan, error) {
+	name := strings.ToLower(types.QuoteParts(call.NameParts))
+	switch name {
+	case "range":
+		return r.newRange(call.Args)
+	case "collations", "sql_keywords", "variant_explode", "variant_explode_outer", "python_worker_logs":
+		return nil, sqlerr.Unsupported(call, "the table function %s", name)
+	}
+	var node expression
+	if _, exists := r.functions.Lookup(name); exists {
+		var err error
+		if node, err = r.functions.Resolve(at(call, expressions.NewUnresolvedFunction(name, call.Args...)), r.env()); err != nil {
+			return nil, err
+		}
+	}
+	generator, ok := node.(expressions.Generator)
+	if !ok {
+		return nil, sqlerr.New("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "there is no table function %s", name)
+	}
+	if err := expressions.CheckInputTypes(generator); err != nil {
+		return nil, err
+	}
+	return newGenerate(generator, nil, "", &plans.OneRowRelation{})
 }
 
 // newRange reads (end), (start, end), (start, end, step) or (start, end, step, partitions).

@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/builtin/collections"
 	"github.com/treekit/treekit/catalyst/builtin/conditional"
 	"github.com/treekit/treekit/catalyst/builtin/datetime"
+	"github.com/treekit/treekit/catalyst/builtin/generators"
 	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/builtin/text"
 	"github.com/treekit/treekit/catalyst/function"
@@ -26,6 +27,7 @@ func Topics() []Topic {
 		{"Strings and bytes", text.Functions()},
 		{"Dates, timestamps and intervals", datetime.Functions()},
 		{"Arrays, maps and structs", collections.Functions()},
+		{"Generators", generators.Functions()},
 		{"Aggregates and windows", aggregates.Functions()},
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // Variadic is the MaxArgs of a function that takes any number of arguments.
@@ -25,6 +26,8 @@ type Function struct {
 	// Build is given resolved arguments, as many as allowed, and returns a new node. It need not check
 	// their types, which the analyzer fits to the node's InputTypes.
 	Build func(args []expressions.Expression, env expressions.Env) (expressions.Expression, error)
+	// arrange, if the function takes named arguments, puts them in order.
+	arrange func(function.Args) (function.Args, error)
 }
 
 // FunctionRegistry holds the built-in functions and a user's own. It is safe for concurrent use. The zero
@@ -112,10 +115,19 @@ func (r *FunctionRegistry) Resolve(call *expressions.UnresolvedFunction, env exp
 	if err != nil {
 		return nil, err
 	}
-	if n := len(call.Args); n < f.MinArgs || n > f.MaxArgs && f.MaxArgs != Variadic {
+	args := call.Args
+	if slices.ContainsFunc(args, func(arg expression) bool { return match.Is[*function.NamedArgument](arg) }) {
+		if f.arrange == nil {
+			return nil, sqlerr.At(call, "NAMED_PARAMETERS_NOT_SUPPORTED", "%s takes no named arguments", f.Name)
+		}
+		if args, err = f.arrange(args); err != nil {
+			return nil, sqlerr.Locate(err, call)
+		}
+	}
+	if n := len(args); n < f.MinArgs || n > f.MaxArgs && f.MaxArgs != Variadic {
 		return nil, sqlerr.At(call, "WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s takes %s, not %d", f.Name, f.arity(), n)
 	}
-	node, err := f.Build(call.Args, env)
+	node, err := f.Build(args, env)
 	if err != nil {
 		return nil, sqlerr.Locate(err, call)
 	}

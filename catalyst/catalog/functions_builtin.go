@@ -27,7 +27,11 @@ func namesOf(d *function.Definition) []string { return append([]string{d.Name}, 
 // entry returns what a registry holds for one of a definition's names.
 func entry(d *function.Definition, name string) Function {
 	least, most := d.Arity()
-	return Function{Name: name, MinArgs: least, MaxArgs: most, Build: func(args []expression, env expressions.Env) (expression, error) {
+	f := Function{Name: name, MinArgs: least, MaxArgs: most, Build: func(args []expression, env expressions.Env) (expression, error) {
 		return d.Resolve(name, args, env)
 	}}
+	if d.Traits&function.NamedArguments != 0 {
+		f.arrange = d.Arrange
+	}
+	return f
 }

@@ -23,8 +23,11 @@ func NewAlias(child Expression, name string) *Alias {
 // DataType is the child's.
 func (a *Alias) DataType() types.DataType { return a.Child.DataType() }
 
-// Resolved reports whether the child is.
-func (a *Alias) Resolved() bool { return Resolved(a.Child) }
+// Resolved reports whether the child is, and is one value.
+func (a *Alias) Resolved() bool {
+	_, generates := a.Child.(Generator)
+	return !generates && Resolved(a.Child)
+}
 
 // Nullable reports whether the child is.
 func (a *Alias) Nullable() bool { return Nullable(a.Child) }

@@ -1,22 +1,23 @@
 package expressions
 
-import "github.com/treekit/treekit/catalyst/types"
+import "strings"
 
-// ReplicateRows is the generator behind EXCEPT ALL and INTERSECT ALL. It repeats a row of its other
-// arguments as many times as the first one says.
-type ReplicateRows struct {
-	Node
-	Args []Expression
+// Generator is a function that makes any number of rows from one. Its DataType is an array of structs,
+// whose fields are the columns. In an analyzed plan it stands only at the top of a Generate.
+type Generator interface {
+	Expression
+	// Generate is Compile, for an Evaluator whose value is an iter.Seq[Row], or nil for no rows.
+	Generate(c *Compiler) Evaluator
+	// IsOuter reports whether a row of NULLs stands in for no rows.
+	IsOuter() bool
 }
 
-// NewReplicateRows returns replicaterows(count, columns...).
-func NewReplicateRows(args ...Expression) *ReplicateRows { return &ReplicateRows{Args: args} }
-
-// Nullable is false.
-func (*ReplicateRows) Nullable() bool { return false }
-
-// DataType is an array of the rows that it makes.
-func (e *ReplicateRows) DataType() types.DataType {
-	row := &CreateNamedStruct{Names: make([]string, len(e.Args)-1), Values: e.Args[1:]}
-	return types.ArrayType{Element: row.DataType()}
+// MultiAlias names the columns of a generator, as in posexplode(a) AS (i, x).
+type MultiAlias struct {
+	unnamed
+	Child Expression
+	Names []string
 }
+
+// Print writes child AS (a, b).
+func (m *MultiAlias) Print(p *Printer) { p.Printf("%v AS (%v)", m.Child, strings.Join(m.Names, ", ")) }

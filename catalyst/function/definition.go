@@ -120,7 +120,7 @@ const (
 )
 
 // Traits is a set of facts about a function.
-type Traits uint16
+type Traits uint32
 
 // The traits.
 const (
@@ -134,6 +134,12 @@ const (
 	// Seeded is Nondeterministic with a seed for the last parameter, which the analyzer draws if the call
 	// leaves it out. See [Seed].
 	Seeded
+	// NamedArguments lets a call give arguments by the names of their parameters: mask(str => 'a').
+	NamedArguments
+	// Generates marks a generator. Its Type is a struct of its columns, and its Eval gives an iter.Seq of rows.
+	Generates
+	// Outer marks a generator for which a row of NULLs stands in for no rows.
+	Outer
 	// EntersBranches lets the optimizer move a call into the branches of an IF or a CASE.
 	EntersBranches
 	// OptionsInPlans shows each optional argument as Some(x) or None, before what InPlans adds.
@@ -211,6 +217,8 @@ func (d *Definition) Of(env expressions.Env, args ...expressions.Expression) exp
 	switch isRandom := d.Traits&(Nondeterministic|Seeded) != 0; {
 	case d.Define != nil:
 		return &definedCall{call: common, Parameters: args, Child: d.Define(args, env)}
+	case d.Traits&Generates != 0:
+		return &generatorCall{typedCall{call: common, Args: args}}
 	case isRandom && d.Replace != nil:
 		return &replacedRandomCall{random{typedCall{call: common, Args: args}}}
 	case isRandom:

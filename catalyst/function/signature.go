@@ -23,6 +23,10 @@ type parameter struct {
 	fallback *expressions.Literal
 }
 
+func (p parameter) defaultArgument() expression {
+	return expressions.NewLiteral(p.fallback.Value, p.fallback.Type)
+}
+
 // A pattern stands for the types that an argument or a result may have.
 type pattern struct {
 	// expected is what it accepts, with any array standing for array<T>.
@@ -40,8 +44,7 @@ func (s *signature) param(i int) parameter { return s.params[min(i, len(s.params
 
 func (s *signature) withDefaults(args Args) Args {
 	for len(args) < len(s.params) && s.params[len(args)].fallback != nil {
-		fallback := s.params[len(args)].fallback
-		args = append(slices.Clip(args), expressions.NewLiteral(fallback.Value, fallback.Type))
+		args = append(slices.Clip(args), s.params[len(args)].defaultArgument())
 	}
 	return args
 }

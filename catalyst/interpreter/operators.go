@@ -1,6 +1,7 @@
 package interpreter
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -70,25 +71,27 @@ func (x *Execution) expand(e *physical.Expand, input Dataset) (Dataset, error) {
 	})
 }
 
-// generate runs the one generator that the optimizer uses, for EXCEPT ALL and INTERSECT ALL.
 func (x *Execution) generate(g *physical.Generate, input Dataset) (Dataset, error) {
-	replicate, ok := g.Generator.(*expressions.ReplicateRows)
-	if !ok || g.Outer {
-		return Dataset{}, sqlerr.Unsupported(g.Generator, "the generator %s", expressions.Quoted(g.Generator))
-	}
 	return x.rowByRow(g, input, func(c *compiler) func(Row, Emit) error {
-		copies := c.Compile(replicate.Args[0])
-		columns := c.CompileAll(slices.Concat(expressions.List(g.RequiredChildOutput), replicate.Args[1:]))
+		generate := g.Generator.(expressions.Generator).Generate(c)
+		passed, nulls := c.CompileAll(expressions.List(g.RequiredChildOutput)), make(Row, len(g.GeneratorOutput))
 		return func(row Row, emit Emit) error {
-			count, err := copies(row)
-			if count == nil || err != nil {
+			value, err := generate(row)
+			if err != nil {
 				return err
 			}
-			return emitComputed(columns, row, func(generated Row) error {
-				for range count.(int64) {
-					if err := x.send(generated, emit); err != nil {
-						return err
+			return emitComputed(passed, row, func(kept Row) error {
+				empty := true
+				if rows, ok := value.(iter.Seq[Row]); ok {
+					for generated := range rows {
+						if err := x.send(slices.Concat(kept, generated), emit); err != nil {
+							return err
+						}
+						empty = false
 					}
+				}
+				if empty && g.Outer {
+					return emit(slices.Concat(kept, nulls))
 				}
 				return nil
 			})

@@ -3,6 +3,7 @@ package optimizer
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/builtin/generators"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -194,6 +195,6 @@ func marked(plan logicalPlan, marks ...namedExpression) logicalPlan {
 
 // replicated gives the columns of each row as many times as its count says, and selects the output from them.
 func replicated(output, columns []*attribute, count *attribute, child logicalPlan) logicalPlan {
-	generator := expressions.NewReplicateRows(append([]expression{count}, expressions.List(columns)...)...)
+	generator := generators.ReplicateRows.Of(expressions.Env{}, append([]expression{count}, expressions.List(columns)...)...)
 	return plans.NewProject(output, &plans.Generate{Generator: generator, GeneratorOutput: columns, Child: child})
 }

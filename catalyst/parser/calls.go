@@ -39,7 +39,7 @@ func (p *parser) arguments() []expression {
 	if p.sees(")") {
 		return nil
 	}
-	return commaList(p, (*parser).expression)
+	return commaList(p, (*parser).argument)
 }
 
 func isLoneStar(args []expression) bool {

@@ -189,6 +189,10 @@ func (f *formatter) primary(e expression) {
 		f.write(e.Child)
 	case *expressions.Alias:
 		f.write(e.Child, " AS ", name(e.Name))
+	case *expressions.MultiAlias:
+		f.write(e.Child, " AS ", nameList(e.Names))
+	case *function.NamedArgument:
+		f.write(name(e.Name), " => ", e.Value)
 	case *expressions.SortOrder:
 		f.write(e.Child, either(e.Descending, " DESC", ""))
 		f.writeIf(e.NullsFirst == e.Descending, either(e.NullsFirst, " NULLS FIRST", " NULLS LAST"))

@@ -107,7 +107,7 @@ func (f *formatter) term(p plan, loosest termLevel) {
 		f.write("TABLE ", fullName(p.NameParts))
 	case *plans.LocalRelation, *plans.UnresolvedInlineTable:
 		f.relation(p)
-	case *plans.Join, *plans.SubqueryAlias, *plans.UnresolvedTableValuedFunction:
+	case *plans.Join, *plans.Generate, *plans.SubqueryAlias, *plans.UnresolvedTableValuedFunction:
 		f.write("FROM ")
 		f.relation(p)
 	default:

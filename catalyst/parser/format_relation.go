@@ -18,6 +18,8 @@ func (f *formatter) relation(p plan) {
 		f.aliasedRelation(p)
 	case *plans.Join:
 		f.join(p)
+	case *plans.Generate:
+		f.lateralView(p)
 	default:
 		f.fail(noSQLFor(p))
 	}

@@ -77,7 +77,7 @@ type tableAlias struct {
 }
 
 func (p *parser) tableAlias() (alias tableAlias, ok bool) {
-	if !p.accept("AS") && (p.peek().is(joinWords...) || p.sees("INSERT", "INTO") || p.sees("INSERT", "OVERWRITE") || !p.seesAlias()) {
+	if !p.accept("AS") && !p.seesTableAlias() {
 		return alias, false
 	}
 	if p.peek().is(joinWords...) {
@@ -88,4 +88,8 @@ func (p *parser) tableAlias() (alias tableAlias, ok bool) {
 		alias.columns = p.nameList()
 	}
 	return alias, true
+}
+
+func (p *parser) seesTableAlias() bool {
+	return !p.peek().is(joinWords...) && !p.sees("INSERT", "INTO") && !p.sees("INSERT", "OVERWRITE") && p.seesAlias()
 }

@@ -18,11 +18,11 @@ func (p *parser) relations() plan {
 		left = p.joins(from(p, first, &plans.Join{Left: left, Right: p.relation(), JoinType: plans.Inner}))
 		p.link()
 	}
-	return left
+	return p.lateralViews(left)
 }
 
 var relationSuffixes = map[string]string{
-	"PIVOT": "PIVOT", "UNPIVOT": "UNPIVOT", "TABLESAMPLE": "TABLESAMPLE", "LATERAL": "LATERAL VIEW",
+	"PIVOT": "PIVOT", "UNPIVOT": "UNPIVOT", "TABLESAMPLE": "TABLESAMPLE",
 }
 
 func (p *parser) joins(left plan) plan {
@@ -155,9 +155,6 @@ func (p *parser) aliased(first *token, alias tableAlias, relation plan) *plans.S
 
 func (p *parser) tableFunction(first *token, name []string) plan {
 	p.expect("(")
-	if p.sees("TABLE") && !p.ahead(1).endsItem() {
-		p.unsupported(p.peek(), "a TABLE argument")
-	}
 	var function plan = from(p, first, &plans.UnresolvedTableValuedFunction{NameParts: name, Args: p.arguments()})
 	p.expect(")")
 	alias, ok := p.tableAlias()

@@ -101,7 +101,7 @@ func (p *parser) namedExpression() expression {
 		return e
 	}
 	if p.sees("(") {
-		p.unsupported(p.peek(), "a list of aliases, as for a generator,")
+		return from(p, first, &expressions.MultiAlias{Child: e, Names: p.nameList()})
 	}
 	return from(p, first, expressions.NewAlias(e, p.wholeName()))
 }

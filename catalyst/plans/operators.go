@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -247,7 +248,10 @@ type Generate struct {
 	// UnrequiredChildIndex holds the positions of the child's columns that are not passed on.
 	UnrequiredChildIndex []int
 	// Outer keeps a row from which the generator makes nothing.
-	Outer           bool
+	Outer bool
+	// Qualifier is the name of a LATERAL VIEW.
+	Qualifier string
+	// GeneratorOutput has only names, or nothing, until the generator is resolved.
 	GeneratorOutput []*expressions.AttributeReference
 	Child           LogicalPlan
 }
@@ -268,9 +272,30 @@ func (*Generate) Traits() Traits { return KeepsValues | CommutesWithFilter | All
 
 // Output is RequiredChildOutput, then the generator's columns.
 func (g *Generate) Output() []*expressions.AttributeReference {
-	return CachedOutput(g, func() []*attribute {
-		return append(g.RequiredChildOutput(), nullableIf(g.Outer, g.GeneratorOutput)...)
-	})
+	return CachedOutput(g, func() []*attribute { return append(g.RequiredChildOutput(), g.Generated()...) })
+}
+
+// Generated returns the generator's columns as they are passed on.
+func (g *Generate) Generated() []*expressions.AttributeReference {
+	columns := nullableIf(g.Outer, g.GeneratorOutput)
+	if g.Qualifier != "" {
+		return lists.Map(columns, func(a *attribute) *attribute { return a.WithQualifier([]string{g.Qualifier}) })
+	}
+	return columns
+}
+
+// StringArgs leaves out a qualifier that is empty.
+func (g *Generate) StringArgs() []any {
+	if g.Qualifier == "" {
+		return []any{g.Generator, g.UnrequiredChildIndex, g.Outer, g.GeneratorOutput}
+	}
+	return []any{g.Generator, g.UnrequiredChildIndex, g.Outer, g.Qualifier, g.GeneratorOutput}
+}
+
+// WellFormed reports whether the generator has been given its columns.
+func (g *Generate) WellFormed() bool {
+	call, ok := g.Generator.(expressions.Generator)
+	return ok && len(g.GeneratorOutput) == len(call.DataType().(types.ArrayType).Element.(*types.StructType).Fields)
 }
 
 // References are the generator's.

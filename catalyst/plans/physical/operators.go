@@ -3,6 +3,7 @@ package physical
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/builtin/generators"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -176,6 +177,9 @@ func (g *Generate) ProducedAttributes() expressions.AttributeSet {
 
 // Partitioning is the child's.
 func (g *Generate) Partitioning() Partitioning { return OutputPartitioning(g.Child) }
+
+// Codegen holds for all generators but the one behind EXCEPT ALL and INTERSECT ALL.
+func (g *Generate) Codegen() bool { return !generators.ReplicateRows.Calls(g.Generator) }
 
 // StringArgs are the fields but for the child.
 func (g *Generate) StringArgs() []any {
