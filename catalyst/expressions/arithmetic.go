@@ -12,15 +12,28 @@ import (
 // As in Spark's ANSI mode, overflow and division by zero are errors.
 type BinaryArithmetic interface {
 	BinaryOperator
-	isArithmetic()
+	// Tries reports whether they give NULL instead, as in try_add.
+	Tries() bool
 }
 
-type arithmetic struct{}
+type arithmetic struct {
+	Binary
+	// Try gives NULL where the operator fails. A failure of an operand stays one.
+	Try bool
+}
 
-// IsTotal marks the node as [Total].
-func (*arithmetic) IsTotal() {}
+// Tries returns Try.
+func (a *arithmetic) Tries() bool { return a.Try }
 
-func (arithmetic) isArithmetic() {}
+// Nullable reports whether an operand is, or the operator tries.
+func (a *arithmetic) Nullable() bool { return a.Try || Nullable(a.Left) || Nullable(a.Right) }
+
+func arithmeticOn(left, right Expression) arithmetic {
+	return arithmetic{Binary: Binary{Left: left, Right: right}}
+}
+
+// addable is what can be added, subtracted and negated.
+var addable = types.OneOf{types.NumericOrInterval, types.CalendarInterval}
 
 // operation is one arithmetic operator on each kind of number.
 type operation struct {
@@ -47,13 +60,25 @@ func (op *operation) dataType(e BinaryOperator) types.DataType {
 	})
 }
 
-func (op *operation) compile(c *Compiler, e BinaryOperator) Evaluator {
+func (op *operation) compile(c *Compiler, e BinaryArithmetic) Evaluator {
 	left, right := e.Operands()
 	apply := op.on(e.DataType(), e.Symbol())
 	if op.byZero == "" {
-		return TryLift2(c, left, right, apply)
+		return TryLift2(c, left, right, inModeOf(e, apply))
 	}
 	return divisionLift(c, e, op.byZero, apply)
+}
+
+func inModeOf(e BinaryArithmetic, apply func(a, b any) (any, error)) func(a, b any) (any, error) {
+	if !e.Tries() {
+		return apply
+	}
+	return func(a, b any) (any, error) {
+		if result, err := apply(a, b); err == nil {
+			return result, nil
+		}
+		return nil, nil
+	}
 }
 
 // on returns the operator for values whose result has type t.
@@ -64,6 +89,8 @@ func (op *operation) on(t types.DataType, symbol string) func(a, b any) (any, er
 		}
 	}
 	switch t {
+	case types.CalendarInterval:
+		return op.onPeriods
 	case types.Double:
 		return func(a, b any) (any, error) { return op.floats(a.(float64), b.(float64)), nil }
 	case types.Float:
@@ -76,6 +103,17 @@ func (op *operation) on(t types.DataType, symbol string) func(a, b any) (any, er
 		}
 		return nil, sqlerr.New(overflowClass(t), "%s %s %s overflows %s", types.Format(a, t, nil), symbol, types.Format(b, t, nil), t)
 	}
+}
+
+func (op *operation) onPeriods(a, b any) (any, error) {
+	p, q := a.(types.Period), b.(types.Period)
+	months, _ := op.integers(int64(p.Months), int64(q.Months))
+	days, _ := op.integers(int64(p.Days), int64(q.Days))
+	micros, ok := op.integers(p.Micros, q.Micros)
+	if !ok || months != int64(int32(months)) || days != int64(int32(days)) {
+		return nil, sqlerr.New("ARITHMETIC_OVERFLOW", "the result is too long for an interval")
+	}
+	return types.Period{Months: int32(months), Days: int32(days), Micros: micros}, nil
 }
 
 func overflowClass(t types.DataType) string {
@@ -94,13 +132,10 @@ func sumType(a, b types.DecimalType) types.DecimalType {
 }
 
 // Add is left + right, for numbers or intervals.
-type Add struct {
-	arithmetic
-	Binary
-}
+type Add struct{ arithmetic }
 
 // NewAdd returns left + right.
-func NewAdd(left, right Expression) *Add { return &Add{Binary: Binary{Left: left, Right: right}} }
+func NewAdd(left, right Expression) *Add { return &Add{arithmeticOn(left, right)} }
 
 var addition = operation{
 	integers:    func(a, b int64) (int64, bool) { return a + b, (a+b > a) == (b > 0) },
@@ -113,7 +148,7 @@ var addition = operation{
 func (*Add) Symbol() string { return "+" }
 
 // OperandType is a number or an interval.
-func (*Add) OperandType() types.Expected { return types.NumericOrInterval }
+func (*Add) OperandType() types.Expected { return addable }
 
 // IsCommutative marks the order of the operands as cosmetic.
 func (*Add) IsCommutative() {}
@@ -125,15 +160,10 @@ func (e *Add) DataType() types.DataType { return addition.dataType(e) }
 func (e *Add) Compile(c *Compiler) Evaluator { return addition.compile(c, e) }
 
 // Subtract is left - right, for numbers or intervals.
-type Subtract struct {
-	arithmetic
-	Binary
-}
+type Subtract struct{ arithmetic }
 
 // NewSubtract returns left - right.
-func NewSubtract(left, right Expression) *Subtract {
-	return &Subtract{Binary: Binary{Left: left, Right: right}}
-}
+func NewSubtract(left, right Expression) *Subtract { return &Subtract{arithmeticOn(left, right)} }
 
 var subtraction = operation{
 	integers:    func(a, b int64) (int64, bool) { return a - b, (a-b < a) == (b > 0) },
@@ -146,7 +176,7 @@ var subtraction = operation{
 func (*Subtract) Symbol() string { return "-" }
 
 // OperandType is a number or an interval.
-func (*Subtract) OperandType() types.Expected { return types.NumericOrInterval }
+func (*Subtract) OperandType() types.Expected { return addable }
 
 // DataType is as for Add.
 func (e *Subtract) DataType() types.DataType { return subtraction.dataType(e) }
@@ -155,15 +185,10 @@ func (e *Subtract) DataType() types.DataType { return subtraction.dataType(e) }
 func (e *Subtract) Compile(c *Compiler) Evaluator { return subtraction.compile(c, e) }
 
 // Multiply is left * right.
-type Multiply struct {
-	arithmetic
-	Binary
-}
+type Multiply struct{ arithmetic }
 
 // NewMultiply returns left * right.
-func NewMultiply(left, right Expression) *Multiply {
-	return &Multiply{Binary: Binary{Left: left, Right: right}}
-}
+func NewMultiply(left, right Expression) *Multiply { return &Multiply{arithmeticOn(left, right)} }
 
 var multiplication = operation{
 	integers: multiplyExactly,

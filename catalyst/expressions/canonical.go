@@ -32,7 +32,9 @@ func Canonicalize(e Expression) Expression {
 		case RuntimeReplaceable:
 			return Canonicalize(e.Replacement())
 		case Commutative:
-			return canonicalCommutative(e)
+			if !tries(e) {
+				return canonicalCommutative(e)
+			}
 		case BinaryComparison:
 			return canonicalComparison(e)
 		}
@@ -145,7 +147,13 @@ func canonicalCommutative(root Expression) Expression {
 // continuesRun reports whether the operands of child count as those of op. Each step of decimal arithmetic
 // rounds to a type of its own, so there the grouping does matter.
 func continuesRun(op, child Expression) bool {
-	return reflect.TypeOf(child) == reflect.TypeOf(op) && !types.IsDecimal(op.DataType())
+	return reflect.TypeOf(child) == reflect.TypeOf(op) && !types.IsDecimal(op.DataType()) && !tries(child)
+}
+
+// tries reports whether e is NULL on overflow, so that it matters what e computes apart from its neighbours.
+func tries(e Expression) bool {
+	op, ok := e.(BinaryArithmetic)
+	return ok && op.Tries()
 }
 
 // canonicalSorted returns the canonical forms of a list, in an order that does not depend on the list's.

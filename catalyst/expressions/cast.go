@@ -9,7 +9,8 @@ type Cast struct {
 	Child Expression
 	To    types.DataType `tree:"-"`
 	Try   bool
-	// Explicit says that the query wrote the cast, so that it shows in the name of a column.
+	// Explicit says that the query wrote the cast, so that it shows in the name of a column. Plans
+	// show Try only with it, as Spark gives its try_ functions casts of another mode.
 	Explicit bool `product:"-"`
 }
 
@@ -61,7 +62,7 @@ func (e *Cast) Compile(c *Compiler) Evaluator {
 // Print writes cast(a as int) or CAST(a AS INT). Outside plans, Spark leaves out a cast to a nested type.
 func (e *Cast) Print(p *Printer) {
 	switch {
-	case p.IsPlan() && e.Try:
+	case p.IsPlan() && e.Try && e.Explicit:
 		p.Printf("try_cast(%v as %v)", e.Child, e.To)
 	case p.IsPlan():
 		p.Printf("cast(%v as %v)", e.Child, e.To)

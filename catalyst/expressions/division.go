@@ -8,15 +8,10 @@ import (
 )
 
 // Divide is left / right. The analyzer casts integers to double first.
-type Divide struct {
-	arithmetic
-	Binary
-}
+type Divide struct{ arithmetic }
 
 // NewDivide returns left / right.
-func NewDivide(left, right Expression) *Divide {
-	return &Divide{Binary: Binary{Left: left, Right: right}}
-}
+func NewDivide(left, right Expression) *Divide { return &Divide{arithmeticOn(left, right)} }
 
 var division = operation{
 	floats:   func(a, b float64) float64 { return a / b },
@@ -44,14 +39,11 @@ func (e *Divide) DataType() types.DataType { return division.dataType(e) }
 func (e *Divide) Compile(c *Compiler) Evaluator { return division.compile(c, e) }
 
 // IntegralDivide is left div right: the quotient without its fraction, as a bigint.
-type IntegralDivide struct {
-	arithmetic
-	Binary
-}
+type IntegralDivide struct{ arithmetic }
 
 // NewIntegralDivide returns left div right.
 func NewIntegralDivide(left, right Expression) *IntegralDivide {
-	return &IntegralDivide{Binary: Binary{Left: left, Right: right}}
+	return &IntegralDivide{arithmeticOn(left, right)}
 }
 
 // Symbol is "div".
@@ -84,15 +76,10 @@ func (e *IntegralDivide) Compile(c *Compiler) Evaluator {
 }
 
 // Remainder is left % right, which has the sign of left.
-type Remainder struct {
-	arithmetic
-	Binary
-}
+type Remainder struct{ arithmetic }
 
 // NewRemainder returns left % right.
-func NewRemainder(left, right Expression) *Remainder {
-	return &Remainder{Binary: Binary{Left: left, Right: right}}
-}
+func NewRemainder(left, right Expression) *Remainder { return &Remainder{arithmeticOn(left, right)} }
 
 var remainder = operation{
 	integers:    func(a, b int64) (int64, bool) { return a % b, true },
@@ -127,13 +114,10 @@ func (e *Remainder) Print(p *Printer) {
 }
 
 // Pmod is the remainder, with the divisor added once if it is negative.
-type Pmod struct {
-	arithmetic
-	Binary
-}
+type Pmod struct{ arithmetic }
 
 // NewPmod returns pmod(left, right).
-func NewPmod(left, right Expression) *Pmod { return &Pmod{Binary: Binary{Left: left, Right: right}} }
+func NewPmod(left, right Expression) *Pmod { return &Pmod{arithmeticOn(left, right)} }
 
 var positiveRemainder = operation{
 	integers: func(a, b int64) (int64, bool) {
@@ -179,15 +163,15 @@ func (e *Pmod) Compile(c *Compiler) Evaluator { return positiveRemainder.compile
 func (e *Pmod) Print(p *Printer) { p.Call("pmod", e.Left, e.Right) }
 
 // divisionLift reads the divisor first, as Spark does, so that a NULL there hides a failing dividend.
-func divisionLift(c *Compiler, e BinaryOperator, byZero string, divide func(a, b any) (any, error)) Evaluator {
+func divisionLift(c *Compiler, e BinaryArithmetic, byZero string, divide func(a, b any) (any, error)) Evaluator {
 	left, right := e.Operands()
 	zero, compare := types.Zero(right.DataType()), types.Ordering(right.DataType())
-	return TryLift2(c, right, left, func(divisor, dividend any) (any, error) {
+	return TryLift2(c, right, left, inModeOf(e, func(divisor, dividend any) (any, error) {
 		if compare(divisor, zero) == 0 {
 			return nil, sqlerr.New(byZero, "the divisor of %s is zero", Quoted(e))
 		}
 		return divide(dividend, divisor)
-	})
+	}))
 }
 
 func remainderType(a, b types.DecimalType) types.DecimalType {

@@ -12,7 +12,7 @@ type signed struct{ Unary }
 func (*signed) IsTotal() {}
 
 func (s *signed) DataType() types.DataType   { return s.Child.DataType() }
-func (*signed) InputTypes() []types.Expected { return []types.Expected{types.NumericOrInterval} }
+func (*signed) InputTypes() []types.Expected { return []types.Expected{addable} }
 
 // UnaryMinus is -child.
 type UnaryMinus struct{ signed }
@@ -24,6 +24,9 @@ func NewUnaryMinus(child Expression) *UnaryMinus { return &UnaryMinus{signed{Una
 func (e *UnaryMinus) Compile(c *Compiler) Evaluator {
 	t := e.DataType()
 	return TryLift1(c, e.Child, func(v any) (any, error) {
+		if t == types.CalendarInterval {
+			return subtraction.onPeriods(types.Period{}, v)
+		}
 		opposite, err := types.Negated(v, t)
 		if err != nil && types.IsInterval(t) {
 			return nil, sqlerr.New("INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION", "%s has no opposite", types.Format(v, t, nil))

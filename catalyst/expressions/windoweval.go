@@ -4,6 +4,7 @@ import (
 	"math"
 	"sort"
 
+	"github.com/treekit/treekit/catalyst/internal/calendar"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode/match"
@@ -171,23 +172,15 @@ func (c *Compiler) compileShiftedKey(key, offset Expression) Evaluator {
 		})
 	case match.Is[types.DecimalType](t) && match.Is[types.DecimalType](offset.DataType()):
 		return Lift2(c, key, offset, types.Decimal.Add)
-	default:
-		return c.Compile(shiftedKey(key, offset))
-	}
-}
-
-// shiftedKey returns key + offset, for the other types that isOffsetOf allows.
-func shiftedKey(key, offset Expression) Expression {
-	months := types.AnyYearMonthInterval.Accepts(offset.DataType())
-	switch t := key.DataType(); {
-	case t == types.Date && months:
-		return NewDateAddYMInterval(key, offset)
 	case t == types.Date:
-		return NewDateAdd(key, NewExtractANSIIntervalDays(offset))
-	case t == types.Timestamp && months:
-		return NewTimestampAddYMInterval(key, offset)
-	case t == types.Timestamp:
-		return NewTimestampAddInterval(key, offset)
+		return TryLift2(c, key, offset, func(date int32, by any) (int32, error) {
+			return calendar.AddToDate(date, calendar.PeriodOf(by))
+		})
+	case types.IsDatetime(t):
+		return TryLift2(c, key, offset, func(timestamp int64, by any) (int64, error) {
+			return calendar.Add(timestamp, calendar.PeriodOf(by), calendar.ZoneFor(t, c.Zone))
+		})
+	default:
+		return c.Compile(NewAdd(key, offset))
 	}
-	return NewAdd(key, offset)
 }

@@ -46,7 +46,7 @@ func gatherLiterals[Op expressions.BinaryArithmetic](root Op, join func(l, r exp
 	if !types.IsIntegral(root.DataType()) || !expressions.Deterministic(root) || termsOf[Op](root) != mixedTerms {
 		return root
 	}
-	terms := treenode.FlattenFunc[expression](root, func(op Op) bool { return !keys.Contains(op) })
+	terms := treenode.FlattenFunc[expression](root, func(op Op) bool { return !op.Tries() && !keys.Contains(op) })
 	literals, others := lists.Partition(terms, isLiteral)
 	if len(literals) == 0 {
 		return root
@@ -77,7 +77,7 @@ func termsOf[Op expressions.BinaryArithmetic](e expression) terms {
 	op, ok := e.(Op)
 	if !ok && isLiteral(e) {
 		return onlyLiterals
-	} else if !ok {
+	} else if !ok || op.Tries() {
 		return noLiterals
 	}
 	return termsCache.Get(e, func() terms {

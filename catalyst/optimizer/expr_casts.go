@@ -3,6 +3,7 @@ package optimizer
 import (
 	"math"
 
+	"github.com/treekit/treekit/catalyst/builtin/datetime"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -146,7 +147,7 @@ func (u unwrapper) narrowLiteral(comparison expressions.BinaryComparison, cast *
 func compareWithWholeDay(comparison expressions.BinaryComparison, cast *expressions.Cast, date *expressions.Literal) expression {
 	input := cast.Child
 	start := expressions.NewCast(date, types.Timestamp)
-	end := expressions.NewCast(expressions.NewDateAdd(date, expressions.Lit(1)), types.Timestamp)
+	end := expressions.NewCast(datetime.DateAdd.Of(expressions.Env{}, date, expressions.Lit(1)), types.Timestamp)
 	switch comparison.(type) {
 	case *expressions.LessThan:
 		return expressions.NewLessThan(input, start)

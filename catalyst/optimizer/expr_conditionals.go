@@ -137,10 +137,7 @@ func entersBranches(e expression) bool {
 	switch e.(type) {
 	case *expressions.IsNull, *expressions.IsNotNull, *expressions.Cast, *expressions.GetStructField,
 		expressions.BinaryComparison, expressions.BinaryArithmetic,
-		expressions.CaseConversion, expressions.StringPredicate, *expressions.Length,
-		*expressions.GetDateField, *expressions.LastDay, *expressions.ExtractIntervalPart,
-		*expressions.DateAdd, *expressions.DateSub, *expressions.DateDiff, *expressions.AddMonths,
-		*expressions.DateAddYMInterval, *expressions.TimestampAddYMInterval, *expressions.TimestampAddInterval:
+		expressions.CaseConversion, expressions.StringPredicate, *expressions.Length:
 		return true
 	}
 	return function.Has(e, function.EntersBranches)

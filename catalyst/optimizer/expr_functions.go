@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -95,7 +96,7 @@ func appendConcatenated(pieces []expression, e expression) []expression {
 //	Project [date_format(gettimestamp(date_format(t, f), f), f)]  =>  Project [date_format(t, f)]
 var SimplifyDateTimeConversions = rules.Up[logicalPlan]("SimplifyDateTimeConversions",
 	"Removes the last two of three conversions between timestamp and text that share one pattern.",
-	func(third expression) expression {
+	func(third function.Call) expression {
 		second, pattern := datetimeConversion(third)
 		first, secondPattern := datetimeConversion(second)
 		source, firstPattern := datetimeConversion(first)
@@ -104,16 +105,18 @@ var SimplifyDateTimeConversions = rules.Up[logicalPlan]("SimplifyDateTimeConvers
 			return first
 		}
 		return third
-	}, treenode.ContainingAll(treenode.PatternOf[*expressions.DateFormat](), treenode.PatternOf[*expressions.GetTimestamp]()), pure())
+	}, pure())
 
 // datetimeConversion takes apart a conversion by a pattern, and returns nils for anything else.
 func datetimeConversion(e expression) (source, pattern expression) {
-	switch e := e.(type) {
-	case *expressions.DateFormat:
-		return e.Left, e.Right
-	case *expressions.GetTimestamp:
-		if e.Source.DataType() == types.String {
-			return e.Source, e.Pattern
+	if call, ok := e.(function.Call); ok {
+		switch args := call.Arguments(); call.Definition().Name {
+		case "date_format":
+			return args[0], args[1]
+		case "gettimestamp":
+			if args[0].DataType() == types.String {
+				return args[0], args[1]
+			}
 		}
 	}
 	return nil, nil

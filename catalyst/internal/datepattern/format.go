@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
 )
 
 // Format prints t in its own location.
@@ -13,7 +15,7 @@ func (p *Pattern) Format(t time.Time) (string, error) {
 	for _, it := range p.items {
 		text := p.format(it, t)
 		if text == "" && it.letter == 'z' {
-			return "", ErrZoneName
+			return "", sqlerr.Unsupported(nil, "printing the name of the time zone %s", t.Location())
 		}
 		out.WriteString(text)
 	}
@@ -41,8 +43,10 @@ func (p *Pattern) format(it item, t time.Time) string {
 		return t.Format("PM")
 	case 'S':
 		return fmt.Sprintf("%09d", t.Nanosecond())[:it.count]
-	case 'V', 'z':
-		return formatZone(it, t)
+	case 'V':
+		return t.Location().String()
+	case 'z':
+		return zoneName(t, it.count == 4)
 	case 'O', 'X', 'x', 'Z':
 		return formatOffset(it, t)
 	}
@@ -98,20 +102,6 @@ func formatQuarter(it item, quarter int) string {
 		return [...]string{"1st", "2nd", "3rd", "4th"}[quarter-1] + " quarter"
 	}
 	return it.pad(quarter)
-}
-
-// formatZone names the zone, or returns "" if the time zone database has no name for it.
-func formatZone(it item, t time.Time) string {
-	id := t.Location().String()
-	switch abbreviation, _ := t.Zone(); {
-	case it.letter == 'V':
-		return id
-	case it.count == 4 && id == "UTC":
-		return "Coordinated Universal Time"
-	case it.count < 4 && (abbreviation == id || !strings.ContainsAny(abbreviation, "+-")):
-		return abbreviation
-	}
-	return ""
 }
 
 func formatOffset(it item, t time.Time) string {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
 )
 
 // maxDigits is the most that a number of no fixed width may have.
@@ -19,8 +21,8 @@ type parser struct {
 	rest   string
 	fields [128]field // by pattern letter
 	zone   *time.Location
-	// zoneName is set on meeting a zone that is given by name, which may stand for several.
-	zoneName bool
+	// unknownZone is a word that stands for a zone, and that Java may know.
+	unknownZone string
 }
 
 type field struct {
@@ -29,12 +31,13 @@ type field struct {
 }
 
 // Parse reads all of text, ignoring case. It returns what a clock shows, as a time in UTC, and the zone
-// of that clock. What the pattern lacks is taken from 1970-01-01 00:00:00 in the local zone.
+// of that clock. What the pattern lacks is taken from 1970-01-01 00:00:00 in the local zone. The error for
+// text that does not fit has no class.
 func (p *Pattern) Parse(text string, local *time.Location) (reading time.Time, zone *time.Location, err error) {
 	state := parser{rest: text, zone: local}
 	matched := state.readAll(p.items)
-	if state.zoneName {
-		return time.Time{}, nil, ErrZoneName
+	if state.unknownZone != "" {
+		return time.Time{}, nil, sqlerr.Unsupported(nil, "reading the name of the time zone %s", state.unknownZone)
 	}
 	if !matched || state.rest != "" {
 		return time.Time{}, nil, fmt.Errorf("it departs from the pattern at byte %d", len(text)-len(state.rest)+1)
@@ -85,7 +88,7 @@ func (s *parser) read(it item, following []item) bool {
 		}
 		return s.readName('M', 1, months)
 	case 'V', 'z':
-		return s.readZone()
+		return s.readZone(it)
 	case 'O', 'X', 'x', 'Z':
 		if it.isLocalizedOffset() {
 			return s.accept("GMT") && (s.readOffset("-07:00") || s.readOffset("-07") || s.setZone(time.UTC))
@@ -152,17 +155,23 @@ func (s *parser) readName(letter byte, first int, names []string) bool {
 	return at >= 0 && s.set(letter, first+at)
 }
 
-// readZone reads an offset, or an id such as Europe/Oslo.
-func (s *parser) readZone() bool {
+// readZone reads an offset, an id such as Europe/Oslo or, for z, a name such as PST.
+func (s *parser) readZone(it item) bool {
 	prefixed := s.accept("UTC") || s.accept("GMT")
 	if s.readOffset("Z07:00") || prefixed && s.setZone(time.UTC) {
 		return true
 	}
 	rest := strings.TrimLeftFunc(s.rest, func(r rune) bool { return unicode.IsLetter(r) || r == '/' || r == '_' })
 	id := s.rest[:len(s.rest)-len(rest)]
+	if it.letter == 'z' && id != "" && !strings.Contains(id, "/") {
+		if !s.readZoneName(it.count == 4) {
+			s.unknownZone = id
+		}
+		return true
+	}
 	zone, err := time.LoadLocation(id)
-	s.rest, s.zoneName = rest, id != "" && !strings.Contains(id, "/")
-	return s.zoneName || id != "" && err == nil && s.setZone(zone)
+	s.rest = rest
+	return id != "" && id != "Local" && err == nil && s.setZone(zone)
 }
 
 func (s *parser) readOffset(layout string) bool {

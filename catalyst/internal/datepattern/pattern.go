@@ -4,22 +4,23 @@
 package datepattern
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
 )
 
-// The kinds of bad pattern, which Spark reports under different classes.
+// A fault is a kind of bad pattern.
+type fault struct{ class, reason string }
+
 var (
-	ErrMalformed = errors.New("malformed pattern")
-	ErrRetired   = errors.New("this is not accepted since Spark 3")
-	ErrWeekBased = errors.New("week-based fields are not accepted")
-	ErrIllegal   = errors.New("this letter is not accepted")
+	malformed = &fault{"INVALID_DATETIME_PATTERN.WITH_SUGGESTION", "is malformed"}
+	tooLong   = &fault{"INVALID_DATETIME_PATTERN.LENGTH", "is too long"}
+	illegal   = &fault{"INVALID_DATETIME_PATTERN.ILLEGAL_CHARACTER", "is not accepted"}
+	retired   = &fault{"INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION", "is not accepted since Spark 3"}
+	weekBased = &fault{"INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN", "is based on weeks, which is not accepted"}
 )
-
-// ErrZoneName reports a name such as PST or Pacific Time. Java has tables of them, and Go does not.
-var ErrZoneName = errors.New("a time zone's name other than its id")
 
 // Pattern is a compiled pattern, safe for concurrent use.
 type Pattern struct {
@@ -34,28 +35,27 @@ type item struct {
 	text   string
 }
 
-// ForFormatting compiles a pattern for Format.
-func ForFormatting(pattern string) (*Pattern, error) { return compile(pattern, "") }
+// ForFormatting compiles a pattern for Format. An error has the class that Spark gives it.
+func ForFormatting(pattern string) (*Pattern, error) { return compile(pattern, nil) }
 
-// ForParsing compiles a pattern for Parse. Weekdays and quarters cannot be parsed.
-func ForParsing(pattern string) (*Pattern, error) { return compile(pattern, "EFQq") }
+// ForParsing is ForFormatting for Parse. Weekdays and quarters cannot be parsed.
+func ForParsing(pattern string) (*Pattern, error) {
+	return compile(pattern, map[byte]*fault{'E': retired, 'F': retired, 'Q': illegal, 'q': illegal})
+}
 
-func compile(pattern, refused string) (*Pattern, error) {
+func compile(pattern string, refused map[byte]*fault) (*Pattern, error) {
 	p := &Pattern{}
 	open := 0
-	for pattern != "" {
-		next, rest, err := scan(pattern)
-		if err != nil {
-			return nil, err
-		}
+	for rest := pattern; rest != ""; {
+		next, after, bad := scan(rest)
 		if open += next.opens(); open < 0 {
-			return nil, fmt.Errorf("%w: a ] closes no section", ErrMalformed)
+			bad = malformed
 		}
-		if strings.IndexByte(refused, next.letter) >= 0 {
-			return nil, fmt.Errorf("%c in parsing: %w", next.letter, ErrRetired)
+		if bad = cmp.Or(refused[next.letter], bad); bad != nil {
+			return nil, sqlerr.New(bad.class, "%q in the datetime pattern %q %s", rest[:len(rest)-len(after)], pattern, bad.reason)
 		}
 		p.hasEra = p.hasEra || next.letter == 'G'
-		p.items, pattern = append(p.items, next), rest
+		p.items, rest = append(p.items, next), after
 	}
 	for range open {
 		p.items = append(p.items, item{letter: ']'})
@@ -63,28 +63,25 @@ func compile(pattern, refused string) (*Pattern, error) {
 	return p, nil
 }
 
-func scan(pattern string) (next item, rest string, err error) {
+func scan(pattern string) (next item, rest string, bad *fault) {
 	switch c := pattern[0]; {
 	case c == '\'':
 		return scanQuoted(pattern[1:])
 	case c == '[' || c == ']':
 		return item{letter: c}, pattern[1:], nil
 	case c == '{' || c == '}' || c == '#':
-		return item{}, "", fmt.Errorf("%c: %w", c, ErrRetired)
+		return item{}, pattern[1:], retired
 	case 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z':
 		rest = strings.TrimLeft(pattern, pattern[:1])
 		next = item{letter: c, count: len(pattern) - len(rest)}
-		if err := next.check(); err != nil {
-			return item{}, "", fmt.Errorf("%s: %w", pattern[:next.count], err)
-		}
-		return next, rest, nil
+		return next, rest, next.check()
 	}
 	_, size := utf8.DecodeRuneInString(pattern)
 	return item{text: pattern[:size]}, pattern[size:], nil
 }
 
 // scanQuoted reads what follows an apostrophe. Two in a row stand for one.
-func scanQuoted(pattern string) (next item, rest string, err error) {
+func scanQuoted(pattern string) (next item, rest string, bad *fault) {
 	if rest, doubled := strings.CutPrefix(pattern, "'"); doubled {
 		return item{text: "'"}, rest, nil
 	}
@@ -92,7 +89,7 @@ func scanQuoted(pattern string) (next item, rest string, err error) {
 	for doubled := true; doubled; {
 		piece, after, closed := strings.Cut(pattern, "'")
 		if !closed {
-			return item{}, "", fmt.Errorf("%w: a quote is not closed", ErrMalformed)
+			return item{}, "", malformed
 		}
 		pieces = append(pieces, piece)
 		pattern, doubled = strings.CutPrefix(after, "'")
@@ -111,8 +108,8 @@ func (it item) opens() int {
 	return 0
 }
 
-func (it item) check() error {
-	var longest int
+func (it item) check() *fault {
+	longest, beyond := 0, retired
 	switch it.letter {
 	case 'a', 'F':
 		longest = 1
@@ -120,10 +117,14 @@ func (it item) check() error {
 		longest = 2
 	case 'D':
 		longest = 3
-	case 'E', 'G', 'L', 'M', 'Q', 'q', 'z':
+	case 'E', 'G', 'L', 'M', 'z':
 		longest = 4
-	case 'X', 'x', 'Z':
+	case 'Q', 'q':
+		longest, beyond = 4, tooLong
+	case 'Z':
 		longest = 5
+	case 'X', 'x':
+		longest, beyond = 5, malformed
 	case 'y':
 		longest = 6
 	case 'S':
@@ -132,18 +133,18 @@ func (it item) check() error {
 		if it.letter == 'V' && it.count == 2 || it.letter == 'O' && (it.count == 1 || it.count == 4) {
 			return nil
 		}
-		return ErrMalformed
+		return malformed
 	case 'Y', 'W', 'w', 'u':
-		return ErrRetired
+		return retired
 	case 'e', 'c':
-		return ErrWeekBased
+		return weekBased
 	case 'A', 'B', 'n', 'N', 'p':
-		return ErrIllegal
+		return illegal
 	default:
-		return ErrMalformed
+		return malformed
 	}
 	if it.count > longest {
-		return ErrRetired
+		return beyond
 	}
 	return nil
 }

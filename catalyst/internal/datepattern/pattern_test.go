@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/treekit/treekit/catalyst/internal/datepattern"
+	"github.com/treekit/treekit/catalyst/sqlerr"
 )
 
 func TestFormat(t *testing.T) {
@@ -44,6 +45,8 @@ func TestParse(t *testing.T) {
 		{"h:mm:ss.SSS a", "1:02:03.5 PM", "1970-01-01T13:02:03.5Z"},
 		{"yyyy-MM[-dd]", "2024-03", "2024-03-01T00:00:00Z"},
 		{"yyyy-MM-dd'T'HHXXX", "2024-01-01T23-05:00", "2024-01-02T04:00:00Z"},
+		{"yyyy-MM-dd z", "2024-07-01 PST", "2024-07-01T07:00:00Z"},
+		{"yyyy-MM-dd VV", "2024-07-01 PST", refused},
 		{"yyyy-MM-dd", "2024-02-30", refused},
 		{"yyyy-MM-dd", "2024-1-5", refused},
 		{"yyyy-MM-dd", "2024-01-05 10:00", refused},
@@ -64,21 +67,56 @@ func TestParse(t *testing.T) {
 }
 
 func TestBadPatterns(t *testing.T) {
-	for pattern, want := range map[string]error{
-		"YYYY": datepattern.ErrRetired, "ddd": datepattern.ErrRetired, "E": datepattern.ErrRetired,
-		"e": datepattern.ErrWeekBased, "n": datepattern.ErrIllegal,
-		"b": datepattern.ErrMalformed, "'a": datepattern.ErrMalformed, "y]": datepattern.ErrMalformed,
+	for pattern, want := range map[string]string{
+		"YYYY": "PATTERN_RECOGNITION", "ddd": "PATTERN_RECOGNITION", "E": "PATTERN_RECOGNITION",
+		"e": "WEEK_BASED_PATTERN", "n": "ILLEGAL_CHARACTER", "Q": "ILLEGAL_CHARACTER",
+		"b": "WITH_SUGGESTION", "'a": "WITH_SUGGESTION", "y]": "WITH_SUGGESTION",
 	} {
 		_, err := datepattern.ForParsing(pattern)
-		assert.ErrorIs(t, err, want, pattern)
+		assert.Contains(t, sqlerr.ClassOf(err), want, pattern)
 	}
 }
 
-func TestZoneNamesAreRefused(t *testing.T) {
+func TestZoneNames(t *testing.T) {
+	pattern, err := datepattern.ForFormatting("z, zzzz")
+	require.NoError(t, err)
+	for region, want := range map[string]string{
+		"America/Toronto":  "EDT, Eastern Daylight Time",
+		"Asia/Shanghai":    "CST, China Standard Time",
+		"Australia/Sydney": "AEST, Australian Eastern Standard Time",
+		"Europe/Oslo":      "CEST, Central European Summer Time",
+	} {
+		zone, err := time.LoadLocation(region)
+		require.NoError(t, err)
+		got, err := pattern.Format(time.Date(2023, 7, 9, 0, 0, 0, 0, zone))
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+}
+
+func TestOtherZoneNamesAreRefused(t *testing.T) {
 	pattern, err := datepattern.ForParsing("zzzz")
 	require.NoError(t, err)
-	_, err = pattern.Format(time.Now().In(time.FixedZone("EST", -5*3600)))
-	require.ErrorIs(t, err, datepattern.ErrZoneName)
-	_, _, err = pattern.Parse("EST", time.UTC)
-	require.ErrorIs(t, err, datepattern.ErrZoneName)
+	_, err = pattern.Format(time.Now().In(time.FixedZone("WAT", 3600)))
+	assert.Equal(t, "UNSUPPORTED_FEATURE", sqlerr.ClassOf(err))
+	_, _, err = pattern.Parse("West Africa Time", time.UTC)
+	assert.Equal(t, "UNSUPPORTED_FEATURE", sqlerr.ClassOf(err))
+}
+
+// FuzzPattern checks that no pattern and no text causes a panic.
+func FuzzPattern(f *testing.F) {
+	f.Add("yyyy-MM-dd['T'HH:mm:ss.SSS][zzz]", "2024-01-05T10:11:12.5PST")
+	f.Add("G yMMdd hh a XXX OOOO", "AD 20240105 10 PM +02:00 GMT+02:00")
+	f.Fuzz(func(t *testing.T, layout, text string) {
+		pattern, err := datepattern.ForParsing(layout)
+		if err != nil {
+			require.NotEmpty(t, sqlerr.ClassOf(err))
+			return
+		}
+		if reading, zone, err := pattern.Parse(text, time.UTC); err == nil {
+			require.NotNil(t, zone)
+			_, err = pattern.Format(reading)
+			require.NoError(t, err)
+		}
+	})
 }
