@@ -7,6 +7,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/catalog"
+	"github.com/treekit/treekit/catalyst/commands"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/interpreter"
@@ -16,7 +17,6 @@ import (
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
-	"github.com/treekit/treekit/treenode"
 )
 
 // A QueryExecution is one statement on its way through the compiler. Each stage
@@ -43,28 +43,20 @@ func (q *QueryExecution) Logical() plans.LogicalPlan { return q.logical }
 func (q *QueryExecution) Conf() *conf.Conf { return conf.Of(q.run) }
 
 // Analyzed returns the plan with every name resolved and every type checked. For
-// a command, that is the command over its analyzed query, if it has one.
+// a command, that includes the table that it acts on and the columns that it writes.
 func (q *QueryExecution) Analyzed() (plans.LogicalPlan, error) {
 	return q.analyzed.get(q, func() (plans.LogicalPlan, error) {
 		if q.logical == nil {
 			return nil, sqlerr.Internal("there is no plan to execute")
 		}
-		return q.analyze(q.logical)
+		return analysis.Analyzer{
+			Scope:           q.scope,
+			Functions:       q.session.functions,
+			ResolutionRules: q.session.resolutionRules,
+			PostHocRules:    q.session.postHocRules,
+			CheckRules:      q.session.checkRules,
+		}.Analyze(q.run, q.logical)
 	})
-}
-
-func (q *QueryExecution) analyze(plan plans.LogicalPlan) (plans.LogicalPlan, error) {
-	if _, ok := plan.(plans.Command); ok {
-		return treenode.TryMapChildren(plan, q.analyze)
-	}
-	analyzer := analysis.Analyzer{
-		Scope:           q.scope,
-		Functions:       q.session.functions,
-		ResolutionRules: q.session.resolutionRules,
-		PostHocRules:    q.session.postHocRules,
-		CheckRules:      q.session.checkRules,
-	}
-	return analyzer.Analyze(q.run, plan)
 }
 
 // OptimizedPlan returns the analyzed plan after the optimizer's batches.
@@ -121,7 +113,7 @@ func (q *QueryExecution) Start() error {
 // Schema returns the columns of the statement's rows. Most commands have none.
 func (q *QueryExecution) Schema() (*types.StructType, error) {
 	if command, ok := q.logical.(plans.Command); ok {
-		return commandSchema(command), nil
+		return commands.Schema(command), nil
 	}
 	analyzed, err := q.Analyzed()
 	if err != nil {
@@ -179,6 +171,20 @@ func (q *QueryExecution) Collect() ([]types.Row, error) {
 	}
 	rows, err := collect(q.Rows(), types.Sizing(schema), q.Conf().MemoryLimit)
 	return rows, q.present(err)
+}
+
+// commandResult runs the execution's command, once.
+func (q *QueryExecution) commandResult() ([]types.Row, error) {
+	return q.commandRows.get(q, func() ([]types.Row, error) {
+		return commands.Runner{
+			Catalogs:  q.session.catalogs,
+			Scope:     q.scope,
+			Conf:      q.Conf(),
+			Set:       q.session.Set,
+			OpenFiles: q.session.openFiles,
+			Execute: func(query plans.LogicalPlan) commands.Execution { return q.subExecution(query) },
+		}.Run(q.run.Context(), q)
+	})
 }
 
 // subExecution returns the execution of a command's query, under the same run.

@@ -93,6 +93,7 @@ func (a Analyzer) Batches(settings *conf.Conf) []rules.Batch[plans.LogicalPlan] 
 		ResolveWithCTE,
 		FindDataSourceTable,
 	}, a.ResolutionRules)
+	postHoc := append([]Rule{ResolveCommandTargets, PreprocessTableInsertion}, a.PostHocRules...)
 
 	return []rules.Batch[logicalPlan]{
 		{Name: "Substitution", Strategy: fixedPoint, Rules: []Rule{CTESubstitution, WindowsSubstitution}},
@@ -101,7 +102,7 @@ func (a Analyzer) Batches(settings *conf.Conf) []rules.Batch[plans.LogicalPlan] 
 		{Name: "Simple Sanity Check", Rules: []Rule{LookupFunctions}},
 		{Name: "Resolution", Strategy: fixedPoint, Rules: resolution, AllowUndo: true},
 		{Name: "Remove TempResolvedColumn", Rules: []Rule{RemoveTempResolvedColumn}},
-		{Name: "Post-Hoc Resolution", Rules: a.PostHocRules, NotIdempotent: true},
+		{Name: "Post-Hoc Resolution", Rules: postHoc, NotIdempotent: true},
 		{Name: "Remove Unresolved Hints", Rules: []Rule{RemoveAllHints}},
 		{Name: "Nondeterministic", Rules: []Rule{PullOutNondeterministic}},
 		{Name: "UpdateNullability", Rules: []Rule{UpdateAttributeNullability}},

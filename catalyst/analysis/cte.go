@@ -70,7 +70,7 @@ func isAboveAllWithClauses(plan logicalPlan) bool {
 			branches++
 		}
 	}
-	return branches > 1 || match.Is[*plans.UnresolvedWith](plan)
+	return branches > 1 && !match.Is[plans.Command](plan) || match.Is[*plans.UnresolvedWith](plan)
 }
 
 func (s cteScope) collectUnder(plan logicalPlan) (logicalPlan, error) {

@@ -67,7 +67,7 @@ func (r resolver) resolveView(name []string, view *catalog.View) (logicalPlan, e
 	if body, err = r.inView(view.Scope).executeAndCheck(body); err != nil {
 		return nil, err
 	}
-	if view.QueryColumns == nil {
+	if view.SchemaMode == plans.SchemaEvolution || view.QueryColumns == nil {
 		return &plans.View{Name: name, Child: body}, nil
 	}
 	list, err := r.viewColumns(name, view, body.Output())
@@ -77,8 +77,8 @@ func (r resolver) resolveView(name []string, view *catalog.View) (logicalPlan, e
 	return &plans.View{Name: name, Child: plans.NewProject(list, body)}, nil
 }
 
-// viewColumns casts the query's columns to the names and types that the view had when it was created,
-// since its tables may have changed. Columns that share a name are taken in order.
+// viewColumns gives the query's columns the names, and as its mode says the types, that the view had when it
+// was created, since its tables may have changed. Columns that share a name are taken in order.
 func (r resolver) viewColumns(name []string, view *catalog.View, output []*attribute) ([]*expressions.Alias, error) {
 	byName := indexByName(r.settings(), output)
 	list := make([]*expressions.Alias, len(view.Schema.Fields))
@@ -89,7 +89,15 @@ func (r resolver) viewColumns(name []string, view *catalog.View, output []*attri
 			return nil, sqlerr.New("INCOMPATIBLE_VIEW_SCHEMA_CHANGE",
 				"the query of view %s no longer gives the column %s", types.QuoteParts(name), types.Quote(wanted))
 		}
-		list[i] = expressions.NewAlias(expressions.NewCast(byName[key][0], field.Type), field.Name)
+		var value expression = byName[key][0]
+		if view.SchemaMode == plans.SchemaBinding && !types.CanUpCast(value.DataType(), field.Type) {
+			return nil, sqlerr.New("CANNOT_UP_CAST_DATATYPE", "view %s is bound to %s for the column %s, which is now %s",
+				types.QuoteParts(name), field.Type.SQL(), types.Quote(wanted), value.DataType().SQL())
+		}
+		if view.SchemaMode != plans.SchemaTypeEvolution {
+			value = expressions.NewCast(value, field.Type)
+		}
+		list[i] = expressions.NewAlias(value, field.Name)
 		byName[key] = byName[key][1:]
 	}
 	return list, nil

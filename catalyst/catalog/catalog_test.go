@@ -28,7 +28,7 @@ func newManager(t *testing.T) *catalog.CatalogManager {
 	require.NoError(t, session.Create("default", "Fruit", catalog.Entry{Table: table}, catalog.Fail))
 	require.NoError(t, session.Create("default", "orders", catalog.Entry{Table: table}, catalog.Fail))
 	require.NoError(t, session.Create("archive", "fruit", catalog.Entry{Table: table}, catalog.Fail))
-	require.NoError(t, session.CreateTempView("Orders", catalog.Entry{View: &catalog.View{Temporary: true}}, catalog.Fail))
+	require.NoError(t, session.CreateTempView([]string{"Orders"}, catalog.Entry{View: &catalog.View{Temporary: true}}, catalog.Fail))
 	require.NoError(t, manager.Register("Shop", memory.Catalog{"Fruit": table}))
 	return manager
 }
@@ -50,10 +50,10 @@ func TestNamesResolveAsInSpark(t *testing.T) {
 	assert.Equal(t, "spark_catalog.archive.fruit", resolve(t, scope, "archive", "fruit"))
 	assert.Equal(t, "spark_catalog.archive.fruit", resolve(t, scope, "SPARK_CATALOG", "ARCHIVE", "fruit"))
 	assert.Equal(t, "shop.fruit", resolve(t, scope, "SHOP", "fruit"))
-	assert.Equal(t, "orders", resolve(t, scope, "orders"), "a temporary view hides a table")
+	assert.Equal(t, "Orders", resolve(t, scope, "orders"), "a temporary view hides a table")
 	assert.Equal(t, "spark_catalog.default.orders", resolve(t, scope, "default", "orders"))
 	assert.Equal(t, "spark_catalog.default.orders", resolve(t, scope.ForView(nil), "orders"))
-	assert.Equal(t, "orders", resolve(t, scope.ForView([]string{"orders"}), "ORDERS"))
+	assert.Equal(t, "Orders", resolve(t, scope.ForView([][]string{{"orders"}}), "ORDERS"))
 	assert.Empty(t, resolve(t, scope, "csv", "some/path"), "files have no name")
 	assert.Equal(t, "not found", resolve(t, scope, "nowhere", "fruit"))
 	assert.Equal(t, "not found", resolve(t, scope, "shop", "deep", "fruit"))

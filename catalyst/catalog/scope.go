@@ -17,14 +17,14 @@ type Scope struct {
 	manager *CatalogManager
 	current Namespace
 	// tempViews, unless nil, lists the only temporary views that can be seen.
-	tempViews []string
+	tempViews [][]string
 }
 
 // ForView returns the scope of a view that is created in s and reads the named
 // temporary views. Others stay hidden from it, so that none created later can
 // take the place of one of its tables.
-func (s Scope) ForView(tempViews []string) Scope {
-	s.tempViews = append([]string{}, tempViews...)
+func (s Scope) ForView(tempViews [][]string) Scope {
+	s.tempViews = append([][]string{}, tempViews...)
 	return s
 }
 
@@ -52,8 +52,9 @@ func (s Scope) Lookup(ctx context.Context, name []string) (entry Entry, found bo
 	if s.manager == nil || len(name) == 0 {
 		return Entry{}, false, nil
 	}
-	if len(name) == 1 && (s.tempViews == nil || slices.Contains(s.tempViews, strings.ToLower(name[0]))) {
-		if entry, found = s.manager.session.lookupTempView(name[0]); found {
+	isName := func(other []string) bool { return slices.EqualFunc(name, other, strings.EqualFold) }
+	if s.tempViews == nil || slices.ContainsFunc(s.tempViews, isName) {
+		if entry, found = s.manager.session.lookupTempView(name); found {
 			return entry, true, nil
 		}
 	}

@@ -21,11 +21,14 @@ import (
 // SessionCatalogName is the name of the catalog that every session starts with.
 const SessionCatalogName = "spark_catalog"
 
+// GlobalTempDatabase qualifies the name of a global temporary view. No database can have this name.
+const GlobalTempDatabase = "global_temp"
+
 const defaultDatabase = "default"
 
 // An Entry is what a name in FROM stands for: either a table or a view.
 type Entry struct {
-	// Name is fully qualified. A temporary view's has one part, spelt as it was created, and files named by their path have none.
+	// Name is fully qualified. A temporary view's is spelt as it was created, and files named by their path have none.
 	Name  []string
 	Table connector.Table
 	View  *View
@@ -47,6 +50,8 @@ type View struct {
 	Schema *types.StructType
 	// QueryColumns names, for each column of Schema, the column of the query that supplies it.
 	QueryColumns []string
+	// SchemaMode says how far the view follows changes to the columns of its query.
+	SchemaMode plans.ViewSchemaMode
 	Temporary    bool
 	// Scope is where the query's names are looked up, whichever database is current at its use.
 	Scope Scope
@@ -68,7 +73,7 @@ const (
 type SessionCatalog struct {
 	mu        sync.RWMutex
 	databases map[string]entries
-	temporary entries
+	temporary, globalTemporary entries
 }
 
 // entries is keyed by lower-case name.
@@ -76,7 +81,7 @@ type entries map[string]Entry
 
 // NewSessionCatalog returns a catalog with an empty default database.
 func NewSessionCatalog() *SessionCatalog {
-	return &SessionCatalog{databases: map[string]entries{defaultDatabase: {}}, temporary: entries{}}
+	return &SessionCatalog{databases: map[string]entries{defaultDatabase: {}}, temporary: entries{}, globalTemporary: entries{}}
 }
 
 // CreateDatabase adds an empty database.
@@ -84,7 +89,9 @@ func (c *SessionCatalog) CreateDatabase(name string, ifNotExists bool) error {
 	if err := checkName(name); err != nil {
 		return err
 	}
-	name = strings.ToLower(name)
+	if name = strings.ToLower(name); name == GlobalTempDatabase {
+		return sqlerr.New("_LEGACY_ERROR_TEMP_1066", "the name %s is kept for global temporary views", types.Quote(name))
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if _, taken := c.databases[name]; !taken {
@@ -137,20 +144,6 @@ func (c *SessionCatalog) Create(database, name string, entry Entry, ifExists IfE
 	return nil
 }
 
-// CreateTempView stores a view outside any database, where it hides tables of the same name.
-func (c *SessionCatalog) CreateTempView(name string, entry Entry, ifExists IfExists) error {
-	entry.Name = []string{name}
-	name = strings.ToLower(name)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if _, taken := c.temporary[name]; !taken || ifExists == Replace {
-		c.temporary[name] = entry
-	} else if ifExists == Fail {
-		return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a temporary view %s", types.Quote(name))
-	}
-	return nil
-}
-
 // DropTable removes a table and reports whether there was one. The table's files stay.
 func (c *SessionCatalog) DropTable(database, name string) (bool, error) {
 	return c.drop(database, name, "table")
@@ -174,28 +167,11 @@ func (c *SessionCatalog) drop(database, name, kind string) (bool, error) {
 	return found, nil
 }
 
-// DropTempView removes a temporary view and reports whether there was one.
-func (c *SessionCatalog) DropTempView(name string) bool {
-	name = strings.ToLower(name)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	_, found := c.temporary[name]
-	delete(c.temporary, name)
-	return found
-}
-
 // Lookup finds a table or a view in a database.
 func (c *SessionCatalog) Lookup(database, name string) (Entry, bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	entry, found := c.databases[strings.ToLower(database)][strings.ToLower(name)]
-	return entry, found
-}
-
-func (c *SessionCatalog) lookupTempView(name string) (Entry, bool) {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	entry, found := c.temporary[strings.ToLower(name)]
 	return entry, found
 }
 
@@ -212,13 +188,6 @@ func (c *SessionCatalog) ListTables(database string) ([]string, error) {
 	defer c.mu.RUnlock()
 	stored, err := c.database(strings.ToLower(database))
 	return slices.Sorted(maps.Keys(stored)), err
-}
-
-// ListTempViews returns the names of the temporary views, sorted.
-func (c *SessionCatalog) ListTempViews() []string {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return slices.Sorted(maps.Keys(c.temporary))
 }
 
 // database is called with the lock held.

@@ -3,7 +3,7 @@
 // A source of tables implements [Catalog], and each of its tables implements
 // [Table]. That is enough to query it and to join it with any other source. A
 // table that can filter, aggregate or limit its own rows also implements
-// [Pushdown], and one that takes INSERT implements [Appender].
+// [Pushdown], and one that takes INSERT implements [Appender] or [Overwriter].
 //
 // The packages below this one hold the sources that come with catalyst: rows in
 // memory, files, and any database/sql database.
@@ -67,6 +67,13 @@ type Appender interface {
 	Table
 	// Append adds all of the rows, which fit the table's schema, or none of them.
 	Append(ctx context.Context, rows []types.Row) error
+}
+
+// An Overwriter is a table whose rows INSERT OVERWRITE and TRUNCATE can replace.
+type Overwriter interface {
+	Table
+	// Overwrite puts the rows, which fit the table's schema, in the place of all others, or changes nothing.
+	Overwrite(ctx context.Context, rows []types.Row) error
 }
 
 // Pushdown is implemented by a table that can do more than choose columns.

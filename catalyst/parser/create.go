@@ -10,12 +10,15 @@ import (
 
 func (p *parser) create(first *token) plan {
 	replace := p.accept("OR", "REPLACE")
-	p.refuseForm(first, "GLOBAL", "MATERIALIZED", "STREAMING", "INDEX", "PROCEDURE", "FLOW")
+	p.refuseForm(first, "MATERIALIZED", "STREAMING", "INDEX", "PROCEDURE", "FLOW")
+	global := p.accept("GLOBAL")
 	temporary := p.acceptAny("TEMPORARY", "TEMP")
 	p.refuseForm(first, "FUNCTION")
 	switch {
+	case global && !temporary:
+		p.expected("TEMPORARY")
 	case p.accept("VIEW"):
-		return p.createView(first, replace, temporary)
+		return p.createView(first, &plans.CreateView{Replace: replace, Temporary: temporary, Global: global})
 	case p.accept("TABLE"), p.accept("EXTERNAL", "TABLE"):
 		if replace {
 			p.unsupported(first, "CREATE OR REPLACE TABLE")
@@ -48,25 +51,22 @@ func (p *parser) comment() bool {
 
 var tableClauses = map[string]string{
 	"PARTITIONED": "a partitioned table", "CLUSTERED": "a bucketed table", "CLUSTER": "a clustered table",
-	"SKEWED": "a skewed table", "STORED": "STORED AS, unlike USING,", "ROW": "ROW FORMAT", "LIKE": "CREATE TABLE LIKE",
+	"SKEWED": "a skewed table", "STORED": "STORED AS, unlike USING,", "ROW": "ROW FORMAT",
 	"DEFAULT": "a default collation",
 }
 
 func (p *parser) createTable() plan {
 	table := &plans.CreateTable{IfNotExists: p.ifNotExists(), Name: p.qualifiedName()}
-	if p.sees("(") && !p.opensQuery(p.pos) {
+	if p.accept("LIKE") {
+		table.Like = p.targetTable(true)
+	} else if p.sees("(") && !p.opensQuery(p.pos) {
 		table.Schema = parenthesized(p, (*parser).columnDefinitions)
 	}
 	if p.accept("USING") {
 		table.Provider = strings.Join(p.qualifiedName(), ".")
 	}
 	for seen := map[string]bool{}; p.peek().is("OPTIONS", "LOCATION", "TBLPROPERTIES", "COMMENT"); {
-		clause := p.next()
-		if seen[clause.key] {
-			p.fail(clause, "DUPLICATE_CLAUSES", "%s is given twice", clause.key)
-		}
-		seen[clause.key] = true
-		switch clause.key {
+		switch p.clauseOnce(seen).key {
 		case "OPTIONS":
 			table.Options = p.properties()
 		case "TBLPROPERTIES":
@@ -78,7 +78,7 @@ func (p *parser) createTable() plan {
 		}
 	}
 	p.refuse(tableClauses)
-	if first := p.peek(); p.accept("AS") || p.startsQuery(p.pos) || p.sees("(") {
+	if first := p.peek(); table.Like == nil && (p.accept("AS") || p.startsQuery(p.pos) || p.sees("(")) {
 		if table.Schema != nil {
 			p.fail(first, "_LEGACY_ERROR_TEMP_0035", "a table takes its columns from a list or from a query, not from both")
 		}
@@ -111,9 +111,9 @@ func (p *parser) properties() []plans.Property {
 	})
 }
 
-func (p *parser) createView(first *token, replace, temporary bool) plan {
-	view := &plans.CreateView{Replace: replace, Temporary: temporary, IfNotExists: p.ifNotExists(), Name: p.qualifiedName()}
-	if temporary && (p.sees("USING") || p.sees("(") && p.tokenAt(p.peek().closer+1).is("USING")) {
+func (p *parser) createView(first *token, view *plans.CreateView) plan {
+	view.IfNotExists, view.Name = p.ifNotExists(), p.qualifiedName()
+	if view.Temporary && (p.sees("USING") || p.sees("(") && p.tokenAt(p.peek().closer+1).is("USING")) {
 		return p.createViewUsing(view)
 	}
 	if p.sees("(") {
@@ -123,24 +123,65 @@ func (p *parser) createView(first *token, replace, temporary bool) plan {
 			return name
 		})
 	}
-	p.comment()
-	p.refuse(map[string]string{"WITH": "WITH SCHEMA", "TBLPROPERTIES": "a view's TBLPROPERTIES", "DEFAULT": "a default collation"})
+	p.viewClauses(view)
 	p.expect("AS")
 	start := p.peek()
 	view.Query = p.query()
 	view.QueryText = p.textFrom(start)
 	view = treenode.WithTag(view, parsedQuery, view.Query)
 	switch {
-	case view.IfNotExists && replace:
+	case view.IfNotExists && view.Replace:
 		p.fail(first, "CREATE_VIEW_WITH_IF_NOT_EXISTS_AND_REPLACE", "a view cannot have both OR REPLACE and IF NOT EXISTS")
-	case view.IfNotExists && temporary:
+	case view.IfNotExists && view.Temporary:
 		p.fail(first, "_LEGACY_ERROR_TEMP_0053", "a temporary view cannot have IF NOT EXISTS")
 	}
 	return view
 }
 
+// viewClauses parses what stands between a view's columns and AS. Of that, only WITH SCHEMA has an effect.
+func (p *parser) viewClauses(view *plans.CreateView) {
+	for seen := map[string]bool{}; p.peek().is("COMMENT", "TBLPROPERTIES", "WITH"); {
+		switch clause := p.clauseOnce(seen); {
+		case clause.is("COMMENT"):
+			p.text()
+		case clause.is("WITH") && view.Temporary:
+			p.fail(clause, "UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE", "a temporary view cannot have WITH SCHEMA")
+		case clause.is("WITH"):
+			view.SchemaMode = p.schemaMode()
+		case view.Temporary:
+			p.fail(clause, "_LEGACY_ERROR_TEMP_0035", "a temporary view cannot have TBLPROPERTIES")
+		default:
+			p.properties()
+		}
+	}
+	p.refuse(map[string]string{"DEFAULT": "a default collation"})
+}
+
+// clauseOnce consumes the word that starts a clause, which must not be among those seen.
+func (p *parser) clauseOnce(seen map[string]bool) *token {
+	clause := p.next()
+	if seen[clause.key] {
+		p.fail(clause, "DUPLICATE_CLAUSES", "%s is given twice", clause.key)
+	}
+	seen[clause.key] = true
+	return clause
+}
+
+func (p *parser) schemaMode() plans.ViewSchemaMode {
+	p.expect("SCHEMA")
+	for _, mode := range []plans.ViewSchemaMode{plans.SchemaBinding, plans.SchemaTypeEvolution, plans.SchemaEvolution} {
+		if p.accept(strings.Fields(string(mode))...) {
+			return mode
+		}
+	}
+	if !p.accept("COMPENSATION") {
+		p.expected("BINDING, COMPENSATION, TYPE EVOLUTION or EVOLUTION")
+	}
+	return plans.SchemaCompensation
+}
+
 func (p *parser) createViewUsing(header *plans.CreateView) plan {
-	view := &plans.CreateTempViewUsing{Name: header.Name, Replace: header.Replace}
+	view := &plans.CreateTempViewUsing{Name: header.Name, Replace: header.Replace, Global: header.Global}
 	if p.sees("(") {
 		view.Schema = parenthesized(p, (*parser).columnDefinitions)
 	}

@@ -11,11 +11,12 @@ func (f *formatter) statement(p plan) {
 	case *plans.CreateTable:
 		f.createTable(c)
 	case *plans.CreateView:
-		f.write(createView(c.Replace, c.Temporary), ifNotExists(c.IfNotExists), fullName(c.Name))
+		f.write(createView(c.Replace, c.Global, c.Temporary), ifNotExists(c.IfNotExists), fullName(c.Name))
 		f.writeIf(len(c.Columns) > 0, nameList(c.Columns))
+		f.writeIf(c.SchemaMode != plans.SchemaCompensation, " WITH SCHEMA ", string(c.SchemaMode))
 		f.write(" AS ", c.Query)
 	case *plans.CreateTempViewUsing:
-		f.write(createView(c.Replace, true), fullName(c.Name))
+		f.write(createView(c.Replace, c.Global, true), fullName(c.Name))
 		f.dataSource(c.Schema, c.Provider, c.Options)
 	case *plans.CreateDatabase:
 		f.write("CREATE DATABASE ", ifNotExists(c.IfNotExists), fullName(c.Name))
@@ -28,9 +29,10 @@ func (f *formatter) statement(p plan) {
 	case *plans.Use:
 		f.write("USE ", fullName(c.Name))
 	case *plans.InsertInto:
-		f.write("INSERT INTO ", fullName(c.Table))
-		f.writeIf(len(c.Columns) > 0, nameList(c.Columns))
+		f.insertTarget(c)
 		f.write(" ", c.Query)
+	case *plans.TruncateTable:
+		f.write("TRUNCATE TABLE ", targetName(c.Table))
 	case *plans.Set:
 		f.write("SET")
 		f.writeIf(c.Key != "", " ", name(c.Key))
@@ -40,8 +42,11 @@ func (f *formatter) statement(p plan) {
 		f.writeIf(len(c.Database) > 0, " IN ", fullName(c.Database))
 		f.writeIf(c.Pattern != "*", " LIKE ", text(c.Pattern))
 	case *plans.Describe:
-		f.writeIf(c.Query == nil, "DESCRIBE TABLE ", fullName(c.Table))
-		f.writeIf(c.Query != nil, "DESCRIBE QUERY ", c.Query)
+		if table := targetName(c.Relation); table != nil {
+			f.write("DESCRIBE TABLE ", table)
+		} else {
+			f.write("DESCRIBE QUERY ", c.Relation)
+		}
 	case *plans.Explain:
 		f.write("EXPLAIN ", either(c.Extended, "EXTENDED ", ""))
 		f.statement(c.Plan)
@@ -50,14 +55,28 @@ func (f *formatter) statement(p plan) {
 	}
 }
 
+// targetName returns the name of what a command acts on, or nil for any other plan.
+func targetName(target plan) fullName {
+	if table, ok := target.(*plans.UnresolvedTable); ok {
+		return table.NameParts
+	}
+	return nil
+}
+
+func (f *formatter) insertTarget(c *plans.InsertInto) {
+	f.write("INSERT ", either(c.Overwrite, "OVERWRITE ", "INTO "), targetName(c.Table), either(c.ByName, " BY NAME", ""))
+	f.writeIf(len(c.Columns) > 0, nameList(c.Columns))
+}
+
 func ifNotExists(set bool) string { return either(set, "IF NOT EXISTS ", "") }
 
-func createView(replace, temporary bool) string {
-	return "CREATE " + either(replace, "OR REPLACE ", "") + either(temporary, "TEMPORARY ", "") + "VIEW "
+func createView(replace, global, temporary bool) string {
+	return "CREATE " + either(replace, "OR REPLACE ", "") + either(global, "GLOBAL ", "") + either(temporary, "TEMPORARY ", "") + "VIEW "
 }
 
 func (f *formatter) createTable(c *plans.CreateTable) {
 	f.write("CREATE TABLE ", ifNotExists(c.IfNotExists), fullName(c.Name))
+	f.writeIf(c.Like != nil, " LIKE ", targetName(c.Like))
 	f.dataSource(c.Schema, c.Provider, c.Options)
 	f.writeIf(c.Location != "", " LOCATION ", text(c.Location))
 	f.properties("TBLPROPERTIES", c.Properties)

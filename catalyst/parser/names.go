@@ -54,6 +54,8 @@ func (p *parser) seesAlias() bool {
 	switch t.key {
 	case "GROUP", "ORDER", "SORT", "CLUSTER", "DISTRIBUTE":
 		return !after.is("BY")
+	case "INSERT":
+		return !after.is("INTO", "OVERWRITE")
 	case "PIVOT", "UNPIVOT", "TABLESAMPLE":
 		return !after.is("(", "INCLUDE", "EXCLUDE")
 	case "UNION", "INTERSECT", "EXCEPT", "MINUS":
@@ -91,5 +93,5 @@ func (p *parser) tableAlias() (alias tableAlias, ok bool) {
 }
 
 func (p *parser) seesTableAlias() bool {
-	return !p.peek().is(joinWords...) && !p.sees("INSERT", "INTO") && !p.sees("INSERT", "OVERWRITE") && p.seesAlias()
+	return !p.peek().is(joinWords...) && p.seesAlias()
 }

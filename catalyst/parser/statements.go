@@ -9,7 +9,7 @@ import (
 // uncoveredStatements are the first words of the statements that Spark has and catalyst lacks.
 var uncoveredStatements = []string{
 	"ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "DECLARE", "DELETE", "EXECUTE", "LIST",
-	"LOAD", "MERGE", "MSCK", "REFRESH", "REPAIR", "REPLACE", "RESET", "TRUNCATE", "UNCACHE", "UPDATE",
+	"LOAD", "MERGE", "MSCK", "REFRESH", "REPAIR", "REPLACE", "RESET", "UNCACHE", "UPDATE",
 }
 
 var databaseWords = []string{"DATABASE", "SCHEMA", "NAMESPACE"}
@@ -22,6 +22,8 @@ func (p *parser) statement() plan {
 		command = p.create(first)
 	case p.accept("DROP"):
 		command = p.drop(first)
+	case p.accept("TRUNCATE"):
+		command = p.truncate()
 	case p.accept("USE"):
 		command = p.use()
 	case p.accept("SET"):
@@ -45,9 +47,11 @@ func (p *parser) queryOrInsert() plan {
 	case p.peek().is(uncoveredStatements...):
 		p.unsupported(p.peek(), "the %s statement", p.peek().key)
 	case p.sees("INSERT"):
-		insert := p.insert()
-		insert.Query = p.with(first, relations, insert.Query)
+		insert := p.insertTarget()
+		insert.Query = p.with(first, relations, p.query())
 		return from(p, first, insert)
+	case p.seesMultiInsert():
+		return copyFrom(p, first, p.multiInsert(func(query plan) plan { return p.with(first, relations, query) }))
 	case relations == nil && !p.peek().is("SELECT", "FROM", "VALUES", "TABLE", "("):
 		p.expected("a statement")
 	}
@@ -59,22 +63,6 @@ func (p *parser) refuseForm(first *token, words ...string) {
 	if p.peek().is(words...) {
 		p.unsupported(first, "%s %s", first.key, p.peek().key)
 	}
-}
-
-func (p *parser) insert() *plans.InsertInto {
-	first := p.next()
-	p.refuseForm(first, "OVERWRITE")
-	p.expect("INTO")
-	if p.ahead(1).isName() && !p.ahead(1).is("VALUES", "SELECT") {
-		p.accept("TABLE")
-	}
-	insert := &plans.InsertInto{Table: p.qualifiedName()}
-	p.refuse(map[string]string{"PARTITION": "INSERT into a PARTITION", "BY": "INSERT BY NAME", "REPLACE": "INSERT ... REPLACE"})
-	if p.sees("(") && !p.opensQuery(p.pos) {
-		insert.Columns = p.nameList()
-	}
-	insert.Query = p.query()
-	return insert
 }
 
 func (p *parser) drop(first *token) plan {
@@ -153,10 +141,10 @@ func (p *parser) describe(first *token) plan {
 		p.accept("TABLE")
 		p.refuseForm(first, "EXTENDED", "FORMATTED", "FUNCTION", "PROCEDURE", "DATABASE", "SCHEMA", "NAMESPACE")
 		if p.accept("QUERY") || p.startsQuery(p.pos) || p.sees("(") {
-			return &plans.Describe{Query: p.query()}
+			return &plans.Describe{Relation: p.query()}
 		}
 	}
-	describe := &plans.Describe{Table: p.qualifiedName()}
+	describe := &plans.Describe{Relation: p.targetTable(true)}
 	if p.peek().isName() {
 		p.unsupported(p.peek(), "DESCRIBE of one column or partition, or as JSON,")
 	}

@@ -1,8 +1,11 @@
 package plans
 
-import "github.com/treekit/treekit/catalyst/types"
+import (
+"github.com/treekit/treekit/catalyst/connector"
+"github.com/treekit/treekit/catalyst/types"
+)
 
-// Command is a statement other than a query. A session runs it directly rather than planning it.
+// Command is a statement other than a query. It is analyzed like one, and then package commands runs it.
 type Command interface {
 	LogicalPlan
 	isCommand()
@@ -15,12 +18,39 @@ func (*command) Output() []*attribute { return nil }
 
 func (*command) isCommand() {}
 
+// UnresolvedTable names the table that a command acts on. Unlike an [UnresolvedRelation] it is not read,
+// so it is never a common table expression.
+type UnresolvedTable struct {
+	Unresolved
+	NameParts []string
+	// OrView is set if the command takes a view too.
+	OrView bool
+}
+
+// StringArgs is the name.
+func (u *UnresolvedTable) StringArgs() []any { return []any{u.NameParts} }
+
+// ResolvedTable is what the analyzer found for an UnresolvedTable.
+type ResolvedTable struct {
+	Node
+	Name []string
+	// Table is nil for a view.
+	Table  connector.Table
+	Schema *types.StructType
+}
+
+// Output is empty.
+func (*ResolvedTable) Output() []*attribute { return nil }
+
+// StringArgs is the name.
+func (t *ResolvedTable) StringArgs() []any { return []any{t.Name} }
+
 // Property is one entry of OPTIONS or TBLPROPERTIES.
 type Property struct{ Key, Value string }
 
 func (p Property) String() string { return p.Key + "=" + p.Value }
 
-// CreateTable is CREATE TABLE. It has a Schema, a Query, or neither if files are to give the columns.
+// CreateTable is CREATE TABLE. Its columns come from one of Schema, Like and Query, or else from its files.
 type CreateTable struct {
 	command
 	Name        []string
@@ -31,17 +61,37 @@ type CreateTable struct {
 	Options    []Property
 	Location   string
 	Properties []Property
+	// Like names the table or the view whose columns it takes.
+	Like LogicalPlan
 	Query      LogicalPlan
 }
 
 // StringArgs shows the name and the provider.
 func (c *CreateTable) StringArgs() []any { return []any{c.Name, c.Provider} }
 
+// A ViewSchemaMode says what a view does when the columns of its query change, as WITH SCHEMA sets it.
+type ViewSchemaMode string
+
+// The modes.
+const (
+	// SchemaCompensation, the default, casts the columns to the types that they had.
+	SchemaCompensation ViewSchemaMode = ""
+	// SchemaBinding fails unless such a cast loses nothing.
+	SchemaBinding ViewSchemaMode = "BINDING"
+	// SchemaTypeEvolution keeps the names and takes the new types.
+	SchemaTypeEvolution ViewSchemaMode = "TYPE EVOLUTION"
+	// SchemaEvolution takes the columns as they come.
+	SchemaEvolution ViewSchemaMode = "EVOLUTION"
+)
+
 // CreateView is CREATE VIEW with a query.
 type CreateView struct {
 	command
 	Name                            []string
 	Temporary, Replace, IfNotExists bool
+	// Global puts a temporary view in the database global_temp.
+	Global bool
+	SchemaMode ViewSchemaMode
 	// Columns renames the query's columns, if it is not empty.
 	Columns []string
 	// QueryText is the SQL that Query was parsed from. After a rewrite, ask parser.ViewText.
@@ -56,7 +106,7 @@ func (c *CreateView) StringArgs() []any { return []any{c.Name, c.Columns} }
 type CreateTempViewUsing struct {
 	command
 	Name    []string
-	Replace bool
+	Replace, Global bool
 	// Schema is nil if the files are to give the columns.
 	Schema   *types.StructType
 	Provider string
@@ -100,13 +150,43 @@ type DropDatabase struct {
 	IfExists, Cascade bool
 }
 
-// InsertInto is INSERT INTO.
+// InsertInto is INSERT INTO or INSERT OVERWRITE. Once it is analyzed, Query gives the columns of the table.
 type InsertInto struct {
 	command
-	Table []string
-	// Columns names the columns that Query fills. If it is empty, they are all, in order.
+	Table     LogicalPlan
+	Overwrite bool
+	// Columns names the columns that Query fills. If it is empty, they are those with the names of the
+	// query's if ByName is set, and else all, in order.
 	Columns []string
+	ByName  bool
 	Query   LogicalPlan
+}
+
+// StringArgs shows what the statement gives beside its table and its query.
+func (c *InsertInto) StringArgs() []any {
+	args := []any{c.Columns}
+	if c.Overwrite {
+		args = append(args, "overwrite")
+	}
+	if c.ByName {
+		args = append(args, "by name")
+	}
+	return args
+}
+
+// MultiInsert is FROM source INSERT ... INSERT ..., in which each query reads that source.
+type MultiInsert struct {
+	command
+	Inserts []*InsertInto
+}
+
+// StringArgs is empty.
+func (*MultiInsert) StringArgs() []any { return nil }
+
+// TruncateTable is TRUNCATE TABLE.
+type TruncateTable struct {
+	command
+	Table LogicalPlan
 }
 
 // Set is SET key = value. Without a value it shows the setting, and without a key all of them.
@@ -124,11 +204,11 @@ type ShowTables struct {
 	Pattern string
 }
 
-// Describe is DESCRIBE of a Table, or of a Query.
+// Describe is DESCRIBE.
 type Describe struct {
 	command
-	Table []string
-	Query LogicalPlan
+	// Relation is a query, or names a table or a view.
+	Relation LogicalPlan
 }
 
 // Explain is EXPLAIN [EXTENDED].

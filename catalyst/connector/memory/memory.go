@@ -15,8 +15,8 @@ import (
 	"github.com/treekit/treekit/catalyst/types"
 )
 
-// Table is a list of rows that only grows. A scan sees the rows that were there
-// when it began, whatever is appended meanwhile.
+// Table is a list of rows. A scan sees the rows that were there when it began,
+// whatever is written meanwhile.
 type Table struct {
 	schema *types.StructType
 
@@ -53,7 +53,12 @@ func (*Table) Location() string { return "InMemoryRows" }
 
 // Append adds rows, which must not change afterwards. It adds none if a value
 // does not have the Go type that package types gives its column.
-func (t *Table) Append(_ context.Context, rows []types.Row) error {
+func (t *Table) Append(_ context.Context, rows []types.Row) error { return t.write(rows, false) }
+
+// Overwrite is Append that first drops the rows that are there.
+func (t *Table) Overwrite(_ context.Context, rows []types.Row) error { return t.write(rows, true) }
+
+func (t *Table) write(rows []types.Row, overwrite bool) error {
 	var size int64
 	for i, row := range rows {
 		if err := connector.CheckRow(row, t.schema); err != nil {
@@ -65,6 +70,9 @@ func (t *Table) Append(_ context.Context, rows []types.Row) error {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if overwrite {
+		t.rows, t.size = nil, 0
+	}
 	t.rows = append(t.rows, rows...)
 	t.size += size
 	return nil

@@ -1,6 +1,7 @@
-package catalyst
+package commands
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -15,9 +16,9 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-// createView stores the query's text, with the columns and the scope that it has now.
-func (q *QueryExecution) createView(c *plans.CreateView) error {
-	name, err := q.viewName(c.Name, c.Temporary)
+// createView stores the text of the parsed query, with the columns and the scope that it has now.
+func (r Runner) createView(c *plans.CreateView, parsed plans.LogicalPlan) error {
+	name, err := r.viewName(c.Name, c.Temporary, c.Global)
 	if err != nil {
 		return err
 	}
@@ -25,19 +26,19 @@ func (q *QueryExecution) createView(c *plans.CreateView) error {
 	if err != nil {
 		return err
 	}
-	queryColumns := expressions.SchemaOf(c.Query.Output())
-	schema, err := q.viewSchema(c, queryColumns)
+	queryColumns := schemaOf(c.Query)
+	schema, err := r.viewSchema(c, queryColumns)
 	if err != nil {
 		return err
 	}
 	if err := checkAliases(c); err != nil {
 		return err
 	}
-	text, err := parser.ViewText(q.logical.(*plans.CreateView))
+	text, err := parser.ViewText(parsed.(*plans.CreateView))
 	if err != nil {
 		return err
 	}
-	zone := q.Conf().TimeZone
+	zone := r.Conf.TimeZone
 	view := &catalog.View{
 		Parse: func() (plans.LogicalPlan, error) {
 			return parser.Parse(text, parser.InFile("view "+types.QuoteParts(name)),
@@ -45,22 +46,26 @@ func (q *QueryExecution) createView(c *plans.CreateView) error {
 		},
 		Schema:       schema,
 		QueryColumns: queryColumns.Names(),
+		SchemaMode: c.SchemaMode,
 		Temporary:    c.Temporary,
-		Scope:        q.scope.ForView(tempViews),
+		Scope:        r.Scope.ForView(tempViews),
 	}
-	return q.storeView(name, view, onConflict(c.Replace, c.IfNotExists))
+	if c.SchemaMode == plans.SchemaEvolution && len(c.Columns) > 0 {
+		view.SchemaMode = plans.SchemaTypeEvolution // The list fixes the names.
+	}
+	return r.storeView(name, view, onConflict(c.Replace, c.IfNotExists))
 }
 
-func (q *QueryExecution) createTempViewUsing(c *plans.CreateTempViewUsing) error {
-	name, err := q.viewName(c.Name, true)
+func (r Runner) createTempViewUsing(ctx context.Context, c *plans.CreateTempViewUsing) error {
+	name, err := r.viewName(c.Name, true, c.Global)
 	if err != nil {
 		return err
 	}
-	source, err := q.sourceOf(c.Provider, "", c.Options, c.Schema)
+	source, err := r.sourceOf(c.Provider, "", c.Options, c.Schema)
 	if err != nil {
 		return err
 	}
-	table, err := q.session.openFiles(q.run.Context(), source)
+	table, err := r.OpenFiles(ctx, source)
 	if err != nil {
 		return err
 	}
@@ -68,43 +73,49 @@ func (q *QueryExecution) createTempViewUsing(c *plans.CreateTempViewUsing) error
 		Parse:     func() (plans.LogicalPlan, error) { return plans.NewRelation(nil, table), nil },
 		Schema:    table.Schema(),
 		Temporary: true,
-		Scope:     q.scope,
+		Scope:     r.Scope,
 	}
-	return q.storeView(name, view, onConflict(c.Replace, false))
+	return r.storeView(name, view, onConflict(c.Replace, false))
 }
 
-// viewName returns the name that the catalog will give a view: one part if it is temporary, else three.
-func (q *QueryExecution) viewName(name []string, temporary bool) ([]string, error) {
-	if temporary && len(name) > 1 {
+// viewName returns the name that the catalog will give a view.
+func (r Runner) viewName(name []string, temporary, global bool) ([]string, error) {
+	switch {
+	case temporary && len(name) > 1:
 		return nil, sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "a temporary view is in no database, so %s cannot name one", types.QuoteName(name))
-	}
-	if temporary {
+	case global:
+		return []string{catalog.GlobalTempDatabase, name[0]}, nil
+	case temporary:
 		return name, nil
 	}
-	database, view, err := q.locate(name)
+	database, view, err := r.locate(name)
 	return []string{catalog.SessionCatalogName, strings.ToLower(database), strings.ToLower(view)}, err
 }
 
-func (q *QueryExecution) storeView(name []string, view *catalog.View, ifExists catalog.IfExists) error {
+func (r Runner) storeView(name []string, view *catalog.View, ifExists catalog.IfExists) error {
 	if view.Temporary {
-		return q.sessionCatalog().CreateTempView(name[0], catalog.Entry{View: view}, ifExists)
+		return r.catalog().CreateTempView(name, catalog.Entry{View: view}, ifExists)
 	}
-	return q.sessionCatalog().Create(name[1], name[2], catalog.Entry{View: view}, ifExists)
+	return r.catalog().Create(name[1], name[2], catalog.Entry{View: view}, ifExists)
 }
 
 // viewSchema returns the query's columns, under the names that the statement gives them.
-func (q *QueryExecution) viewSchema(c *plans.CreateView, query *types.StructType) (*types.StructType, error) {
+func (r Runner) viewSchema(c *plans.CreateView, query *types.StructType) (*types.StructType, error) {
 	if len(c.Columns) == 0 {
-		return query, q.checkDistinct(query.Names())
+		return query, r.checkDistinct(query.Names())
 	}
-	if err := checkArity("CREATE_VIEW_COLUMN_ARITY_MISMATCH", c.Name, len(c.Columns), len(query.Fields)); err != nil {
-		return nil, err
+	if given := len(query.Fields); given != len(c.Columns) {
+		class := "CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS"
+		if given > len(c.Columns) {
+			class = "CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS"
+		}
+		return nil, sqlerr.New(class, "%s names %d columns, and its query has %d", types.QuoteName(c.Name), len(c.Columns), given)
 	}
 	fields := slices.Clone(query.Fields)
 	for i, name := range c.Columns {
 		fields[i].Name = name
 	}
-	return types.Struct(fields...), q.checkDistinct(c.Columns)
+	return types.Struct(fields...), r.checkDistinct(c.Columns)
 }
 
 // checkAliases fails if a lasting view would find a column of its query by a name
@@ -120,18 +131,18 @@ func checkAliases(c *plans.CreateView) error {
 
 // tempViewsRead returns the temporary views that the analyzed query of a new view
 // reads. It fails if the view reads itself, or would outlive one that it reads.
-func tempViewsRead(query plans.LogicalPlan, name []string) ([]string, error) {
-	var names []string
+func tempViewsRead(query plans.LogicalPlan, name []string) ([][]string, error) {
+	var names [][]string
 	for read := range treenode.All[*plans.View](query, queryplan.WithSubqueries[expressions.Expression]()) {
 		switch {
 		case slices.EqualFunc(read.Name, name, strings.EqualFold):
 			return nil, sqlerr.New("RECURSIVE_VIEW", "the view %s would read itself", types.QuoteName(name))
-		case len(read.Name) > 1:
-		case len(name) > 1:
+		case !catalog.IsTempViewName(read.Name):
+		case !catalog.IsTempViewName(name):
 			return nil, sqlerr.New("INVALID_TEMP_OBJ_REFERENCE", "the view %s reads the temporary view %s, so it must be temporary too",
 				types.QuoteName(name), types.QuoteName(read.Name))
 		default:
-			names = append(names, strings.ToLower(read.Name[0]))
+			names = append(names, read.Name)
 		}
 	}
 	return names, nil

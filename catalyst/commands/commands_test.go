@@ -1,4 +1,4 @@
-package catalyst_test
+package commands_test
 
 import (
 	"os"
@@ -66,6 +66,14 @@ func TestStatements(t *testing.T) {
 		"DROP DATABASE d CASCADE; DROP DATABASE IF EXISTS d; CREATE DATABASE d; SHOW TABLES IN d LIKE 't'": "",
 		"DESCRIBE SELECT a + 1L AS n FROM t":                                                               "n|bigint|NULL",
 		"SET spark.sql.shuffle.partitions = 3; SET spark.sql.shuffle.partitions":                           "spark.sql.shuffle.partitions|3",
+		"TRUNCATE TABLE t; INSERT INTO t BY NAME SELECT 3 AS C, 4 AS a; SELECT * FROM t": "4|NULL|3.00",
+		"INSERT INTO d.t VALUES (5), (6); INSERT OVERWRITE t (a) SELECT * FROM d.t; SELECT sum(a), count(b) FROM t": "11|0",
+		"WITH s AS (SELECT 8 n) FROM s INSERT INTO d.t SELECT n INSERT OVERWRITE t (a) SELECT n + 1 WHERE n > 0; SELECT x.a, y.a FROM t x, d.t y": "9|8",
+		"FROM t INSERT INTO d.t SELECT max(a) + 1; SELECT * FROM d.t": "2",
+		"CREATE TABLE u LIKE v; INSERT INTO u VALUES (3); SELECT a FROM u": "3",
+		"CREATE GLOBAL TEMP VIEW tv AS SELECT a + 1 AS a FROM tv; CREATE TEMP VIEW w AS TABLE GLOBAL_TEMP.TV; TABLE w": "2",
+		"CREATE GLOBAL TEMP VIEW g AS SELECT 1; SHOW TABLES IN global_temp": "global_temp|g|true; |tv|true",
+		"CREATE GLOBAL TEMP VIEW tv AS SELECT 1; DROP VIEW global_temp.tv; SHOW TABLES IN global_temp": "|tv|true",
 		"SET mine = a b; SET": "mine|a b; spark.sql.session.timeZone|UTC",
 		"SET mine":            "mine|<undefined>",
 		"SET spark.sql.session.timeZone = +02:00; SELECT CAST(TIMESTAMP '1970-01-01 02:00:07' AS BIGINT)": "7",
@@ -126,12 +134,57 @@ func TestFailedStatementsChangeNothing(t *testing.T) {
 		"INSERT INTO t VALUES (1, 2, 30000)":                        "CAST_OVERFLOW_IN_TABLE_INSERT",
 		"INSERT INTO t (z) VALUES (1)":                              "UNRESOLVED_COLUMN.WITH_SUGGESTION",
 		"INSERT INTO t (a, A) VALUES (1, 2)":                        "COLUMN_ALREADY_EXISTS",
+		"INSERT INTO t BY NAME SELECT 1 z": "INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS",
+		"INSERT INTO t BY NAME SELECT 1 a, 2 a": "INCOMPATIBLE_DATA_FOR_TABLE.AMBIGUOUS_COLUMN_NAME",
+		"INSERT OVERWRITE t SELECT * FROM t": "UNSUPPORTED_OVERWRITE.TABLE",
+		"FROM range(1) INSERT INTO t (a) SELECT 1 INSERT INTO d.t SELECT 1 / id": "DIVIDE_BY_ZERO",
+		"WITH u AS (SELECT 1) INSERT INTO u VALUES (1)": "TABLE_OR_VIEW_NOT_FOUND",
+		"TRUNCATE TABLE tv": "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
+		"CREATE GLOBAL TEMP VIEW d.g AS SELECT 1": "TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
+		"CREATE TEMP VIEW w WITH SCHEMA BINDING AS SELECT 1": "UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE",
 		"INSERT INTO v VALUES (1)":                                  "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
 	} {
 		_, err := session.SQL(t.Context(), statement)
 		assert.Equal(t, class, sqlerr.ClassOf(err), "%s: %v", statement, err)
 	}
 	assert.Equal(t, before, state())
+}
+
+func TestAnalysisFindsTheFaultsOfACommandAndRunsNothing(t *testing.T) {
+	session := prepared(t)
+	for statement, class := range map[string]string{
+		"INSERT INTO nosuch SELECT nocolumn": "TABLE_OR_VIEW_NOT_FOUND",
+		"INSERT INTO t SELECT 1":             "INSERT_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS",
+		"INSERT INTO d.t SELECT b FROM t":    "INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
+		"TRUNCATE TABLE v":                   "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
+		"DESCRIBE nosuch":                    "TABLE_OR_VIEW_NOT_FOUND",
+		"CREATE TABLE u LIKE nosuch":         "TABLE_OR_VIEW_NOT_FOUND",
+		"INSERT INTO t SELECT * FROM t":      "",
+		"TRUNCATE TABLE t":                   "",
+	} {
+		plan, err := session.ParsePlan(statement)
+		require.NoError(t, err)
+		_, err = session.ExecutePlan(t.Context(), plan).Analyzed()
+		assert.Equal(t, class, sqlerr.ClassOf(err), "%s: %v", statement, err)
+	}
+	got, err := answer(t, session, "SELECT count(*) FROM t")
+	require.NoError(t, err)
+	assert.Equal(t, "1", got)
+}
+
+func TestAViewFollowsAChangedTableAsItsModeSays(t *testing.T) {
+	for clause, want := range map[string]string{
+		"":                           "2",
+		"WITH SCHEMA COMPENSATION":   "2",
+		"WITH SCHEMA BINDING":        "CANNOT_UP_CAST_DATATYPE",
+		"WITH SCHEMA TYPE EVOLUTION": "2.5",
+		"WITH SCHEMA EVOLUTION":      "2.5|new",
+		"(n) WITH SCHEMA EVOLUTION":  "2.5",
+	} {
+		got, err := answer(t, prepared(t), "CREATE VIEW w "+clause+` AS SELECT * FROM d.t;
+			DROP TABLE d.t; CREATE TABLE d.t AS SELECT 2.5 AS a, 'new' AS b; SELECT * FROM w`)
+		assert.Equal(t, want, got+sqlerr.ClassOf(err), clause)
+	}
 }
 
 func TestExplainStatement(t *testing.T) {

@@ -1,0 +1,151 @@
+// Package commands runs the statements other than queries: it creates and drops tables, views and
+// databases, writes rows, and answers SET, SHOW, DESCRIBE and EXPLAIN.
+//
+// The parser gives a [plans.Command], and the analyzer resolves it as it does a query, which changes
+// nothing. A [Runner] then acts on it. Each command does all that can fail first and changes the session
+// last, so a failure leaves the session as it was.
+package commands
+
+import (
+	"context"
+
+	"github.com/treekit/treekit/catalyst/catalog"
+	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/connector/files"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+// An Execution is a statement on its way through the compiler, as a catalyst.QueryExecution is.
+type Execution interface {
+	Logical() plans.LogicalPlan
+	Analyzed() (plans.LogicalPlan, error)
+	Collect() ([]types.Row, error)
+	Explain() (string, error)
+	ExplainExtended() (string, error)
+}
+
+// A Runner is what one command needs of its session.
+type Runner struct {
+	Catalogs *catalog.CatalogManager
+	// Scope and Conf are those that the statement began with.
+	Scope catalog.Scope
+	Conf  *conf.Conf
+	// Set changes a setting of the session.
+	Set func(key, value string) error
+	// OpenFiles is the only way to the file system.
+	OpenFiles func(context.Context, files.Source) (*files.Table, error)
+	// Execute returns the execution of a query that the command holds.
+	Execute func(plans.LogicalPlan) Execution
+}
+
+// Run carries out a command and returns its rows, which have the columns of [Schema].
+func (r Runner) Run(ctx context.Context, statement Execution) ([]types.Row, error) {
+	if explain, ok := statement.Logical().(*plans.Explain); ok {
+		return r.explain(explain) // It shows the plan as it was parsed.
+	}
+	command, err := statement.Analyzed()
+	if err != nil {
+		return nil, err
+	}
+	switch c := command.(type) {
+	case *plans.CreateTable:
+		return nil, r.createTable(ctx, c)
+	case *plans.DropTable:
+		return nil, r.drop(c.Name, c.IfExists, r.catalog().DropTable)
+	case *plans.InsertInto:
+		return nil, r.insert(ctx, c)
+	case *plans.MultiInsert:
+		return nil, r.insert(ctx, c.Inserts...)
+	case *plans.TruncateTable:
+		return nil, truncate(ctx, c)
+	case *plans.CreateView:
+		return nil, r.createView(c, statement.Logical())
+	case *plans.CreateTempViewUsing:
+		return nil, r.createTempViewUsing(ctx, c)
+	case *plans.DropView:
+		return nil, r.drop(c.Name, c.IfExists, r.catalog().DropView)
+	case *plans.CreateDatabase:
+		return nil, r.createDatabase(c)
+	case *plans.DropDatabase:
+		return nil, r.dropDatabase(c)
+	case *plans.Use:
+		return nil, r.Catalogs.Use(ctx, c.Name)
+	case *plans.Set:
+		return r.set(c)
+	case *plans.ShowTables:
+		return r.showTables(ctx, c)
+	case *plans.Describe:
+		return describe(c), nil
+	}
+	return nil, sqlerr.Unsupported(command, "the command %T", command)
+}
+
+func (r Runner) catalog() *catalog.SessionCatalog { return r.Catalogs.SessionCatalog() }
+
+// locate returns where in the session catalog a table or a view of this name belongs.
+func (r Runner) locate(name []string) (database, table string, err error) {
+	namespace, table := r.Scope.Split(name)
+	database, err = namespace.Database()
+	return database, table, err
+}
+
+// drop serves DROP TABLE and DROP VIEW, either of which drops a temporary view.
+func (r Runner) drop(name []string, ifExists bool, remove func(database, name string) (bool, error)) error {
+	if r.catalog().DropTempView(name) {
+		return nil
+	}
+	database, table, err := r.locate(name)
+	if err != nil {
+		return err
+	}
+	found, err := remove(database, table)
+	if err == nil && !found && !ifExists {
+		return r.Scope.NotFound(name)
+	}
+	return err
+}
+
+func (r Runner) createDatabase(c *plans.CreateDatabase) error {
+	database, err := r.Scope.Namespace(c.Name).Database()
+	if err != nil {
+		return err
+	}
+	return r.catalog().CreateDatabase(database, c.IfNotExists)
+}
+
+func (r Runner) dropDatabase(c *plans.DropDatabase) error {
+	database, err := r.Scope.Namespace(c.Name).Database()
+	if err != nil {
+		return err
+	}
+	err = r.catalog().DropDatabase(database, c.Cascade)
+	if c.IfExists && sqlerr.ClassOf(err) == "SCHEMA_NOT_FOUND" {
+		return nil
+	}
+	return err
+}
+
+// checkDistinct fails if two columns would share a name.
+func (r Runner) checkDistinct(columns []string) error {
+	seen := make(map[string]bool, len(columns))
+	for _, column := range columns {
+		folded := r.Conf.FoldName(column)
+		if seen[folded] {
+			return sqlerr.New("COLUMN_ALREADY_EXISTS", "the column %s is named twice", types.Quote(column))
+		}
+		seen[folded] = true
+	}
+	return nil
+}
+
+func onConflict(replace, ifNotExists bool) catalog.IfExists {
+	switch {
+	case replace:
+		return catalog.Replace
+	case ifNotExists:
+		return catalog.Ignore
+	}
+	return catalog.Fail
+}
