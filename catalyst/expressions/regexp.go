@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/treekit/treekit/catalyst/expressions/internal/javaregex"
 	"github.com/treekit/treekit/catalyst/expressions/internal/like"
+	"github.com/treekit/treekit/catalyst/internal/javaregex"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )

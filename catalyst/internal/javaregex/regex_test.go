@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/treekit/treekit/catalyst/expressions/internal/javaregex"
+	"github.com/treekit/treekit/catalyst/internal/javaregex"
 )
 
 func TestReplaceAll(t *testing.T) {
