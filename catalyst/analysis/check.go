@@ -88,6 +88,8 @@ func checkShape(operator logicalPlan) error {
 	case *plans.Offset:
 		_, err := rowCount("OFFSET", p.Offset)
 		return err
+	case *plans.UnionLoop:
+		return checkLoop(p)
 	case *plans.Union, *plans.Intersect, *plans.Except:
 		return checkSetOperation(p)
 	}

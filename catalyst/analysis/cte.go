@@ -34,20 +34,22 @@ type cteScope struct {
 	visible *namedCTE
 	// collected receives the definitions for the WithCTE above, and is nil while there is none.
 	collected *[]*plans.CTERelationDef
+	// inRecursion keeps each WITH where it is, since its definitions may read the loop around it.
+	inRecursion bool
 }
 
-// namedCTE is a definition and, through previous, those that were in scope before it.
+// namedCTE is what a name refers to and, through previous, the names that were in scope before it.
 type namedCTE struct {
-	name       string
-	definition *plans.CTERelationDef
-	previous   *namedCTE
+	name     string
+	refer    func() logicalPlan
+	previous *namedCTE
 }
 
 var withOrRelation = treenode.ContainingAny(treenode.PatternOf[*plans.UnresolvedWith](), treenode.PatternOf[*plans.UnresolvedRelation]())
 
 func (s cteScope) substitute(plan logicalPlan) (logicalPlan, error) {
 	return treenode.Rewrite(plan, func(cursor *treenode.Cursor[logicalPlan], plan logicalPlan) (logicalPlan, error) {
-		if s.collected == nil && isAboveAllWithClauses(plan) {
+		if s.collected == nil && !s.inRecursion && isAboveAllWithClauses(plan) {
 			cursor.SkipChildren()
 			return s.collectUnder(plan)
 		}
@@ -83,22 +85,42 @@ func (s cteScope) collectUnder(plan logicalPlan) (logicalPlan, error) {
 }
 
 func (s cteScope) define(with *plans.UnresolvedWith) (logicalPlan, error) {
+	var own []*plans.CTERelationDef
+	if s.inRecursion {
+		s.collected = &own
+	}
 	for _, relation := range with.CTERelations {
-		body, err := s.substitute(relation)
+		definition, err := s.definitionOf(with, relation)
 		if err != nil {
 			return nil, err
 		}
-		definition := plans.NewCTERelationDef(body)
 		*s.collected = append(*s.collected, definition)
-		s.visible = &namedCTE{name: relation.Name, definition: definition, previous: s.visible}
+		s.visible = &namedCTE{name: relation.Name, refer: func() logicalPlan { return definition.NewRef() }, previous: s.visible}
 	}
-	return s.substitute(with.Child)
+	main, err := s.substitute(with.Child)
+	if err != nil || own == nil {
+		return main, err
+	}
+	return &plans.WithCTE{CTEDefs: own, Plan: main}, nil
+}
+
+func (s cteScope) definitionOf(with *plans.UnresolvedWith, relation *plans.SubqueryAlias) (_ *plans.CTERelationDef, err error) {
+	definition := plans.NewCTERelationDef(relation)
+	if with.Recursive {
+		s.inRecursion, definition.MaxLevels = true, with.MaxLevels(relation.Name)
+		s.visible = &namedCTE{name: relation.Name, refer: func() logicalPlan { return selfReference(definition.ID, relation) }, previous: s.visible}
+	}
+	definition.Child, err = s.substitute(relation)
+	if err == nil && readsLoop(definition.ID, definition.Child) {
+		definition.Child, err = asLoop(definition.ID, definition.MaxLevels, definition.Child)
+	}
+	return definition, err
 }
 
 func (s cteScope) refer(relation *plans.UnresolvedRelation) logicalPlan {
 	for cte := s.visible; cte != nil && len(relation.NameParts) == 1; cte = cte.previous {
 		if name := relation.NameParts[0]; conf.Of(s.run).SameName(cte.name, name) {
-			return &plans.SubqueryAlias{Name: name, Child: cte.definition.NewRef()}
+			return &plans.SubqueryAlias{Name: name, Child: cte.refer()}
 		}
 	}
 	return relation
@@ -113,7 +135,8 @@ func (s cteScope) substituteInSubqueries(plan logicalPlan) (logicalPlan, error) 
 	})
 }
 
-// ResolveWithCTE gives a reference the columns of its definition, once that is resolved.
+// ResolveWithCTE gives a reference the columns of its definition, once that is resolved. Within a recursive
+// definition, it gives it those of the anchor.
 //
 //	'CTERelationRef 1, false   =>   CTERelationRef 1, true, [id#1, name#2]
 var ResolveWithCTE = Rule{
@@ -127,13 +150,23 @@ var ResolveWithCTE = Rule{
 		for definition := range treenode.All[*plans.CTERelationDef](plan, withSubqueries, run.Option()) {
 			definitions[definition.ID] = definition
 		}
-		return queryplan.TryResolveOperatorsDown(plan, func(ref *plans.CTERelationRef) (logicalPlan, error) {
-			if definition, ok := definitions[ref.CTEID]; ok && !ref.IsResolved && hasFinalOutput(definition) {
-				return definition.NewRef(), nil
+		return queryplan.TryResolveOperatorsDown(plan, func(operator logicalPlan) (logicalPlan, error) {
+			switch p := operator.(type) {
+			case *plans.UnionLoop:
+				return resolveLoop(p)
+			case *plans.CTERelationRef:
+				if definition, ok := definitions[p.CTEID]; ok && !p.IsResolved && hasFinalOutput(definition) {
+					ref := definition.NewRef()
+					ref.Unlimited = p.Unlimited
+					return ref, nil
+				}
 			}
-			return ref, nil
-		}, withSubqueries, run.Option())
+			return operator, nil
+		}, withSubqueries, loopsAndReferences, run.Option())
 	},
 }
 
-var withSubqueries = queryplan.WithSubqueries[expression]()
+var (
+	withSubqueries     = queryplan.WithSubqueries[expression]()
+	loopsAndReferences = treenode.ContainingAny(treenode.PatternOf[*plans.UnionLoop](), treenode.PatternOf[*plans.CTERelationRef]())
+)

@@ -6,11 +6,24 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-// ApplyLimitAll removes LIMIT ALL, which keeps every row.
+// ApplyLimitAll removes LIMIT ALL, which keeps every row. Over a recursive query that means also the rows past
+// spark.sql.cteRecursionRowLimit.
 var ApplyLimitAll = Rule{
 	Name:  "ApplyLimitAll",
-	Doc:   "Removes LIMIT ALL.",
-	Apply: operatorsUp(func(_ resolver, limit *plans.LimitAll) (logicalPlan, error) { return limit.Child, nil }),
+	Doc:   "Removes LIMIT ALL, and lifts the row limit of the recursive queries under it.",
+	Apply: operatorsUp(func(_ resolver, limit *plans.LimitAll) (logicalPlan, error) { return unlimited(limit.Child), nil }),
+}
+
+func unlimited(plan logicalPlan) logicalPlan {
+	switch p := plan.(type) {
+	case *plans.CTERelationRef:
+		p = treenode.Copy(p)
+		p.Unlimited = true
+		return p
+	case *plans.Project, *plans.Filter, *plans.Join, *plans.Union, *plans.Offset, *plans.Aggregate, *plans.SubqueryAlias:
+		return treenode.MapChildren(plan, unlimited)
+	}
+	return plan
 }
 
 // UpdateAttributeNullability makes each use of a column nullable just if the child's column is, as

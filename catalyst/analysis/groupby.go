@@ -101,6 +101,8 @@ var ResolveOrdinalInOrderByAndGroupBy = Rule{
 		case *plans.Aggregate:
 			if plans.Resolved(p.Child) && expressions.AllResolved(p.AggregateExpressions) {
 				return resolveGroupingOrdinals(p)
+			} else if hasFinalOutput(p.Child) {
+				return resolvePipeOrdinals(p)
 			}
 		}
 		return plan, nil

@@ -180,8 +180,8 @@ func (r resolver) addMissingColumns(list []expression, plan logicalPlan) ([]expr
 	}
 	resolved, err := tryRewriteList(list, lookup(r.outputOf(plan).column).quietly().resolve)
 	children := treenode.Children(plan)
-	// An alias ends the scope of the names below it, and another column would change what is distinct.
-	if err != nil || len(children) != 1 || match.Is[*plans.SubqueryAlias](plan) || match.Is[*plans.Distinct](plan) {
+	// An alias or a pipe ends the scope of the names below it, and another column would change what is distinct.
+	if err != nil || len(children) != 1 || match.Is[*plans.SubqueryAlias](plan) || match.Is[*plans.PipeOperator](plan) || match.Is[*plans.Distinct](plan) {
 		return resolved, plan, err
 	}
 	resolved, child, err := r.addMissingColumns(resolved, children[0])

@@ -20,9 +20,7 @@ func (r resolver) expandStars(plan logicalPlan) (logicalPlan, error) {
 		return plan, nil
 	}
 	input := r.inputOf(plan)
-	expanded, err := queryplan.TryTransformExpressionsUp(plan, func(call *expressions.UnresolvedFunction) (expression, error) {
-		return input.expandArguments(call)
-	}, treenode.Containing[*expressions.UnresolvedStar]())
+	expanded, err := queryplan.TryTransformExpressionsUp(plan, input.expandWithin, treenode.Containing[*expressions.UnresolvedStar]())
 	if err != nil {
 		return nil, err
 	}
@@ -48,11 +46,32 @@ func hasStarItem[E expression](list []E) bool {
 	return slices.ContainsFunc(list, func(e E) bool { return match.Is[*expressions.UnresolvedStar](e) })
 }
 
+// expandWithin expands the stars among the operands of an expression that takes any number.
+func (c *columns) expandWithin(e expression) (expression, error) {
+	switch e := e.(type) {
+	case *expressions.UnresolvedFunction:
+		return c.expandArguments(e)
+	case *expressions.In:
+		if hasStarItem(e.List) {
+			list, err := expandList(c, e.List)
+			return &expressions.In{Value: e.Value, List: list}, err
+		}
+	case *expressions.CreateNamedStruct:
+		if hasStarItem(e.Values) {
+			values, err := expandList(c, e.Values)
+			row := treenode.Copy(e)
+			row.Names, row.Values = expressions.NewStruct(values...).Names, values
+			return row, err
+		}
+	}
+	return e, nil
+}
+
 func (c *columns) expandArguments(call *expressions.UnresolvedFunction) (_ expression, err error) {
 	if !hasStarItem(call.Args) {
 		return call, nil
 	}
-	if len(call.Args) == 1 && !call.Distinct && strings.EqualFold(types.QuoteParts(call.NameParts), "count") {
+	if star, _ := call.Args[0].(*expressions.UnresolvedStar); len(call.Args) == 1 && star.Except == nil && !call.Distinct && strings.EqualFold(types.QuoteParts(call.NameParts), "count") {
 		return nil, sqlerr.At(call, "_LEGACY_ERROR_TEMP_1021",
 			"count(%s) is unclear: write count(*) to count rows, or list the columns", expressions.SQL(call.Args[0]))
 	}
@@ -69,6 +88,9 @@ func expandList[E expression](input *columns, list []E) (expanded []E, err error
 			continue
 		}
 		columns, err := input.expand(star)
+		if err == nil && star.Except != nil {
+			columns, err = input.applyExcept(star, columns)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -87,11 +109,13 @@ func (c *columns) expand(star *expressions.UnresolvedStar) ([]namedExpression, e
 		return expressions.Named(own), nil
 	}
 	name := types.QuoteParts(star.Target)
-	if matches := c.matching(star.Target); len(matches) > 0 {
-		if types.IsNested(matches[0].DataType()) {
-			return nil, sqlerr.Unsupported(star, "reading the fields of a struct")
-		}
-		return nil, sqlerr.At(star, "_LEGACY_ERROR_TEMP_1050", "%s is a column, and has no fields for a star to expand", name)
+	switch target, err := c.column(star.Target); {
+	case err != nil:
+		return nil, sqlerr.Locate(err, star)
+	case target != nil && types.AnyStruct.Accepts(target.DataType()):
+		return fieldsOf(target), nil
+	case target != nil:
+		return nil, sqlerr.At(star, "_LEGACY_ERROR_TEMP_1050", "%s is no struct, and has no fields for a star to expand", name)
 	}
 	if outer := c.expandOuter(star); len(outer) > 0 {
 		return outer, nil

@@ -18,14 +18,22 @@ var WindowsSubstitution = Rule{
 	Name: "WindowsSubstitution",
 	Doc:  "Replaces the name of each window by its definition.",
 	Apply: operatorsUp(func(r resolver, clause *plans.WithWindowDefinition) (logicalPlan, error) {
-		return queryplan.TryResolveExpressions(clause.Child, func(use *expressions.UnresolvedWindowExpression) (expression, error) {
+		substitute := func(use *expressions.UnresolvedWindowExpression) (expression, error) {
 			for _, definition := range clause.Definitions {
 				if definition.Name == use.Name {
 					return &expressions.WindowExpression{Function: use.Child, Spec: definition.Spec}, nil
 				}
 			}
 			return use, nil
-		}, r.run.Option())
+		}
+		if !clause.ForPipe {
+			return queryplan.TryResolveExpressions(clause.Child, substitute, r.run.Option())
+		}
+		if distinct, ok := clause.Child.(*plans.Distinct); ok {
+			project, err := queryplan.TryTransformExpressionsDown(distinct.Child, substitute)
+			return &plans.Distinct{Child: project}, err
+		}
+		return queryplan.TryTransformExpressionsDown(clause.Child, substitute)
 	}),
 }
 

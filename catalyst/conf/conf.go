@@ -50,6 +50,10 @@ type Conf struct {
 	MaxToStringFields int
 	// MaxMetadataStringLength is spark.sql.maxMetadataStringLength.
 	MaxMetadataStringLength int
+	// RecursionLevelLimit is spark.sql.cteRecursionLevelLimit. -1 means none.
+	RecursionLevelLimit int
+	// RecursionRowLimit is spark.sql.cteRecursionRowLimit. -1 means none.
+	RecursionRowLimit int
 	// MemoryLimit is spark.driver.memory: the bytes of rows that the interpreter may hold.
 	MemoryLimit int64
 

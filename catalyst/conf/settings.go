@@ -36,6 +36,8 @@ var settings = []setting{
 	define("spark.sql.execution.reuseSubquery", "true", boolean, func(c *Conf) *bool { return &c.SubqueryReuse }),
 	define("spark.sql.debug.maxToStringFields", "25", atLeast(1), func(c *Conf) *int { return &c.MaxToStringFields }),
 	define("spark.sql.maxMetadataStringLength", "100", atLeast(4), func(c *Conf) *int { return &c.MaxMetadataStringLength }),
+	define("spark.sql.cteRecursionLevelLimit", "100", atLeast(-1), func(c *Conf) *int { return &c.RecursionLevelLimit }),
+	define("spark.sql.cteRecursionRowLimit", "1000000", atLeast(-1), func(c *Conf) *int { return &c.RecursionRowLimit }),
 	define("spark.driver.memory", "1g", byteSize, func(c *Conf) *int64 { return &c.MemoryLimit }),
 	fixed("spark.sql.ansi.enabled", "true"),
 	fixed("spark.sql.adaptive.enabled", "false"),

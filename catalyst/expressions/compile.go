@@ -36,6 +36,8 @@ type Env struct {
 	MemoryLimit int64
 	// Partition is the index of the partition being read, which random functions add to their seed.
 	Partition int
+	// SeedShift is added to each seed, so that the levels of a recursive query draw different numbers.
+	SeedShift int64
 	// Checks makes it an error for a node to yield a value that its type and its nullability rule out.
 	Checks bool
 	// Intercept, if set, is offered each node first and returns nil to decline it. An interpreter

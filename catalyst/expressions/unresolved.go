@@ -99,6 +99,10 @@ func (p *Printer) distinct(distinct bool) string {
 type UnresolvedStar struct {
 	unnamed
 	Target []string
+	// Except names the columns and fields to leave out.
+	Except [][]string
+	// Replacement, unless it is nil, takes the place of the one column in Except.
+	Replacement Expression
 }
 
 // Print writes * or t.*.

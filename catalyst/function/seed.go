@@ -9,16 +9,16 @@ import (
 )
 
 // Seed returns what a Seeded function starts its generator with: its last argument, with 0 for NULL, plus
-// the number of the partition.
+// the number of the partition and the environment's SeedShift.
 func Seed(c *expressions.Compiler, args Args) int64 {
 	value, err := expressions.Eval(args[len(args)-1], c.Env)
 	if err != nil {
 		c.Fail(err)
 	}
 	if value == nil {
-		return int64(c.Partition)
+		value = int64(0)
 	}
-	return types.Int64(value) + int64(c.Partition)
+	return types.Int64(value) + int64(c.Partition) + c.SeedShift
 }
 
 // withSeed leaves a place for the analyzer to draw a seed, unless the call has one.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -89,6 +90,7 @@ func untilStopped(read func(stop error) error) error {
 
 // Execution is the state of one running query.
 type Execution struct {
+	run   *rules.Run
 	ctx   context.Context
 	env   expressions.Env
 	limit int64
@@ -98,11 +100,13 @@ type Execution struct {
 
 	exchanges  map[physical.PlanID]Dataset
 	subqueries map[physical.PlanID]any
+	// lastLevels has the rows that the references to each running loop read.
+	lastLevels map[plans.CTEID][]Row
 }
 
 func newExecution(run *rules.Run) *Execution {
 	x := &Execution{
-		ctx: run.Context(), env: expressions.EnvOf(run), limit: conf.Of(run).MemoryLimit,
+		run: run, ctx: run.Context(), env: expressions.EnvOf(run), limit: conf.Of(run).MemoryLimit,
 		exchanges: map[physical.PlanID]Dataset{}, subqueries: map[physical.PlanID]any{},
 	}
 	x.env.Intercept = x.interceptSubquery
@@ -138,6 +142,10 @@ func (x *Execution) Execute(plan physical.SparkPlan) (Dataset, error) {
 		return x.count(p), nil
 	case *physical.Union:
 		return x.union(p)
+	case *physical.UnionLoop:
+		return x.unionLoop(p)
+	case *physical.UnionLoopRef:
+		return x.constant(x.lastLevels[p.LoopID]), nil
 	case physical.JoinOperator:
 		return x.join(p)
 	case physical.Exchange:
@@ -170,6 +178,8 @@ func (x *Execution) unary(plan physical.SparkPlan) (Dataset, error) {
 		return x.expand(p, input)
 	case *physical.Generate:
 		return x.generate(p, input)
+	case *physical.Sample:
+		return sample(p, input), nil
 	case *physical.Sort:
 		return x.sort(p, input)
 	case *physical.TakeOrderedAndProject:

@@ -16,6 +16,7 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 		onePass("Finish Analysis", finishAnalysisRules...),
 		repeat("Rewrite With expression", RewriteWithExpression),
 		once("Eliminate Distinct", EliminateDistinct),
+		onePass("Normalize CTE Ids", NormalizeCTEIds),
 		once("Inline CTE", InlineCTE),
 		repeat("Union", RemoveNoopOperators, CombineUnions, RemoveNoopUnion),
 		repeat("LocalRelation early", ConvertToLocalRelation, PropagateEmptyRelation, UpdateAttributeNullability),
@@ -83,6 +84,7 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 var finishAnalysisRules = finishAnalysis(
 	EliminateResolvedHint,
 	EliminateSubqueryAliases,
+	EliminatePipeOperators,
 	EliminateView,
 	ReplaceExpressions,
 	RewriteNonCorrelatedExists,

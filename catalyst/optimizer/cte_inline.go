@@ -143,7 +143,7 @@ func substituteCTEs(run *rules.Run, plan logicalPlan, replacement func(*plans.CT
 			replacements[p.ID] = replacement(p)
 		case *plans.CTERelationRef:
 			if query := replacements[p.CTEID]; query != nil {
-				return instanceFor(p, query)
+				return instanceFor(p, liftRowLimit(p, query))
 			}
 		case *plans.WithCTE:
 			kept := lists.Filter(p.CTEDefs, func(def *plans.CTERelationDef) bool { return replacements[def.ID] == nil })

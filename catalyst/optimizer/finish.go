@@ -38,6 +38,14 @@ var EliminateSubqueryAliases = rules.Up[logicalPlan]("EliminateSubqueryAliases",
 	"Removes the names of tables and subqueries, which only served to resolve columns.",
 	func(s *plans.SubqueryAlias) logicalPlan { return s.Child }, pure())
 
+// EliminatePipeOperators removes the boundaries between the steps of a pipe.
+//
+//	PipeOperator
+//	+- t                  =>  t
+var EliminatePipeOperators = rules.Up[logicalPlan]("EliminatePipeOperators",
+	"Removes the boundaries between pipe operators, which only served to resolve columns.",
+	func(p *plans.PipeOperator) logicalPlan { return p.Child }, pure())
+
 // EliminateView makes a view's query part of the query that reads it.
 //
 //	View (`v`, [a])

@@ -81,6 +81,9 @@ var LimitPushDown = rules.Down[logicalPlan]("LimitPushDown",
 	}, treenode.ContainingAny(treenode.PatternOf[*plans.LocalLimit](), plans.LeftSemiOrAntiJoin), pure())
 
 func pushLocalLimit(l *plans.LocalLimit) logicalPlan {
+	if loop, ok := limitLoop(l); ok {
+		return loop
+	}
 	switch child := l.Child.(type) {
 	case *plans.Union:
 		return treenode.WithChild(l, treenode.MapChildren(l.Child, func(branch logicalPlan) logicalPlan { return limited(l.Limit, branch) }))

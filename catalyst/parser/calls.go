@@ -47,7 +47,7 @@ func isLoneStar(args []expression) bool {
 		return false
 	}
 	star, ok := args[0].(*expressions.UnresolvedStar)
-	return ok && star.Target == nil
+	return ok && star.Target == nil && star.Except == nil
 }
 
 // specialCall parses a function that has a syntax of its own. It returns nil, and consumes nothing,

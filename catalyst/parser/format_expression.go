@@ -181,8 +181,11 @@ func (f *formatter) primary(e expression) {
 	case *expressions.UnresolvedAttribute:
 		f.write(fullName(e.NameParts))
 	case *expressions.UnresolvedStar:
-		f.writeIf(len(e.Target) > 0, fullName(e.Target), ".")
-		f.write("*")
+		f.star(e)
+	case *plans.PipeExpression:
+		f.write(e.Child)
+	case *plans.UnresolvedPipeAggregateOrdinal:
+		f.literal(expressions.Lit(e.Ordinal))
 	case *expressions.UnresolvedOrdinal:
 		f.literal(expressions.Lit(e.Ordinal))
 	case *expressions.UnresolvedAlias:

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"strconv"
+
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/treenode"
@@ -19,11 +21,14 @@ func peel[N plan](rest *plan) (top N) {
 // stacks them in.
 func (f *formatter) query(rest plan) {
 	if with := peel[*plans.UnresolvedWith](&rest); with != nil {
-		f.write("WITH ")
+		f.write("WITH ", either(with.Recursive, "RECURSIVE ", ""))
 		separated(f, with.CTERelations, ", ", func(relation *plans.SubqueryAlias) {
 			body := relation.Child
 			f.write(name(relation.Name))
 			f.columnAliases(peel[*plans.UnresolvedSubqueryColumnAliases](&body))
+			if levels, ok := with.MaxLevels(relation.Name).Get(); ok {
+				f.write(" MAX RECURSION LEVEL ", strconv.Itoa(levels))
+			}
 			f.write(" AS (", body, ")")
 		})
 		f.write(" ")
@@ -38,7 +43,7 @@ func (f *formatter) query(rest plan) {
 	if !isSelectBlock(rest) {
 		windows = peel[*plans.WithWindowDefinition](&rest)
 	}
-	f.ordered(rest, windows != nil)
+	f.ordered(rest, windows != nil, limit != nil || limitAll || offset != nil)
 	f.windowClause(windows)
 	if limit != nil {
 		f.write(" LIMIT ", limit.Limit)
@@ -49,17 +54,24 @@ func (f *formatter) query(rest plan) {
 	}
 }
 
-func (f *formatter) ordered(rest plan, windowsFollow bool) {
+func (f *formatter) ordered(query plan, windowsFollow, limitsFollow bool) {
+	rest := query
 	sort := peel[*plans.Sort](&rest)
 	var distribution *plans.RepartitionByExpression
 	if sort == nil || !sort.Global {
 		distribution = peel[*plans.RepartitionByExpression](&rest)
 	}
-	if windowsFollow && sort == nil && distribution == nil {
-		f.write("(", rest, ")")
+	// Without parentheses the clauses that follow would belong to the last SELECT or pipe operator.
+	switch pipe, piped := rest.(*plans.PipeOperator); {
+	case windowsFollow && (rest == query || piped), limitsFollow && rest != query && piped:
+		f.write("(", query, ")")
 		return
+	case piped:
+		f.term(pipe.Child, pipeLevel)
+		f.write(" |>")
+	default:
+		f.term(rest, pipeLevel)
 	}
-	f.term(rest, unionLevel)
 	if distribution != nil {
 		f.write(" DISTRIBUTE BY ", distribution.PartitionExpressions)
 	}
@@ -71,7 +83,8 @@ func (f *formatter) ordered(rest plan, windowsFollow bool) {
 type termLevel uint8
 
 const (
-	unionLevel termLevel = iota
+	pipeLevel termLevel = iota
+	unionLevel
 	intersectLevel
 	primaryLevel
 )
@@ -102,13 +115,18 @@ func (f *formatter) term(p plan, loosest termLevel) {
 		}
 		return
 	}
+	if input, write := f.asPipe(p); input != nil {
+		f.writeIf(loosest > pipeLevel, "(")
+		f.term(input, pipeLevel)
+		f.write(" |>")
+		write()
+		f.writeIf(loosest > pipeLevel, ")")
+		return
+	}
 	switch p := p.(type) {
 	case *plans.UnresolvedRelation:
 		f.write("TABLE ", fullName(p.NameParts))
 	case *plans.LocalRelation, *plans.UnresolvedInlineTable:
-		f.relation(p)
-	case *plans.Join, *plans.Generate, *plans.SubqueryAlias, *plans.UnresolvedTableValuedFunction:
-		f.write("FROM ")
 		f.relation(p)
 	default:
 		switch {
@@ -117,7 +135,8 @@ func (f *formatter) term(p plan, loosest termLevel) {
 		case isWholeQuery(p):
 			f.write("(", p, ")")
 		default:
-			f.fail(noSQLFor(p))
+			f.write("FROM ")
+			f.relation(p)
 		}
 	}
 }
@@ -126,7 +145,7 @@ func (f *formatter) term(p plan, loosest termLevel) {
 func isWholeQuery(p plan) bool {
 	switch p.(type) {
 	case *plans.UnresolvedWith, *plans.GlobalLimit, *plans.LimitAll, *plans.Offset, *plans.Sort,
-		*plans.RepartitionByExpression, *plans.WithWindowDefinition:
+		*plans.RepartitionByExpression, *plans.WithWindowDefinition, *plans.PipeOperator:
 		return true
 	}
 	_, _, operands := asSetOperation(p)
@@ -135,14 +154,15 @@ func isWholeQuery(p plan) bool {
 
 // A selectBlock is the operators of one SELECT. All but the source may be absent.
 type selectBlock struct {
-	hints    []*plans.UnresolvedHint
-	windows  *plans.WithWindowDefinition
-	distinct bool
-	having   *plans.UnresolvedHaving
-	items    []expressions.NamedExpression
-	grouping []expression
-	where    *plans.Filter
-	source   plan
+	hints      []*plans.UnresolvedHint
+	windows    *plans.WithWindowDefinition
+	distinct   bool
+	aggregates bool
+	having     *plans.UnresolvedHaving
+	items      []expressions.NamedExpression
+	grouping   []expression
+	where      *plans.Filter
+	source     plan
 }
 
 func isSelectBlock(p plan) bool { return len(splitSelectBlock(p).items) > 0 }
@@ -155,11 +175,13 @@ func splitSelectBlock(rest plan) (block selectBlock) {
 	block.distinct = peel[*plans.Distinct](&rest) != nil
 	block.having = peel[*plans.UnresolvedHaving](&rest)
 	if aggregate := peel[*plans.Aggregate](&rest); aggregate != nil {
-		block.items, block.grouping = aggregate.AggregateExpressions, aggregate.GroupingExpressions
+		block.aggregates, block.items, block.grouping = true, aggregate.AggregateExpressions, aggregate.GroupingExpressions
 	} else if project := peel[*plans.Project](&rest); project != nil {
 		block.items = project.ProjectList
 	}
-	block.where = peel[*plans.Filter](&rest)
+	if where, ok := rest.(*plans.Filter); ok && asUnpivot(where) == nil && fitsFrom(where.Child) {
+		block.where, rest = where, where.Child
+	}
 	block.source = rest
 	return block
 }

@@ -4,9 +4,20 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 func (f *formatter) relation(p plan) {
+	if input, write := f.asSuffix(p); input != nil {
+		f.nestedRelation(input, match.Is[*plans.Sample](p))
+		write()
+		return
+	}
+	if rows, input, ok := plans.AsLimit(p); ok {
+		f.nestedRelation(input, true)
+		f.write(" TABLESAMPLE (", rows, " ROWS)")
+		return
+	}
 	switch p := p.(type) {
 	case *plans.UnresolvedRelation:
 		f.write(fullName(p.NameParts))
@@ -16,13 +27,19 @@ func (f *formatter) relation(p plan) {
 		f.inlineTable(p)
 	case *plans.SubqueryAlias:
 		f.aliasedRelation(p)
-	case *plans.Join:
-		f.join(p)
 	case *plans.Generate:
 		f.lateralView(p)
 	default:
 		f.fail(noSQLFor(p))
 	}
+}
+
+// nestedRelation writes a relation, and if it has to be one operand, any but a table's name in parentheses.
+func (f *formatter) nestedRelation(p plan, asOperand bool) {
+	asOperand = asOperand && !match.Is[*plans.UnresolvedRelation](p)
+	f.writeIf(asOperand, "(")
+	f.relation(p)
+	f.writeIf(asOperand, ")")
 }
 
 var joinKeywords = map[plans.JoinType]string{
@@ -31,7 +48,6 @@ var joinKeywords = map[plans.JoinType]string{
 }
 
 func (f *formatter) join(j *plans.Join) {
-	f.relation(j.Left)
 	kind, using := j.JoinType, []string(nil)
 	switch t := kind.(type) {
 	case plans.NaturalJoin:
@@ -41,10 +57,8 @@ func (f *formatter) join(j *plans.Join) {
 		kind, using = t.Type, t.Columns
 	}
 	f.write(joinKeywords[kind])
-	_, nested := j.Right.(*plans.Join)
-	f.writeIf(nested, "(")
-	f.relation(j.Right)
-	f.writeIf(nested, ")")
+	nested, _ := f.asSuffix(j.Right)
+	f.nestedRelation(j.Right, nested != nil)
 	f.writeIf(j.Condition != nil, " ON ", j.Condition)
 	f.writeIf(using != nil, " USING", nameList(using))
 }
@@ -60,6 +74,10 @@ func (f *formatter) aliasedRelation(alias *plans.SubqueryAlias) {
 		f.relation(b.Child)
 		ownNames = b.OutputNames
 	case *plans.Join, *plans.SubqueryAlias, *plans.UnresolvedTableValuedFunction:
+		if !fitsFrom(b) {
+			f.write("(", b, ")")
+			break
+		}
 		_, function := b.(*plans.UnresolvedTableValuedFunction)
 		bare := function && columns == nil
 		f.writeIf(!bare, "(")

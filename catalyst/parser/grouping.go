@@ -9,14 +9,14 @@ import (
 // maxCubeSets bounds a CUBE inside GROUPING SETS, which is written out here as all of its subsets.
 const maxCubeSets = 12
 
-// groupBy parses what follows GROUP BY.
-func (p *parser) groupBy() []expression {
+// groupBy parses what follows GROUP BY, with the given rule for a plain key.
+func (p *parser) groupBy(key func(*parser) expression) []expression {
 	first := p.peek()
 	keys := commaList(p, func(p *parser) expression {
 		if p.seesGroupingAnalytics() {
 			return p.groupingAnalytics()
 		}
-		return p.groupingKey()
+		return key(p)
 	})
 	var analytics *expressions.GroupingAnalytics
 	switch {

@@ -164,7 +164,7 @@ func TestValidSQLOutsideTheScopeIsNamed(t *testing.T) {
 		"SELECT ^position('a' IN b)":                           "position",
 		"CREATE TABLE t (a INT) USING csv ^PARTITIONED BY (a)": "partitioned",
 		"^CREATE FUNCTION f() RETURNS INT RETURN 1":            "CREATE FUNCTION",
-		"INSERT OVERWRITE ^DIRECTORY 'd' VALUES (1)": "DIRECTORY",
+		"INSERT OVERWRITE ^DIRECTORY 'd' VALUES (1)":           "DIRECTORY",
 		"^DELETE FROM t":                                       "DELETE",
 		"WITH s AS (TABLE u) ^MERGE INTO t USING s ON true":    "MERGE",
 		"^SHOW DATABASES":                                      "SHOW DATABASES",

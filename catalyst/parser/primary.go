@@ -65,10 +65,12 @@ func (p *parser) columnOrCall() expression {
 
 func (p *parser) star(first *token, target []string) expression {
 	p.expect("*")
+	star := &expressions.UnresolvedStar{Target: target}
 	if p.sees("EXCEPT", "(") && !p.opensQuery(p.pos+1) {
-		p.unsupported(p.peek(), "* EXCEPT")
+		p.next()
+		star.Except = parenthesizedList(p, (*parser).qualifiedName)
 	}
-	return from(p, first, &expressions.UnresolvedStar{Target: target})
+	return from(p, first, star)
 }
 
 // parentheses parses (query), (expression), or the row (a, b).

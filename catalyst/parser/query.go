@@ -12,25 +12,25 @@ func (p *parser) query() plan {
 	defer p.leave()
 	first := p.peek()
 	relations := p.commonTableExpressions()
-	return p.with(first, relations, p.organization(p.unions()))
+	return p.with(first, relations, p.organization(p.queryTerm()))
 }
 
-func (p *parser) with(first *token, relations []*plans.SubqueryAlias, body plan) plan {
-	if relations == nil {
+func (p *parser) with(first *token, clause *plans.UnresolvedWith, body plan) plan {
+	if clause == nil {
 		return body
 	}
-	return from(p, first, &plans.UnresolvedWith{CTERelations: relations, Child: body})
+	clause.Child = body
+	return from(p, first, clause)
 }
 
-func (p *parser) commonTableExpressions() []*plans.SubqueryAlias {
+// commonTableExpressions parses WITH, if it is there, into a node that has no child yet.
+func (p *parser) commonTableExpressions() *plans.UnresolvedWith {
 	if !p.accept("WITH") {
 		return nil
 	}
-	if p.sees("RECURSIVE") && !p.ahead(1).is("AS", "(") {
-		p.unsupported(p.peek(), "WITH RECURSIVE")
-	}
+	clause := &plans.UnresolvedWith{Recursive: !p.ahead(1).is("AS", "(") && p.accept("RECURSIVE")}
 	defined := map[string]bool{}
-	return commaList(p, func(p *parser) *plans.SubqueryAlias {
+	clause.CTERelations = commaList(p, func(p *parser) *plans.SubqueryAlias {
 		first := p.peek()
 		alias := tableAlias{name: p.wholeName()}
 		if defined[alias.name] {
@@ -40,9 +40,16 @@ func (p *parser) commonTableExpressions() []*plans.SubqueryAlias {
 		if p.sees("(") && (p.tokenAt(p.peek().closer+1).is("AS") || !p.opensQuery(p.pos)) {
 			alias.columns = p.nameList()
 		}
+		if level := p.peek(); p.accept("MAX", "RECURSION", "LEVEL") {
+			if !clause.Recursive {
+				p.fail(level, "_LEGACY_ERROR_TEMP_0035", "MAX RECURSION LEVEL needs WITH RECURSIVE")
+			}
+			clause.LevelLimits = append(clause.LevelLimits, plans.LevelLimit{Name: alias.name, Levels: p.count()})
+		}
 		p.accept("AS")
 		return p.aliased(first, alias, p.subquery())
 	})
+	return clause
 }
 
 func (p *parser) subquery() plan { return parenthesized(p, (*parser).query) }
@@ -85,43 +92,54 @@ func (p *parser) opensQueryItself(i int) bool {
 }
 
 func (p *parser) continuesQuery(i int) bool {
-	return p.tokenAt(i).is("UNION", "INTERSECT", "EXCEPT", "MINUS", "LIMIT", "OFFSET") || p.tokenAt(i+1).is("BY")
+	return p.tokenAt(i).is("UNION", "INTERSECT", "EXCEPT", "MINUS", "LIMIT", "OFFSET", "|>") || p.tokenAt(i+1).is("BY")
 }
 
-// unions parses UNION and EXCEPT, which bind less tightly than INTERSECT.
-func (p *parser) unions() plan {
+// queryTerm parses set operations and pipe operators. INTERSECT binds more tightly than UNION and EXCEPT, and
+// a pipe operator takes all that stands before it.
+func (p *parser) queryTerm() plan {
 	defer p.endChain(p.beginChain())
 	first := p.peek()
 	left := p.intersections()
-	for p.peek().is("UNION", "EXCEPT", "MINUS") {
-		operator, all := p.next(), p.setQuantifier()
-		right := p.intersections()
-		p.link()
-		if !operator.is("UNION") {
-			left = from(p, first, &plans.Except{Left: left, Right: right, IsAll: all})
-			continue
-		}
-		left = from(p, first, &plans.Union{Children: []plan{left, right}})
-		if !all {
-			left = from(p, first, &plans.Distinct{Child: left})
+	for ; ; p.link() {
+		switch {
+		case p.accept("|>"):
+			left = p.pipeOperator(left)
+		case p.peek().is("UNION", "EXCEPT", "MINUS"):
+			left = p.setOperation(first, left, (*parser).intersections)
+		case p.sees("INTERSECT"): // after a pipe operator
+			left = p.setOperation(first, left, (*parser).queryPrimary)
+		default:
+			return left
 		}
 	}
-	return left
 }
 
 func (p *parser) intersections() plan {
 	defer p.endChain(p.beginChain())
 	first := p.peek()
 	left := p.queryPrimary()
-	for p.accept("INTERSECT") {
-		all := p.setQuantifier()
-		left = from(p, first, &plans.Intersect{Left: left, Right: p.queryPrimary(), IsAll: all})
-		p.link()
+	for ; p.sees("INTERSECT"); p.link() {
+		left = p.setOperation(first, left, (*parser).queryPrimary)
 	}
 	return left
 }
 
-func (p *parser) setQuantifier() (all bool) { return !p.accept("DISTINCT") && p.accept("ALL") }
+// setOperation parses the operator that comes next, and its right operand.
+func (p *parser) setOperation(first *token, left plan, operand func(*parser) plan) plan {
+	operator := p.next()
+	all := !p.accept("DISTINCT") && p.accept("ALL")
+	switch right := operand(p); {
+	case operator.is("INTERSECT"):
+		return from(p, first, &plans.Intersect{Left: left, Right: right, IsAll: all})
+	case !operator.is("UNION"):
+		return from(p, first, &plans.Except{Left: left, Right: right, IsAll: all})
+	case all:
+		return from(p, first, &plans.Union{Children: []plan{left, right}})
+	default:
+		return from(p, first, &plans.Distinct{Child: from(p, first, &plans.Union{Children: []plan{left, right}})})
+	}
+}
 
 func (p *parser) queryPrimary() plan {
 	first := p.peek()
@@ -151,8 +169,11 @@ func (p *parser) queryPrimary() plan {
 // organization parses the clauses that order, distribute and cut a query's result.
 func (p *parser) organization(query plan) plan {
 	first := p.peek()
-	query = p.windowClause(p.ordering(query))
+	return p.limits(first, p.windowClause(p.ordering(query), false))
+}
 
+// limits parses [LIMIT ...] [OFFSET ...].
+func (p *parser) limits(first *token, query plan) plan {
 	var limit expression
 	limitAll := p.accept("LIMIT", "ALL")
 	if !limitAll && p.accept("LIMIT") {
@@ -161,17 +182,17 @@ func (p *parser) organization(query plan) plan {
 	if p.accept("OFFSET") {
 		query = from(p, first, &plans.Offset{Offset: p.expression(), Child: query})
 	}
-	if p.sees("|>") {
-		p.unsupported(p.peek(), "the pipe syntax")
-	}
 	switch {
 	case limitAll:
 		return from(p, first, &plans.LimitAll{Child: query})
 	case limit != nil:
-		local := from(p, first, &plans.LocalLimit{Limit: limit, Child: query})
-		return from(p, first, &plans.GlobalLimit{Limit: limit, Child: local})
+		return p.limit(first, limit, query)
 	}
 	return query
+}
+
+func (p *parser) limit(first *token, rows expression, query plan) plan {
+	return from(p, first, &plans.GlobalLimit{Limit: rows, Child: from(p, first, &plans.LocalLimit{Limit: rows, Child: query})})
 }
 
 func (p *parser) ordering(query plan) plan {

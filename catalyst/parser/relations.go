@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
 )
 
 // relations parses what follows FROM. A comma joins as tightly as JOIN does, so the condition of a
@@ -21,34 +22,42 @@ func (p *parser) relations() plan {
 	return p.lateralViews(left)
 }
 
-var relationSuffixes = map[string]string{
-	"PIVOT": "PIVOT", "UNPIVOT": "UNPIVOT", "TABLESAMPLE": "TABLESAMPLE",
-}
-
+// joins parses the joins, PIVOTs and UNPIVOTs that follow a relation.
 func (p *parser) joins(left plan) plan {
-	for {
-		p.refuse(relationSuffixes)
-		first := p.peek()
-		natural := p.accept("NATURAL")
-		kind, found := p.joinKind()
-		if !found && !natural && !p.sees("JOIN") {
-			return left
-		}
-		p.expect("JOIN")
-		join := &plans.Join{Left: left, Right: p.relation(), JoinType: kind}
-		switch {
-		case natural && kind == plans.Cross:
-			p.fail(first, "INCOMPATIBLE_JOIN_TYPES", "a join cannot be both NATURAL and CROSS")
-		case natural:
-			join.JoinType = plans.NaturalJoin{Type: kind}
-		case p.accept("ON"):
-			join.Condition = p.expression()
-		case p.accept("USING"):
-			join.JoinType = plans.UsingJoin{Type: kind, Columns: p.nameList()}
-		}
-		left = from(p, first, join)
+	for next := p.relationSuffix(left); next != nil; next = p.relationSuffix(left) {
+		left = next
 		p.link()
 	}
+	return left
+}
+
+// relationSuffix parses one join, PIVOT or UNPIVOT, and returns nil if none comes next.
+func (p *parser) relationSuffix(left plan) plan {
+	switch {
+	case p.sees("PIVOT"):
+		return p.pivot(left)
+	case p.sees("UNPIVOT"):
+		return p.unpivot(left)
+	}
+	first := p.peek()
+	natural := p.accept("NATURAL")
+	kind, found := p.joinKind()
+	if !found && !natural && !p.sees("JOIN") {
+		return nil
+	}
+	p.expect("JOIN")
+	join := &plans.Join{Left: left, Right: p.relation(), JoinType: kind}
+	switch {
+	case natural && kind == plans.Cross:
+		p.fail(first, "INCOMPATIBLE_JOIN_TYPES", "a join cannot be both NATURAL and CROSS")
+	case natural:
+		join.JoinType = plans.NaturalJoin{Type: kind}
+	case p.accept("ON"):
+		join.Condition = p.expression()
+	case p.accept("USING"):
+		join.JoinType = plans.UsingJoin{Type: kind, Columns: p.nameList()}
+	}
+	return from(p, first, join)
 }
 
 func (p *parser) joinKind() (kind plans.JoinKind, found bool) {
@@ -84,26 +93,40 @@ func (p *parser) relation() plan {
 	case p.sees("VALUES") && p.startsQuery(p.pos) && !p.ahead(1).is(joinWords...) && !p.ahead(1).is("WHERE", "AS"):
 		return p.inlineTable()
 	case p.opensQuery(p.pos) && !p.opensJoinOfValues():
-		relation = p.subquery()
+		relation = p.sample(p.subquery())
 		alias, ok := p.tableAlias()
 		if !ok {
 			alias.name = plans.UnnamedSubquery
 		}
 		return p.aliased(first, alias, relation)
 	case p.sees("("):
-		relation = parenthesized(p, (*parser).nestedJoins)
+		relation = p.sample(parenthesized(p, (*parser).nestedJoins))
 	default:
 		table := p.tableName()
 		if p.sees("(") {
 			return p.tableFunction(first, table.NameParts)
 		}
 		p.refuseTableOptions()
-		relation = table
+		return p.sampledTable(first, table)
 	}
+	return p.mayBeAliased(first, relation)
+}
+
+func (p *parser) mayBeAliased(first *token, relation plan) plan {
 	if alias, ok := p.tableAlias(); ok {
 		return p.aliased(first, alias, relation)
 	}
 	return relation
+}
+
+// sampledTable parses what follows a table's name. The alias comes last, but names the table under the sample.
+func (p *parser) sampledTable(first *token, table plan) plan {
+	sampled := p.sample(table)
+	aliased := p.mayBeAliased(first, table)
+	if sampled == table {
+		return aliased
+	}
+	return treenode.TransformUp(sampled, func(*plans.UnresolvedRelation) plan { return aliased })
 }
 
 // opensJoinOfValues reports whether the next parenthesis holds VALUES ... JOIN, which begins like a query.

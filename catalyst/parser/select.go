@@ -35,7 +35,7 @@ func (p *parser) selectBlock(first *token, source plan) plan {
 	}
 	aggregation := first
 	if clause := p.peek(); p.acceptBy("GROUP") {
-		aggregation, grouping = clause, p.groupBy()
+		aggregation, grouping = clause, p.groupBy((*parser).groupingKey)
 	}
 	if p.accept("HAVING") {
 		having = asPredicate(p.expression())
@@ -53,10 +53,15 @@ func (p *parser) selectBlock(first *token, source plan) plan {
 	if having != nil {
 		block = from(p, first, &plans.UnresolvedHaving{Condition: having, Child: block})
 	}
+	return p.aroundSelect(first, hints, distinct, false, block)
+}
+
+// aroundSelect parses the WINDOW clause, and puts it over a block together with what followed the word SELECT.
+func (p *parser) aroundSelect(first *token, hints []*plans.UnresolvedHint, distinct, forPipe bool, block plan) plan {
 	if distinct {
 		block = from(p, first, &plans.Distinct{Child: block})
 	}
-	block = p.windowClause(block)
+	block = p.windowClause(block, forPipe)
 	for i := len(hints) - 1; i >= 0; i-- {
 		hint := treenode.Copy(hints[i])
 		hint.Child = block
@@ -84,13 +89,13 @@ func (p *parser) selectList() []expressions.NamedExpression {
 	return items
 }
 
-func (p *parser) selectItem() expressions.NamedExpression {
-	first := p.peek()
-	item := p.namedExpression()
-	if named, ok := item.(expressions.NamedExpression); ok {
+func (p *parser) selectItem() namedExpression { return asSelectItem(p.namedExpression()) }
+
+func asSelectItem(e expression) namedExpression {
+	if named, ok := e.(namedExpression); ok {
 		return named
 	}
-	return from(p, first, &expressions.UnresolvedAlias{Child: item})
+	return treenode.SetOriginFrom(&expressions.UnresolvedAlias{Child: e}, e)
 }
 
 // namedExpression parses expression [[AS] name].

@@ -55,7 +55,7 @@ func (p *parser) queryOrInsert() plan {
 	case relations == nil && !p.peek().is("SELECT", "FROM", "VALUES", "TABLE", "("):
 		p.expected("a statement")
 	}
-	return p.with(first, relations, p.organization(p.unions()))
+	return p.with(first, relations, p.organization(p.queryTerm()))
 }
 
 // refuseForm reports the statement's first word together with the next, if that is one of the words.

@@ -30,7 +30,7 @@ func (p *parser) windowName() (name string, ok bool) {
 
 // windowClause parses WINDOW w AS (...), if it is there. A window may be defined as one that has a
 // definition of its own, before or after it.
-func (p *parser) windowClause(child plan) plan {
+func (p *parser) windowClause(child plan, forPipe bool) plan {
 	first := p.peek()
 	if !p.accept("WINDOW") {
 		return child
@@ -50,7 +50,7 @@ func (p *parser) windowClause(child plan) plan {
 		}
 		return name
 	})
-	clause := &plans.WithWindowDefinition{Child: child}
+	clause := &plans.WithWindowDefinition{ForPipe: forPipe, Child: child}
 	for _, name := range names {
 		spec := specs[name]
 		if other, ok := references[name]; ok {

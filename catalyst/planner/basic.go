@@ -23,6 +23,8 @@ var BasicOperators = Strategy{
 			return &physical.Filter{Condition: p.Condition, Child: PlanLater(p.Child)}
 		case *plans.Sort:
 			return &physical.Sort{Order: p.Order, Global: p.Global, Child: PlanLater(p.Child)}
+		case *plans.Sample:
+			return &physical.Sample{Fraction: p.Fraction(), Seed: p.Seed, Child: PlanLater(p.Child)}
 		case *plans.Union:
 			return &physical.Union{Children: lists.Map(p.Children, PlanLater)}
 		case *plans.Expand:

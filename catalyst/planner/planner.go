@@ -51,12 +51,13 @@ type Planner struct {
 
 // Strategies returns Spark's strategies, in the order in which they are asked.
 func Strategies() []Strategy {
-	return []Strategy{DataSourceV2Strategy, FileSourceStrategy, SpecialLimits, Aggregation, Window, JoinSelection, BasicOperators}
+	return []Strategy{DataSourceV2Strategy, FileSourceStrategy, SpecialLimits, Aggregation, Window, JoinSelection, recursion(), BasicOperators}
 }
 
 // Plan chooses an algorithm for each operator of an optimized plan. The result cannot run until it
 // has been through Prepare.
 func (p Planner) Plan(run *rules.Run, plan plans.LogicalPlan) (physical.SparkPlan, error) {
+	run = plannerKey.With(run, p)
 	plan, err := pushdown.Execute(run, plan)
 	if err != nil {
 		return nil, err

@@ -44,6 +44,15 @@ func prepare(run *rules.Run, plan sparkPlan, batches []rules.Batch[sparkPlan]) (
 	return rules.RuleExecutor[sparkPlan]{Phase: Phase, Batches: batches}.Execute(run, plan)
 }
 
+// planApart plans and prepares a part of a query as a query of its own.
+func planApart(run *rules.Run, plan logicalPlan) (sparkPlan, error) {
+	chosen, err := plannerKey.Of(run).Plan(run, plan)
+	if err != nil {
+		return nil, err
+	}
+	return prepare(run, chosen, batches(false))
+}
+
 // plannerKey carries the planner, with its user's strategies, to the subqueries.
 var plannerKey rules.Key[Planner]
 
@@ -92,11 +101,7 @@ func (planned plannedSubqueries) get(run *rules.Run, plan logicalPlan) (sparkPla
 			return known.prepared, nil
 		}
 	}
-	chosen, err := plannerKey.Of(run).Plan(run, plan)
-	if err != nil {
-		return nil, err
-	}
-	prepared, err := prepare(run, chosen, batches(false))
+	prepared, err := planApart(run, plan)
 	planned[id] = append(planned[id], plannedSubquery{plan, prepared})
 	return prepared, err
 }

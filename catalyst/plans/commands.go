@@ -1,8 +1,8 @@
 package plans
 
 import (
-"github.com/treekit/treekit/catalyst/connector"
-"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 // Command is a statement other than a query. It is analyzed like one, and then package commands runs it.
@@ -62,8 +62,8 @@ type CreateTable struct {
 	Location   string
 	Properties []Property
 	// Like names the table or the view whose columns it takes.
-	Like LogicalPlan
-	Query      LogicalPlan
+	Like  LogicalPlan
+	Query LogicalPlan
 }
 
 // StringArgs shows the name and the provider.
@@ -90,7 +90,7 @@ type CreateView struct {
 	Name                            []string
 	Temporary, Replace, IfNotExists bool
 	// Global puts a temporary view in the database global_temp.
-	Global bool
+	Global     bool
 	SchemaMode ViewSchemaMode
 	// Columns renames the query's columns, if it is not empty.
 	Columns []string
@@ -105,7 +105,7 @@ func (c *CreateView) StringArgs() []any { return []any{c.Name, c.Columns} }
 // CreateTempViewUsing is CREATE TEMPORARY VIEW over files: USING csv OPTIONS (path '...').
 type CreateTempViewUsing struct {
 	command
-	Name    []string
+	Name            []string
 	Replace, Global bool
 	// Schema is nil if the files are to give the columns.
 	Schema   *types.StructType

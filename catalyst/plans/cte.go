@@ -14,6 +14,25 @@ type UnresolvedWith struct {
 	Node
 	Child        LogicalPlan
 	CTERelations []*SubqueryAlias `tree:"inner"`
+	// Recursive says that each relation is also in scope in itself.
+	Recursive   bool
+	LevelLimits []LevelLimit
+}
+
+// LevelLimit is the MAX RECURSION LEVEL of the relation with that name.
+type LevelLimit struct {
+	Name   string
+	Levels int
+}
+
+// MaxLevels returns the LevelLimit of a relation, if it has one.
+func (w *UnresolvedWith) MaxLevels(name string) product.Option[int] {
+	for _, limit := range w.LevelLimits {
+		if limit.Name == name {
+			return product.Some(limit.Levels)
+		}
+	}
+	return product.None[int]()
 }
 
 // Traits are none, since the analyzer replaces it first.
@@ -66,6 +85,8 @@ type CTERelationDef struct {
 	Pushed *PushedPredicates `tree:"-"`
 	// UnderSubquery is set on a definition that only scalar subqueries refer to.
 	UnderSubquery bool
+	// MaxLevels is its MAX RECURSION LEVEL.
+	MaxLevels product.Option[int]
 }
 
 // PushedPredicates are the predicates of a definition's references, and its plan before it got them.
@@ -89,7 +110,9 @@ func (d *CTERelationDef) Output() []*expressions.AttributeReference { return d.C
 func (d *CTERelationDef) MaxRows() (int64, bool) { return MaxRows(d.Child) }
 
 // StringArgs leaves out what was pushed.
-func (d *CTERelationDef) StringArgs() []any { return []any{d.ID, d.UnderSubquery} }
+func (d *CTERelationDef) StringArgs() []any {
+	return append([]any{d.ID, d.UnderSubquery}, present(d.MaxLevels)...)
+}
 
 // NewRef returns a reference to the definition, which is resolved if the definition is.
 func (d *CTERelationDef) NewRef() *CTERelationRef {
@@ -110,6 +133,8 @@ type CTERelationRef struct {
 	// RowLimit and HasRowLimit are the definition's MaxRows.
 	RowLimit    int64
 	HasRowLimit bool
+	// Unlimited says that it stands under LIMIT ALL, which lifts the limit on the rows of a recursion.
+	Unlimited bool
 	// SizeInBytes is the estimate for the definition, once the optimizer has made one.
 	SizeInBytes product.Option[float64]
 }
@@ -136,6 +161,9 @@ func (r *CTERelationRef) StringArgs() []any {
 	args := []any{r.CTEID, r.IsResolved, r.Attributes, false, false}
 	if r.HasRowLimit {
 		args = append(args, r.RowLimit)
+	}
+	if r.Unlimited {
+		args = append(args, true)
 	}
 	return args
 }

@@ -53,7 +53,9 @@ type WithWindowDefinition struct {
 	Node
 	// Definitions are resolved where they are used, so rules over expressions pass them by.
 	Definitions []WindowDefinition `tree:"-"`
-	Child       LogicalPlan
+	// ForPipe says that the clause belongs to a |> SELECT, and means nothing to the operators before that.
+	ForPipe bool
+	Child   LogicalPlan
 }
 
 // WindowDefinition is one named window.
@@ -70,5 +72,5 @@ func (*WithWindowDefinition) Traits() Traits { return NoTraits }
 // Output is the child's.
 func (w *WithWindowDefinition) Output() []*expressions.AttributeReference { return w.Child.Output() }
 
-// StringArgs includes Spark's forPipeSQL, which is never set here.
-func (w *WithWindowDefinition) StringArgs() []any { return []any{w.Definitions, false} }
+// StringArgs are the definitions and ForPipe.
+func (w *WithWindowDefinition) StringArgs() []any { return []any{w.Definitions, w.ForPipe} }

@@ -65,6 +65,8 @@ func estimate(plan plans.LogicalPlan) Statistics {
 		return sized(rescaled(p) * float64(len(p.Projections)))
 	case *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset:
 		return limited(p)
+	case *plans.Sample:
+		return sized(max(math.Ceil(SizeInBytes(p.Child)*p.Fraction()), 1))
 	case *plans.Join:
 		return joined(p)
 	case *plans.Union:
