@@ -91,6 +91,7 @@ func (a Analyzer) Batches(settings *conf.Conf) []rules.Batch[plans.LogicalPlan] 
 		GlobalAggregates,
 		ResolveAggregateFunctions,
 		ResolveInlineTables,
+		ResolveLambdaVariables,
 		ResolveRandomSeed,
 	}, coercion.Rules(), []Rule{
 		ResolveWithCTE,

@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/catalog"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -20,6 +21,7 @@ var needsMoreThanTypes = treenode.ContainsAny(
 	treenode.PatternOf[plans.SubqueryExpression](),
 	treenode.PatternOf[*expressions.WindowExpression](),
 	treenode.PatternOf[expressions.WindowFunction](),
+	treenode.PatternOf[function.HigherOrder](),
 )
 
 // checkExpressions checks each expression of an operator after its arguments.
@@ -67,6 +69,14 @@ func checkExpression(scope catalog.Scope, operator logicalPlan, e expression) er
 		return sqlerr.At(e, "MULTI_ALIAS_WITHOUT_GENERATOR", "%s is no generator, so it takes one name", expressions.Quoted(e.Child))
 	case *expressions.UnresolvedWindowExpression:
 		return sqlerr.At(e, "MISSING_WINDOW_SPECIFICATION", "no WINDOW clause defines %s", types.Quote(e.Name))
+	case *expressions.LambdaVariable:
+		if !e.Resolved() {
+			return misplacedLambda(e)
+		}
+	case function.HigherOrder:
+		if err := checkHigherOrder(e); err != nil {
+			return err
+		}
 	case *expressions.WindowExpression:
 		return checkWindow(e)
 	case plans.SubqueryExpression:

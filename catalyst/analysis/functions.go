@@ -24,10 +24,13 @@ var ResolveFunctions = Rule{
 	Name: "ResolveFunctions",
 	Doc:  "Replaces each call whose arguments are resolved by the function that it names.",
 	Apply: expressionsUp(func(r resolver, call *expressions.UnresolvedFunction) (expression, error) {
-		if !expressions.ChildrenResolved(call) {
+		if !argumentsResolved(call) {
 			return call, nil
 		}
 		function, err := r.functions.Resolve(call, r.env())
+		if err == nil {
+			err = checkTakesLambdas(function, call)
+		}
 		if err != nil {
 			return nil, err
 		}

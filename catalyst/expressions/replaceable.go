@@ -3,7 +3,6 @@ package expressions
 import (
 	"slices"
 
-	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
@@ -94,17 +93,14 @@ func (w *With) Canonical() Expression {
 
 // Compile computes the definitions and then the child.
 func (w *With) Compile(c *Compiler) Evaluator {
-	if c.common == nil {
-		c.common = map[ExprID]*any{}
-	}
-	values, defs := make([]any, len(w.Defs)), make([]Evaluator, len(w.Defs))
+	values, defs := make([]*any, len(w.Defs)), make([]Evaluator, len(w.Defs))
 	for i, def := range w.Defs {
-		defs[i], c.common[def.ID] = c.Compile(def.Child), &values[i]
+		defs[i], values[i] = c.Compile(def.Child), c.declare(def.ID)
 	}
 	body := c.Compile(w.Child)
 	return func(row Row) (_ any, err error) {
 		for i, def := range defs {
-			if values[i], err = def(row); err != nil {
+			if *values[i], err = def(row); err != nil {
 				return nil, err
 			}
 		}
@@ -140,10 +136,4 @@ func (r *CommonExpressionRef) DataType() types.DataType { return r.Type }
 func (r *CommonExpressionRef) Nullable() bool { return r.IsNullable }
 
 // Compile reads the value that the enclosing With has computed.
-func (r *CommonExpressionRef) Compile(c *Compiler) Evaluator {
-	value, ok := c.common[r.ID]
-	if !ok {
-		return c.Fail(sqlerr.Internal("a common expression is used outside its With"))
-	}
-	return func(Row) (any, error) { return *value, nil }
-}
+func (r *CommonExpressionRef) Compile(c *Compiler) Evaluator { return c.variable(r.ID) }

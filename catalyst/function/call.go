@@ -51,9 +51,9 @@ func (c *call) print(p *expressions.Printer, args Args) {
 	switch d := c.Function; {
 	case d.Print != nil:
 		d.Print(p, c.PrettyName(), args)
-	case d.InPlans != "" && p.IsPlan():
+	case (d.InPlans != "" || d.Traits&OptionsInPlans != 0) && p.IsPlan():
 		rest := strings.NewReplacer("{zone}", cmp.Or(c.Zone, time.Local).String(), "{drawn}", strconv.FormatBool(c.SeedDrawn)).Replace(d.InPlans)
-		if len(args) > 0 {
+		if len(args) > 0 && rest != "" {
 			rest = ", " + rest
 		}
 		if d.Traits&OptionsInPlans == 0 {

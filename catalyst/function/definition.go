@@ -45,9 +45,11 @@ type Definition struct {
 	//	(x const int) int                                 a constant
 	//	(s S:string|binary, from int) S                   alternatives, and a variable bound by them
 	//	(list array<T>, item T) array<T>                  arguments are widened until each T is one type
+	//	(list array<T>, f (T, int?) -> R) array<R>        a lambda, which may leave out its last parameter
 	//
 	// A type is written as Spark prints it, or is one of the classes any, numeric, integral, decimal,
-	// year_month, day_time, array, map and struct. In a result, array<T!> and map<K,V!> hold no NULLs.
+	// year_month, day_time, array, map and struct. In a result or a lambda's parameters, T may be NULL where
+	// the arguments allow it, T! never is, and T or NULL always may be.
 	Signature string
 
 	// Doc is a sentence or two for the reference.
@@ -142,6 +144,8 @@ const (
 	Outer
 	// EntersBranches lets the optimizer move a call into the branches of an IF or a CASE.
 	EntersBranches
+	// Interpreted marks a function for which Spark generates no code, so that its operator is in no stage.
+	Interpreted
 	// OptionsInPlans shows each optional argument as Some(x) or None, before what InPlans adds.
 	OptionsInPlans
 )
@@ -225,6 +229,8 @@ func (d *Definition) Of(env expressions.Env, args ...expressions.Expression) exp
 		return &randomCall{random{typedCall{call: common, Args: args}}}
 	case d.Replace != nil:
 		return &replacedCall{typedCall{call: common, Args: args}}
+	case d.signature.takesLambda():
+		return &higherOrderCall{scalarCall{typedCall{call: common, Args: args}}}
 	case d.Aggregator != nil:
 		return &aggregateCall{typedCall{call: common, Args: args}}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -21,6 +22,8 @@ type parameter struct {
 	pattern  pattern
 	constant bool
 	fallback *expressions.Literal
+	// lambda is set for a lambda, whose result the pattern describes.
+	lambda *lambdaPattern
 }
 
 func (p parameter) defaultArgument() expression {
@@ -33,12 +36,14 @@ type pattern struct {
 	expected types.Expected
 	variable string
 	// parts are the patterns of an array's element, or of a map's key and value.
-	parts   []pattern
-	notNull bool
+	parts []pattern
+	// Without notNull or orNull, a variable stands for values that are NULL if those that bound it may be.
+	notNull, orNull bool
 }
 
-// bindings holds the type that each variable has in one call. It is nil where the arguments disagree.
-type bindings map[string]types.DataType
+// bindings describes the values that each variable stands for in one call. A Type is nil where the
+// arguments disagree.
+type bindings map[string]types.StructField
 
 func (s *signature) param(i int) parameter { return s.params[min(i, len(s.params)-1)] }
 
@@ -70,8 +75,8 @@ func (s *signature) checkConstants(args Args) *expressions.Mismatch {
 }
 
 func (s *signature) checkVariables(args Args) *expressions.Mismatch {
-	for _, t := range s.bind(args) {
-		if t == nil {
+	for _, values := range s.bind(args) {
+		if values.Type == nil {
 			return expressions.Mismatchf("DATA_DIFF_TYPES", "the arguments have no type in common")
 		}
 	}
@@ -84,24 +89,36 @@ func (s *signature) bind(args Args) bindings {
 	}
 	bound := bindings{}
 	for i, arg := range args {
-		s.param(i).pattern.bind(arg.DataType(), bound)
+		param := s.param(i)
+		// A lambda must give the type that the other arguments have settled.
+		if _, settled := bound[param.pattern.variable]; param.lambda == nil || !settled && expressions.Resolved(arg) {
+			param.pattern.bind(valuesOf(arg), bound)
+		}
 	}
 	return bound
 }
 
-// bind widens the pattern's variables to hold what stands for them in t.
-func (p pattern) bind(t types.DataType, bound bindings) {
-	if before, seen := bound[p.variable]; p.variable != "" && !seen {
-		bound[p.variable] = t
-	} else if before != nil {
-		if wider, ok := types.WiderTypeWithoutStringPromotion(before, t); ok {
-			bound[p.variable] = wider
-		} else {
-			bound[p.variable] = nil
-		}
+// valuesOf describes what an argument gives.
+func valuesOf(arg expression) types.StructField {
+	if lambda, ok := arg.(*expressions.Lambda); ok {
+		arg = lambda.Body
 	}
-	if p.parts != nil && p.expected.Accepts(t) {
-		for i, part := range partsOf(t) {
+	return types.StructField{Type: arg.DataType(), Nullable: expressions.Nullable(arg)}
+}
+
+// bind widens the pattern's variables to hold what stands for them among the values.
+func (p pattern) bind(values types.StructField, bound bindings) {
+	if before, seen := bound[p.variable]; p.variable != "" && !seen {
+		bound[p.variable] = values
+	} else if before.Type != nil {
+		wider, ok := types.WiderTypeWithoutStringPromotion(before.Type, values.Type)
+		if !ok {
+			wider = nil
+		}
+		bound[p.variable] = types.StructField{Type: wider, Nullable: before.Nullable || values.Nullable}
+	}
+	if p.parts != nil && p.expected.Accepts(values.Type) {
+		for i, part := range types.Parts(values.Type) {
 			p.parts[i].bind(part, bound)
 		}
 	}
@@ -109,7 +126,7 @@ func (p pattern) bind(t types.DataType, bound bindings) {
 
 // wants returns what an argument of type t is cast to.
 func (p pattern) wants(t types.DataType, bound bindings) types.Expected {
-	if common := bound[p.variable]; common != nil && p.expected.Accepts(common) {
+	if common := bound[p.variable].Type; common != nil && p.expected.Accepts(common) {
 		return common
 	}
 	if p.parts == nil || t != types.Null && !p.expected.Accepts(t) {
@@ -118,38 +135,28 @@ func (p pattern) wants(t types.DataType, bound bindings) types.Expected {
 	if t == types.Null {
 		t = p.expected.Default()
 	}
-	parts := partsOf(t)
+	parts := slices.Clone(types.Parts(t))
 	for i, part := range parts {
-		if want := p.parts[i].wants(part, bound); !want.Accepts(part) {
-			parts[i] = want.Default()
+		if want := p.parts[i].wants(part.Type, bound); !want.Accepts(part.Type) {
+			parts[i].Type = want.Default()
 		}
 	}
-	return withParts(t, parts)
+	return types.WithParts(t, parts)
 }
 
 // gives returns the type of a result.
 func (p pattern) gives(bound bindings) types.DataType {
-	switch {
-	case bound[p.variable] != nil:
-		return bound[p.variable]
-	case len(p.parts) == 1:
-		return types.ArrayType{Element: p.parts[0].gives(bound), ContainsNull: !p.parts[0].notNull}
-	case len(p.parts) == 2:
-		return types.MapType{Key: p.parts[0].gives(bound), Value: p.parts[1].gives(bound), ValueContainsNull: !p.parts[1].notNull}
+	switch t := bound[p.variable].Type; {
+	case t != nil:
+		return t
+	case p.parts == nil:
+		return p.expected.Default()
 	}
-	return p.expected.Default()
+	return types.WithParts(p.expected.Default(), lists.Map(p.parts, func(part pattern) types.StructField { return part.values(bound) }))
 }
 
-func partsOf(t types.DataType) []types.DataType {
-	if m, ok := t.(types.MapType); ok {
-		return []types.DataType{m.Key, m.Value}
-	}
-	return []types.DataType{t.(types.ArrayType).Element}
-}
-
-func withParts(t types.DataType, parts []types.DataType) types.DataType {
-	if m, ok := t.(types.MapType); ok {
-		return types.MapType{Key: parts[0], Value: parts[1], ValueContainsNull: m.ValueContainsNull}
-	}
-	return types.ArrayType{Element: parts[0], ContainsNull: t.(types.ArrayType).ContainsNull}
+// values describes a part of a result, or a parameter of a lambda.
+func (p pattern) values(bound bindings) types.StructField {
+	values, isBound := bound[p.variable]
+	return types.StructField{Type: p.gives(bound), Nullable: !p.notNull && (p.orNull || !isBound || values.Nullable)}
 }

@@ -52,7 +52,7 @@ func parseSignature(text string) (signature, error) {
 }
 
 func (p *signatureParser) parameter() {
-	param := parameter{name: p.next(), constant: p.accept("const"), pattern: p.pattern()}
+	param := parameter{name: p.next(), constant: p.accept("const"), lambda: p.lambda(), pattern: p.pattern()}
 	required := p.least == len(p.params)
 	if p.most == Variadic {
 		p.fail("nothing after the parameter that repeats", param.name)
@@ -81,7 +81,10 @@ func (p *signatureParser) pattern() pattern {
 		if variable.variable = name; !slices.Contains(p.variables, name) {
 			p.variables = append(p.variables, name)
 		}
-		variable.notNull = p.accept("!")
+		if variable.notNull = p.accept("!"); p.accept("or") {
+			p.expect("NULL")
+			variable.orNull = true
+		}
 		return variable
 	}
 	first := p.namedType(name)

@@ -63,6 +63,8 @@ func (f *formatter) syntaxOf(e expression) (binding, func()) {
 		}
 	}
 	switch e := e.(type) {
+	case *expressions.Lambda:
+		return anyBinding, func() { f.lambda(e) }
 	case *expressions.Or:
 		return orBinding, func() { logicalRun(f, e, " OR ", andBinding) }
 	case *expressions.And:
@@ -179,6 +181,8 @@ func (f *formatter) primary(e expression) {
 	case *expressions.Literal:
 		f.literal(e)
 	case *expressions.UnresolvedAttribute:
+		f.write(fullName(e.NameParts))
+	case *expressions.LambdaVariable:
 		f.write(fullName(e.NameParts))
 	case *expressions.UnresolvedStar:
 		f.star(e)

@@ -267,7 +267,7 @@ func (p *parser) unary() expression {
 }
 
 var valueSuffixes = map[string]string{
-	"->": "a lambda", ":": "a path into a variant",
+	":": "a path into a variant",
 }
 
 func (p *parser) postfix() expression {

@@ -22,6 +22,8 @@ func (p *parser) primary() expression {
 		return from(p, first, p.number())
 	case first.kind == stringToken:
 		return from(p, first, expressions.Lit(p.adjacentTexts()))
+	case p.seesLambda():
+		return p.lambda()
 	case first.is("("):
 		return p.parentheses()
 	case first.is("*"):

@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/conf"
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
+	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -92,7 +95,16 @@ func (s *stages) adapted(plan sparkPlan) sparkPlan {
 }
 
 func (s *stages) fusible(plan sparkPlan) bool {
-	return physical.SupportsCodegen(plan) && !s.isWide(plan) && !slices.ContainsFunc(treenode.Children(plan), s.isWide)
+	return physical.SupportsCodegen(plan) && !s.isWide(plan) && !slices.ContainsFunc(treenode.Children(plan), s.isWide) && !interprets(plan)
+}
+
+// interprets reports whether an operator calls a function for which Spark generates no code.
+func interprets(plan sparkPlan) bool {
+	return treenode.Contains[function.Call](plan) && slices.ContainsFunc(plans.Expressions(plan), func(e expressions.Expression) bool {
+		return treenode.Exists(e, func(call function.Call) bool {
+			return match.Is[function.HigherOrder](call) || function.Has(call, function.Interpreted)
+		})
+	})
 }
 
 func (s *stages) isWide(plan sparkPlan) bool {
@@ -111,12 +123,11 @@ func fieldsOf(columns []*attribute) (fields int) {
 }
 
 func countFields(t types.DataType) int {
-	nested, ok := t.(*types.StructType)
-	if !ok {
+	if !types.IsNested(t) {
 		return 1
 	}
 	fields := 0
-	for _, field := range nested.Fields {
+	for _, field := range types.Parts(t) {
 		fields += countFields(field.Type)
 	}
 	return fields

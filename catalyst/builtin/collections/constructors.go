@@ -11,45 +11,51 @@ import (
 	"github.com/treekit/treekit/treenode/match"
 )
 
-func constructors() []*function.Definition {
-	return []*function.Definition{
-		{
-			Name: "array", Signature: "(elements T...) array<T>",
-			Doc:      "An array of the arguments.",
-			Examples: [][2]string{{"array(4, 2.5)", "[4.0,2.5]"}},
-			Build:    function.NodeN(expressions.NewArray),
-		},
-		{
-			Name: "struct", Signature: "(values any...) struct",
-			Doc:      "A struct of the arguments. A field has the name of its column or alias, or else col1, col2 and so on.",
-			Examples: [][2]string{{"struct('fig' AS name, 3)", `{"name":"fig","col2":3}`}},
-			Build: function.NodeN(func(values ...expression) expression {
-				return expressions.WithFunctionAlias(expressions.NewStruct(values...), "struct")
-			}),
-		},
-		{
-			Name: "named_struct", Signature: "(names_and_values any...) struct",
-			Doc:      "A struct from a name, its value, the next name and so on. The names are constant strings.",
-			Examples: [][2]string{{"named_struct('name', 'fig', 'stock', 3)", `{"name":"fig","stock":3}`}},
-			Build: inPairs(func(args function.Args, env expressions.Env) expression {
-				names, _ := unzip(args)
-				if lists.Every(names, func(name expression) bool { return match.Is[*expressions.Literal](name) }) && checkFieldNames(args) == nil {
-					return namedStruct(args, env)
-				}
-				return structWithComputedNames.Of(env, args...)
-			}),
-		},
-		{
-			Name: "map", Signature: "(keys_and_values any...) map",
-			Doc:      "A map from a key, its value, the next key and so on. The keys must differ, and none may be NULL.",
-			Examples: [][2]string{{"map('fig', 3, 'plum', 5)", `{"fig":3,"plum":5}`}},
-			Build:    inPairs(func(args function.Args, env expressions.Env) expression { return CreateMap.Of(env, args...) }),
-		},
-	}
+var constructors = []*function.Definition{
+	{
+		Name: "array", Signature: "(elements T...) array<T>",
+		Doc:      "An array of the arguments.",
+		Examples: [][2]string{{"array(4, 2.5)", "[4.0,2.5]"}},
+		Build:    function.NodeN(expressions.NewArray),
+	},
+	{
+		Name: "struct", Signature: "(values any...) struct",
+		Doc:      "A struct of the arguments. A field has the name of its column or alias, or else col1, col2 and so on.",
+		Examples: [][2]string{{"struct('fig' AS name, 3)", `{"name":"fig","col2":3}`}},
+		Build: function.NodeN(func(values ...expression) expression {
+			return expressions.WithFunctionAlias(expressions.NewStruct(values...), "struct")
+		}),
+	},
+	{
+		Name: "named_struct", Signature: "(names_and_values any...) struct",
+		Doc:      "A struct from a name, its value, the next name and so on. The names are constant strings.",
+		Examples: [][2]string{{"named_struct('name', 'fig', 'stock', 3)", `{"name":"fig","stock":3}`}},
+		Build: inPairs(func(args function.Args, env env) expression {
+			names, _ := unzip(args)
+			if lists.Every(names, func(name expression) bool { return match.Is[*expressions.Literal](name) }) && checkFieldNames(args) == nil {
+				return namedStruct(args, env)
+			}
+			return structWithComputedNames.Of(env, args...)
+		}),
+	},
+	{
+		Name: "map", Signature: "(keys_and_values any...) map",
+		Doc:      "A map from a key, its value, the next key and so on. The keys must differ, and none may be NULL.",
+		Examples: [][2]string{{"map('fig', 3, 'plum', 5)", `{"fig":3,"plum":5}`}},
+		Build: inPairs(func(args function.Args, env env) expression {
+			keys, values := unzip(args)
+			keys, values = widened(keys), widened(values)
+			pairs := make(function.Args, 0, len(args))
+			for i := range keys {
+				pairs = append(pairs, keys[i], values[i])
+			}
+			return CreateMap.Of(env, pairs...)
+		}),
+	},
 }
 
-func inPairs(build func(function.Args, expressions.Env) expression) function.Builder {
-	return func(args function.Args, env expressions.Env) (expression, error) {
+func inPairs(build func(function.Args, env) expression) function.Builder {
+	return func(args function.Args, env env) (expression, error) {
 		if len(args)%2 != 0 {
 			return nil, sqlerr.New("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "the arguments must come in pairs, but there are %d", len(args))
 		}
@@ -70,7 +76,7 @@ func unzip[T any](list []T) (first, second []T) {
 var structWithComputedNames = &function.Definition{
 	Name: "named_struct", Signature: "(names_and_values any...) struct",
 	Check:   checkFieldNames,
-	Type:    func(args function.Args) types.DataType { return namedStruct(args, expressions.Env{}).DataType() },
+	Type:    func(args function.Args) types.DataType { return namedStruct(args, env{}).DataType() },
 	Replace: namedStruct,
 }
 
@@ -89,11 +95,11 @@ func checkFieldNames(args function.Args) *expressions.Mismatch {
 }
 
 func fieldName(e expression) (string, bool) {
-	name, err := function.Constant[string]("a name", e, types.String, expressions.Env{})
+	name, err := function.Constant[string]("a name", e, types.String, env{})
 	return name, err == nil
 }
 
-func namedStruct(args function.Args, _ expressions.Env) expression {
+func namedStruct(args function.Args, _ env) expression {
 	names, values := unzip(args)
 	row := &expressions.CreateNamedStruct{Names: make([]string, len(names)), Values: values}
 	for i, name := range names {
@@ -105,10 +111,6 @@ func namedStruct(args function.Args, _ expressions.Env) expression {
 // CreateMap is what a call of map becomes. Its arguments are a key, its value, the next key and so on.
 var CreateMap = &function.Definition{
 	Name: "map", Signature: "(keys_and_values any...) map", Nulls: function.NeverNull,
-	Inputs: func(args function.Args) []types.Expected {
-		keys, values := unzip(args)
-		return slices.Repeat([]types.Expected{widest(keys), widest(values)}, len(keys))
-	},
 	Check: func(args function.Args) *expressions.Mismatch {
 		switch keys, values := unzip(args); {
 		case expressions.CheckSameType(keys...) != nil:
@@ -116,64 +118,17 @@ var CreateMap = &function.Definition{
 		case expressions.CheckSameType(values...) != nil:
 			return expressions.Mismatchf("CREATE_MAP_VALUE_DIFF_TYPES", "the values have no type in common")
 		}
-		return checkKeyType(typeOfMap(args))
+		return checkKeyType(typeOfMap(args).(types.MapType).Key)
 	},
 	Type: typeOfMap,
-	Eval: func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
-		newMap := mapMaker(c)
-		return function.Lenient(func(_ *expressions.Env, values []any) (types.Map, error) { return newMap(unzip(values)) })(c, args)
-	},
-}
-
-// widest returns the type to which all of a list are cast, or any type if there is none.
-func widest(list []expression) types.Expected {
-	if t, ok := types.WiderCommonType(lists.Map(list, expression.DataType)); ok {
-		return t
-	}
-	return types.Any
+	Eval: checkingKeys(function.Lenient(func(_ *env, v []any) (m types.Map, _ error) {
+		m.Keys, m.Values = unzip(v)
+		return m, nil
+	})),
 }
 
 func typeOfMap(args function.Args) types.DataType {
 	keys, values := unzip(args)
-	k, v := arrayType(expressions.NewArray(keys...)), arrayType(expressions.NewArray(values...))
-	return types.MapType{Key: k.Element, Value: v.Element, ValueContainsNull: v.ContainsNull}
-}
-
-func arrayType(e expression) types.ArrayType { return e.DataType().(types.ArrayType) }
-
-func checkKeyType(t types.DataType) *expressions.Mismatch {
-	if key := t.(types.MapType).Key; holdsMap(key) {
-		return expressions.Mismatchf("INVALID_MAP_KEY_TYPE", "the key of a map cannot hold a map, as %s does", key)
-	}
-	return nil
-}
-
-func holdsMap(t types.DataType) bool {
-	switch t := t.(type) {
-	case types.ArrayType:
-		return holdsMap(t.Element)
-	case *types.StructType:
-		return slices.ContainsFunc(t.Fields, func(f types.StructField) bool { return holdsMap(f.Type) })
-	}
-	return types.AnyMap.Accepts(t)
-}
-
-// mapMaker returns the func that makes the result of the call being compiled, and checks its keys.
-func mapMaker(c *expressions.Compiler) func(keys, values array) (types.Map, error) {
-	keyType := c.Node().DataType().(types.MapType).Key
-	appendKey := types.Keying(keyType)
-	return func(keys, values array) (types.Map, error) {
-		seen := make(map[string]bool, len(keys))
-		for _, key := range keys {
-			id := string(appendKey(nil, key))
-			if key == nil {
-				return types.Map{}, sqlerr.New("NULL_MAP_KEY", "the key of a map cannot be NULL")
-			}
-			if seen[id] {
-				return types.Map{}, sqlerr.New("DUPLICATED_MAP_KEY", "a map cannot have the key %s twice", types.Format(key, keyType, c.Zone))
-			}
-			seen[id] = true
-		}
-		return types.Map{Keys: keys, Values: values}, nil
-	}
+	return types.WithParts(types.MapType{}, slices.Concat(
+		types.Parts(expressions.NewArray(keys...).DataType()), types.Parts(expressions.NewArray(values...).DataType())))
 }

@@ -46,8 +46,8 @@ var randomFunctions = []*function.Definition{
 			}
 		},
 		Eval: func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
-			generator := random.NewUUIDs(function.Seed(c, args))
-			return func(types.Row) (any, error) { return generator.Next(), nil }
+			generator := random.NewTwister(function.Seed(c, args))
+			return func(types.Row) (any, error) { return generator.UUID(), nil }
 		},
 	}),
 	{

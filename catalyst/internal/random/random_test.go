@@ -21,11 +21,11 @@ func TestXORShift(t *testing.T) {
 	assert.InDelta(t, 0.8301167121353836, normal.NormFloat64(), 1e-15)
 }
 
-func TestUUIDs(t *testing.T) {
-	generator := random.NewUUIDs(5)
+func TestTwister(t *testing.T) {
+	generator := random.NewTwister(5)
 	var got []string
 	for range 6 {
-		got = append(got, generator.Next())
+		got = append(got, generator.UUID())
 	}
 	assert.ElementsMatch(t, []string{
 		"2d5f557d-9f05-4fe8-96d4-c576030f2771",
