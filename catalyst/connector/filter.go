@@ -111,7 +111,7 @@ func writeCall(b *strings.Builder, opening string, operands ...Filter) {
 }
 
 // javaString prints a constant as the Java object that Spark hands to a source
-// prints itself: a java.sql.Timestamp, a Period or a Duration.
+// prints itself: a java.sql.Timestamp, a LocalDateTime, a Period or a Duration.
 func javaString(lit *expressions.Literal) string {
 	text := expressions.String(lit)
 	if lit.Value == nil {
@@ -127,8 +127,22 @@ func javaString(lit *expressions.Literal) string {
 	case types.DayTimeIntervalType:
 		return javaDuration(lit.Value.(int64))
 	}
-	if lit.Type == types.Timestamp && !strings.Contains(text, ".") {
-		return text + ".0"
+	switch lit.Type {
+	case types.Timestamp: // It knows only the process's time zone.
+		if text = types.Format(lit.Value, lit.Type, time.Local); !strings.Contains(text, ".") {
+			return text + ".0"
+		}
+	case types.TimestampNTZ:
+		return javaLocalDateTime(time.UnixMicro(lit.Value.(int64)).UTC())
+	}
+	return text
+}
+
+// javaLocalDateTime leaves out seconds that are zero, and writes a fraction with three or six digits.
+func javaLocalDateTime(t time.Time) string {
+	text := strings.TrimSuffix(t.Format("2006-01-02T15:04:05.000000"), "000")
+	if t.Nanosecond() == 0 {
+		return strings.TrimSuffix(strings.TrimSuffix(text, ".000"), ":00")
 	}
 	return text
 }

@@ -75,6 +75,11 @@ func NewUnresolvedFunction(name string, args ...Expression) *UnresolvedFunction 
 
 // Print writes 'name(arg, ...). As in Spark, a filter shows as one more argument.
 func (u *UnresolvedFunction) Print(p *Printer) {
+	// Spark's parser builds these two itself, and leaves only their time zone open.
+	if name := u.NameParts[0]; p.IsPlan() && len(u.Args) == 3 && (name == "timestampadd" || name == "timestampdiff") {
+		p.Printf("%v(%v, None)", name, u.Args)
+		return
+	}
 	if p.IsPlan() {
 		p.Text("'")
 	}

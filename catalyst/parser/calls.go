@@ -196,7 +196,12 @@ var datetimeUnits = []string{
 
 // callWithUnit parses name(UNIT, a, b) as a call of the given function, and returns nil for other forms.
 func (p *parser) callWithUnit(function string) expression {
-	if !p.ahead(2).is(datetimeUnits...) || !p.ahead(3).is(",") || p.countInArguments(",") != 2 {
+	if p.countInArguments(",") != 2 || !p.ahead(3).is(",") {
+		return nil
+	}
+	if unit := p.ahead(2); unit.kind == stringToken {
+		p.fail(unit, "INVALID_PARAMETER_VALUE.DATETIME_UNIT", "write the unit without quotes, as in DAY")
+	} else if !unit.is(datetimeUnits...) {
 		return nil
 	}
 	p.openCall()

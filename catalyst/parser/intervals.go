@@ -2,31 +2,14 @@ package parser
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
 var intervalFields = map[string]types.IntervalField{
 	"YEAR": types.Year, "MONTH": types.Month, "DAY": types.Day, "HOUR": types.Hour, "MINUTE": types.Minute, "SECOND": types.Second,
-}
-
-// An intervalUnit is a number of months or of microseconds, and the field of the type that shows it.
-type intervalUnit struct {
-	field types.IntervalField
-	size  int64
-}
-
-func unitNamed(word string) (intervalUnit, bool) {
-	field, size, ok := types.IntervalUnit(word)
-	return intervalUnit{field, size}, ok
-}
-
-// An intervalTerm is one part of 1 DAY 2 HOURS.
-type intervalTerm struct {
-	amount string
-	unit   intervalUnit
 }
 
 func (p *parser) seesIntervalAmount(i int) bool {
@@ -38,36 +21,48 @@ func (p *parser) seesIntervalAmount(i int) bool {
 
 // seesIntervalTerm tells the -2 HOURS that goes on with an interval from a subtraction.
 func (p *parser) seesIntervalTerm() bool {
-	unit := p.ahead(1)
+	unit := p.pos + 1
 	if p.peek().is("+", "-") {
-		unit = p.ahead(2)
+		unit++
 	}
-	_, isUnit := unitNamed(unit.key)
-	return isUnit && p.seesIntervalAmount(p.pos)
+	return isIntervalUnit(p.tokenAt(unit)) && p.seesIntervalAmount(p.pos)
+}
+
+// isIntervalUnit also holds for nanoseconds, which the grammar has and no interval can hold.
+func isIntervalUnit(t *token) bool {
+	_, _, ok := types.IntervalUnit(t.key)
+	return ok || t.is("NANOSECOND", "NANOSECONDS")
 }
 
 // interval parses INTERVAL 1 DAY 2 HOURS, INTERVAL '1 day 2 hours' or INTERVAL '1 02' DAY TO HOUR.
 func (p *parser) interval() *expressions.Literal {
 	first := p.next()
 	if p.peek().kind == stringToken && !p.seesIntervalTerm() {
-		return p.intervalInWords(first, p.text())
+		text := p.text()
+		period, start, end, err := types.ParsePeriod(text)
+		if err != nil {
+			p.fail(first, "INVALID_TYPED_LITERAL", "%s is not an interval such as '1 day 2 hours'", excerpt(text))
+		}
+		return p.intervalOfPeriod(first, period, start, end)
 	}
-	var terms []intervalTerm
-	for len(terms) == 0 || p.seesIntervalTerm() {
+	var words []string
+	for len(words) == 0 || p.seesIntervalTerm() {
 		amount, quoted := p.intervalAmount()
-		if p.ahead(1).is("TO") && len(terms) == 0 {
+		switch {
+		case p.ahead(1).is("TO") && len(words) == 0:
 			return p.intervalOfFields(first, amount, quoted)
-		}
-		unit, ok := unitNamed(p.peek().key)
-		if !ok {
+		case !isIntervalUnit(p.peek()):
 			p.expected("a unit such as DAY")
+		case strings.ContainsFunc(amount, unicode.IsLetter) && quoted:
+			p.fail(first, "_LEGACY_ERROR_TEMP_0026", "%s is not a number", excerpt(amount))
+		case strings.ContainsFunc(amount, unicode.IsLetter):
+			p.fail(first, "PARSE_SYNTAX_ERROR", "an interval takes a plain number, not %s", amount)
 		}
-		p.next()
-		terms = append(terms, intervalTerm{amount, unit})
+		words = append(words, amount, p.next().key)
 	}
-	literal, err := sumIntervalTerms(terms)
+	period, start, end, err := types.ParsePeriod(strings.Join(words, " "))
 	p.check(first, err)
-	return literal
+	return p.intervalOfPeriod(first, period, start, end)
 }
 
 // intervalAmount parses a number or a string, and moves a sign before it inside.
@@ -101,61 +96,21 @@ func (p *parser) intervalOfFields(first *token, body string, quoted bool) *expre
 	return expressions.NewLiteral(value, t)
 }
 
-func (p *parser) intervalInWords(first *token, text string) *expressions.Literal {
-	terms, ok := splitIntervalTerms(text)
-	if ok {
-		literal, err := sumIntervalTerms(terms)
-		if err == nil || sqlerr.ClassOf(err) == mixedIntervalUnits {
-			p.check(first, err)
-			return literal
-		}
-	}
-	p.fail(first, "INVALID_TYPED_LITERAL", "%s is not an interval such as '1 day 2 hours'", excerpt(text))
-	return nil
-}
-
-func splitIntervalTerms(text string) (terms []intervalTerm, ok bool) {
-	words := strings.Fields(strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(text)), "INTERVAL "))
-	for ; len(words) >= 2; words = words[2:] {
-		unit, ok := unitNamed(words[1])
-		if !ok {
-			return nil, false
-		}
-		terms = append(terms, intervalTerm{words[0], unit})
-	}
-	return terms, len(terms) > 0 && len(words) == 0
-}
-
-const mixedIntervalUnits = "_LEGACY_ERROR_TEMP_0029"
-
-// sumIntervalTerms returns their sum, in the type that has just the fields that they name.
-func sumIntervalTerms(terms []intervalTerm) (*expressions.Literal, error) {
-	start, end, total := terms[0].unit.field, terms[0].unit.field, types.NewDecimal(0, 0)
-	for _, term := range terms {
-		amount, ok := types.ParseDecimal(term.amount)
-		if !ok || strings.Trim(term.amount, "+-.0123456789") != "" || strings.ContainsAny(term.amount, "eE") {
-			return nil, sqlerr.New("_LEGACY_ERROR_TEMP_0026", "%s is not a number of %ss", excerpt(term.amount), term.unit.field)
-		}
-		if strings.Contains(term.amount, ".") && term.unit.size != types.MicrosPerSecond {
-			return nil, sqlerr.New("INVALID_INTERVAL_FORMAT.INVALID_FRACTION", "in an interval only seconds may have a fraction")
-		}
-		start, end = min(start, term.unit.field), max(end, term.unit.field)
-		total = total.Add(amount.Mul(types.NewDecimal(term.unit.size, 0)))
-	}
+// intervalOfPeriod returns a literal of the type that has just the fields from start to end.
+func (p *parser) intervalOfPeriod(first *token, period types.Period, start, end types.IntervalField) *expressions.Literal {
 	t, ok := intervalTypeOf(start, end)
 	if !ok {
-		return nil, sqlerr.New(mixedIntervalUnits, "an interval has years and months, or days and time, but not both")
+		p.fail(first, "_LEGACY_ERROR_TEMP_0029", "an interval has years and months, or days and time, but not both")
 	}
-	holder := types.Long
-	if start <= types.Month {
-		holder = types.Integer
+	if end <= types.Month {
+		return expressions.NewLiteral(period.Months, t)
 	}
-	units, ok := total.Int64()
-	value, fits := types.FromInt64(units, holder)
-	if !ok || !fits {
-		return nil, sqlerr.New("INVALID_INTERVAL_FORMAT.ARITHMETIC_EXCEPTION", "the interval is too long")
+	days := types.NewDecimal(int64(period.Days), 0).Mul(types.NewDecimal(types.MicrosPerDay, 0))
+	micros, ok := days.Add(types.NewDecimal(period.Micros, 0)).Int64()
+	if !ok {
+		p.fail(first, "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION", "the interval is too long")
 	}
-	return expressions.NewLiteral(value, t), nil
+	return expressions.NewLiteral(micros, t)
 }
 
 // intervalType parses what follows INTERVAL in a type.

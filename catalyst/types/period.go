@@ -3,7 +3,10 @@ package types
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
 )
 
 // Period is a value of CalendarInterval. Its parts are kept apart, as months and days vary in length.
@@ -51,35 +54,62 @@ func IntervalUnit(word string) (field IntervalField, size int64, ok bool) {
 
 var detachedSign = lazyPattern(`([+-])\s+`)
 
-// parsePeriod reads amounts with their units, as in interval 1 year -2 weeks 1.5 seconds.
-func parsePeriod(text string) (Period, bool) {
+// ParsePeriod reads amounts with their units, as in interval 1 year -2 weeks 1.5 seconds. It also returns
+// the largest and the smallest of the fields that show those units.
+func ParsePeriod(text string) (period Period, start, end IntervalField, err error) {
 	words := strings.Fields(detachedSign().ReplaceAllString(text, "$1"))
 	if len(words) > 0 && strings.EqualFold(words[0], "interval") {
 		words = words[1:]
 	}
 	months, days, micros := NewDecimal(0, 0), NewDecimal(0, 0), NewDecimal(0, 0)
-	for i := 0; i+1 < len(words); i += 2 {
-		field, size, known := IntervalUnit(words[i+1])
-		digits, _ := cutSign(words[i])
-		whole, fraction, dotted := strings.Cut(digits, ".")
-		amount, ok := ParseDecimal(words[i])
-		switch {
-		case !ok, !known, !isDigits(whole + fraction), len(fraction) > 9, dotted && size != MicrosPerSecond:
-			return Period{}, false
-		case field <= Month:
-			months = months.Add(amount.Mul(NewDecimal(size, 0)))
-		case field == Day:
-			days = days.Add(amount.Mul(NewDecimal(size/MicrosPerDay, 0)))
-		default:
-			micros = micros.Add(amount.Mul(NewDecimal(size, 0)).Round(0, TowardZero))
-		}
+	start, end = Second, Year
+	for len(words) == 0 || len(words)%2 == 1 {
+		words = append(words, "") // for parseTerm to report
 	}
-	ok := len(words) > 0 && len(words)%2 == 0
+	for term := range slices.Chunk(words, 2) {
+		amount, field, err := parseTerm(term[0], term[1])
+		switch {
+		case err != nil:
+			return Period{}, 0, 0, err
+		case field <= Month:
+			months = months.Add(amount)
+		case field == Day:
+			days = days.Add(amount.Quo(NewDecimal(MicrosPerDay, 0), 0, TowardZero))
+		default:
+			micros = micros.Add(amount)
+		}
+		start, end = min(start, field), max(end, field)
+	}
 	upTo := func(limit int64, total Decimal) int64 {
 		n, fits := total.Int64()
-		ok = ok && fits && -limit-1 <= n && n <= limit
+		if !fits || n < -limit-1 || n > limit {
+			err = sqlerr.New("INVALID_INTERVAL_FORMAT.ARITHMETIC_EXCEPTION", "the interval is too long")
+		}
 		return n
 	}
-	period := Period{int32(upTo(math.MaxInt32, months)), int32(upTo(math.MaxInt32, days)), upTo(math.MaxInt64, micros)}
-	return period, ok
+	period = Period{int32(upTo(math.MaxInt32, months)), int32(upTo(math.MaxInt32, days)), upTo(math.MaxInt64, micros)}
+	return period, start, end, err
+}
+
+// parseTerm returns the whole months or microseconds in a number of some unit.
+func parseTerm(number, unit string) (amount Decimal, field IntervalField, err error) {
+	digits, _ := cutSign(number)
+	whole, fraction, dotted := strings.Cut(digits, ".")
+	amount, isNumber := ParseDecimal(number)
+	field, size, isUnit := IntervalUnit(unit)
+	switch {
+	case number == "" || !strings.ContainsAny(number[:1], "+-.0123456789"):
+		err = sqlerr.New("INVALID_INTERVAL_FORMAT.UNRECOGNIZED_NUMBER", "an interval needs a number in place of %.80q", number)
+	case !isNumber || !isDigits(whole+fraction):
+		err = sqlerr.New("INVALID_INTERVAL_FORMAT.INVALID_VALUE", "%.80q is not a plain number", number)
+	case len(fraction) > 9:
+		err = sqlerr.New("INVALID_INTERVAL_FORMAT.INVALID_PRECISION", "%.80s has more than nine digits of fraction", number)
+	case !isUnit:
+		err = sqlerr.New("INVALID_INTERVAL_FORMAT.INVALID_UNIT", "%.80q is no unit of an interval", unit)
+	case dotted && size != MicrosPerSecond:
+		err = sqlerr.New("INVALID_INTERVAL_FORMAT.INVALID_FRACTION", "in an interval only seconds may have a fraction")
+	default:
+		amount = amount.Mul(NewDecimal(size, 0)).Round(0, TowardZero)
+	}
+	return amount, field, err
 }

@@ -56,7 +56,7 @@ func Parse(text string, t DataType, zone *time.Location) (any, error) {
 	case String, Binary:
 		return text, nil
 	case CalendarInterval:
-		if period, ok := parsePeriod(text); ok {
+		if period, _, _, err := ParsePeriod(text); err == nil {
 			return period, nil
 		}
 		return nil, nil

@@ -37,6 +37,7 @@ var namedZones = []namedZone{
 	withDaylightTime("America/Chicago", -6, "Central"),
 	withDaylightTime("America/New_York", -5, "Eastern"),
 	withDaylightTime("America/Halifax", -4, "Atlantic"),
+	{"America/Sao_Paulo", -3, [2]string{"BRT", "BRST"}, [2]string{"Brasilia Standard Time", "Brasilia Summer Time"}},
 	withSummerTime("Europe/Lisbon", 0, "Western"),
 	withSummerTime("Europe/Paris", 1, "Central"),
 	withSummerTime("Europe/Bucharest", 2, "Eastern"),
@@ -64,7 +65,8 @@ func zoneName(t time.Time, full bool) string {
 	}
 	abbreviation, offset := standard.Zone()
 	for _, zone := range namedZones {
-		if names := zone.names(full); zone.short[0] == abbreviation && zone.hours*3600 == float64(offset) {
+		shares := zone.short[0] == abbreviation && zone.hours*3600 == float64(offset)
+		if names := zone.names(full); shares || zone.region == t.Location().String() {
 			if t.IsDST() {
 				return names[1]
 			}
