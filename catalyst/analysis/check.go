@@ -74,10 +74,9 @@ func checkShape(operator logicalPlan) error {
 				"the condition %s must be a boolean, not %s", expressions.Quoted(p.Condition), t)
 		}
 	case *plans.Join:
-		if p.Condition != nil && p.Condition.DataType() != types.Boolean {
-			return sqlerr.At(p, "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE",
-				"the condition %s must be a boolean, not %s", expressions.Quoted(p.Condition), p.Condition.DataType())
-		}
+		return checkJoinCondition(p, p.Condition)
+	case *plans.LateralJoin:
+		return checkJoinCondition(p, p.Condition)
 	case *plans.Aggregate:
 		return checkAggregate(p)
 	case *plans.GlobalLimit:
@@ -94,6 +93,14 @@ func checkShape(operator logicalPlan) error {
 		return checkSetOperation(p)
 	}
 	return nil
+}
+
+func checkJoinCondition(join logicalPlan, condition expression) error {
+	if condition == nil || condition.DataType() == types.Boolean {
+		return nil
+	}
+	return sqlerr.At(join, "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE",
+		"the condition %s must be a boolean, not %s", expressions.Quoted(condition), condition.DataType())
 }
 
 func checkAggregate(aggregate *plans.Aggregate) error {

@@ -163,6 +163,9 @@ func hasConflictingSides(plan logicalPlan) bool {
 // separateSides settles, by aliases over the right side, a conflict that renewing has left: that of
 // a relation with a reference to a common table expression over it.
 func separateSides(plan logicalPlan) logicalPlan {
+	if union, ok := plan.(*plans.Union); ok && plans.HasOuterReferences(union) && plans.Resolved(union) {
+		return separateBranches(union)
+	}
 	if !hasConflictingSides(plan) {
 		return plan
 	}
@@ -176,6 +179,18 @@ func separateSides(plan logicalPlan) logicalPlan {
 			return side
 		}
 		return underNewIDs(side)
+	})
+}
+
+// separateBranches puts aliases over each branch that selects an outer column as an earlier one does.
+func separateBranches(union *plans.Union) logicalPlan {
+	var earlier expressions.AttributeSet
+	return treenode.MapChildren[logicalPlan](union, func(branch logicalPlan) logicalPlan {
+		if plans.OutputSet(branch).Intersects(earlier) {
+			return underNewIDs(branch)
+		}
+		earlier = earlier.Union(plans.OutputSet(branch))
+		return branch
 	})
 }
 

@@ -16,8 +16,14 @@ func NewUnscaledValue(child Expression) *UnscaledValue { return &UnscaledValue{U
 // DataType is bigint.
 func (*UnscaledValue) DataType() types.DataType { return types.Long }
 
-// PrettyName is "UnscaledValue".
-func (*UnscaledValue) PrettyName() string { return "UnscaledValue" }
+// Print writes UnscaledValue(a) in a plan, and the name in lower case elsewhere.
+func (e *UnscaledValue) Print(p *Printer) {
+	if p.IsPlan() {
+		p.Call("UnscaledValue", e.Child)
+	} else {
+		p.Call(PrettyName(e), e.Child)
+	}
+}
 
 // Compile drops the decimal point.
 func (e *UnscaledValue) Compile(c *Compiler) Evaluator {

@@ -100,7 +100,7 @@ func givesAtMostOneRow(plan logicalPlan) bool {
 	}
 	a, ok := top.(*plans.Aggregate)
 	return ok && len(aggregateCalls(a)) > 0 &&
-		lists.Every(a.GroupingExpressions, expressions.NewExpressionSet(fixedByOuterRow(plan)...).Contains)
+		lists.Every(lists.Filter(a.GroupingExpressions, expressions.ReadsColumns), expressions.NewExpressionSet(fixedByOuterRow(plan)...).Contains)
 }
 
 // fixedByOuterRow returns what the filters of a plan equate with a constant or an outer value.

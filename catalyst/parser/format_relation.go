@@ -73,7 +73,7 @@ func (f *formatter) aliasedRelation(alias *plans.SubqueryAlias) {
 	case *plans.UnresolvedTVFAliases:
 		f.relation(b.Child)
 		ownNames = b.OutputNames
-	case *plans.Join, *plans.SubqueryAlias, *plans.UnresolvedTableValuedFunction:
+	case *plans.Join, *plans.LateralJoin, *plans.SubqueryAlias, *plans.UnresolvedTableValuedFunction:
 		if !fitsFrom(b) {
 			f.write("(", b, ")")
 			break

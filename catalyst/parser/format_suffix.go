@@ -17,6 +17,8 @@ func (f *formatter) asSuffix(p plan) (input plan, write func()) {
 	switch p := p.(type) {
 	case *plans.Join:
 		return p.Left, func() { f.join(p) }
+	case *plans.LateralJoin:
+		return p.Left, func() { f.lateralJoin(p) }
 	case *plans.Pivot:
 		return p.Child, func() { f.write(" PIVOT (", p.Aggregates, " FOR (", fieldsOf(p.Column), ") IN (", p.Values, "))") }
 	case *plans.Sample:

@@ -81,7 +81,7 @@ func (p *parser) predicate(value expression) expression {
 	if p.accept("IS") {
 		return p.isTest(first, value)
 	}
-	negated := p.acceptAny("NOT", "!")
+	negated := p.acceptNot()
 	var test expression
 	switch {
 	case p.accept("BETWEEN"):
@@ -110,7 +110,7 @@ func (p *parser) negatedIf(negated bool, first *token, test expression) expressi
 }
 
 func (p *parser) isTest(first *token, value expression) expression {
-	negated := p.accept("NOT")
+	negated := p.acceptNot()
 	switch {
 	case p.accept("NULL"):
 		if negated {
@@ -289,4 +289,12 @@ func (p *parser) postfix() expression {
 			return e
 		}
 	}
+}
+
+// acceptNot consumes the NOT inside a predicate. An exclamation mark may stand for it only before an operand.
+func (p *parser) acceptNot() bool {
+	if p.sees("!") {
+		p.fail(p.peek(), "SYNTAX_DISCONTINUED.BANG_EQUALS_NOT", "write NOT here, and not !")
+	}
+	return p.accept("NOT")
 }

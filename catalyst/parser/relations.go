@@ -14,9 +14,10 @@ import (
 func (p *parser) relations() plan {
 	defer p.endChain(p.beginChain())
 	first := p.peek()
-	left := p.joins(p.relation())
+	left := p.firstRelation()
 	for p.accept(",") {
-		left = p.joins(from(p, first, &plans.Join{Left: left, Right: p.relation(), JoinType: plans.Inner}))
+		right, lateral := p.rightSide()
+		left = p.joins(p.finishJoin(first, &plans.Join{Left: left, Right: right, JoinType: plans.Inner}, lateral))
 		p.link()
 	}
 	return p.lateralViews(left)
@@ -46,7 +47,8 @@ func (p *parser) relationSuffix(left plan) plan {
 		return nil
 	}
 	p.expect("JOIN")
-	join := &plans.Join{Left: left, Right: p.relation(), JoinType: kind}
+	right, lateral := p.rightSide()
+	join := &plans.Join{Left: left, Right: right, JoinType: kind}
 	switch {
 	case natural && kind == plans.Cross:
 		p.fail(first, "INCOMPATIBLE_JOIN_TYPES", "a join cannot be both NATURAL and CROSS")
@@ -57,7 +59,7 @@ func (p *parser) relationSuffix(left plan) plan {
 	case p.accept("USING"):
 		join.JoinType = plans.UsingJoin{Type: kind, Columns: p.nameList()}
 	}
-	return from(p, first, join)
+	return p.finishJoin(first, join, lateral)
 }
 
 func (p *parser) joinKind() (kind plans.JoinKind, found bool) {
@@ -88,8 +90,6 @@ func (p *parser) relation() plan {
 	first := p.peek()
 	var relation plan
 	switch {
-	case p.sees("LATERAL") && (p.ahead(1).is("(") || p.ahead(2).is("(")):
-		p.unsupported(first, "a LATERAL subquery")
 	case p.sees("VALUES") && p.startsQuery(p.pos) && !p.ahead(1).is(joinWords...) && !p.ahead(1).is("WHERE", "AS"):
 		return p.inlineTable()
 	case p.opensQuery(p.pos) && !p.opensJoinOfValues():
@@ -149,7 +149,7 @@ func (p *parser) nestedJoins() plan {
 	p.enter()
 	defer p.leave()
 	defer p.endChain(p.beginChain())
-	return p.joins(p.relation())
+	return p.firstRelation()
 }
 
 func (p *parser) tableName() *plans.UnresolvedRelation {
