@@ -253,7 +253,7 @@ func collect(rows iter.Seq2[types.Row, error], size func(any) int64, limit int64
 		if held += size(row); held > limit {
 			return nil, sqlerr.New("UNABLE_TO_ACQUIRE_MEMORY", "the rows take more than the %d bytes of spark.driver.memory", limit)
 		}
-		all = append(all, row)
+		all = append(all, types.Detach(row))
 	}
 	return all, nil
 }

@@ -14,6 +14,9 @@ func (w *walker) replace(h *hooks, old, result ref, k *kind) (_ ref, news bool) 
 	if w.audit != nil || !k.node.PlainlyDiffers(old, result) || k.node.MetaIn(old) != nil || k.ruleBefore && w.Depth >= deepRewrite {
 		result = w.settle(old, result, k)
 	}
+	if w.ctx != nil { // One change may take as long as visiting thousands of nodes.
+		w.askContext()
+	}
 	if k.ruleBefore && !w.skipChildren && !w.Halted && result != (ref{}) {
 		result = w.visitReplacement(h, result, k)
 	}

@@ -177,6 +177,20 @@ func TestAContextEndsATraversal(t *testing.T) {
 	assert.Less(t, calls, 256)
 }
 
+func TestAContextIsAskedAfterEachChange(t *testing.T) {
+	for _, order := range [][]treenode.TransformOption{nil, {treenode.BottomUp()}} {
+		ctx, cancel := context.WithCancel(t.Context())
+		calls := 0
+		_, err := treenode.TryTransform(Balanced(12), func(*Lit) (Expr, error) {
+			calls++
+			cancel()
+			return Num(-1), nil
+		}, append(order, treenode.WithContext(ctx))...)
+		require.ErrorIs(t, err, context.Canceled)
+		assert.Equal(t, 1, calls)
+	}
+}
+
 func TestARuleSeesEachLeafOfAListOnceWhateverLiesBetween(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var items, want []zoo.Node

@@ -46,8 +46,8 @@ type Table interface {
 	// SizeInBytes estimates the table's size for the choice of joins, or is UnknownSize.
 	SizeInBytes() int64
 	// Scan streams the rows that scan describes. Values are those of package
-	// types, with nil for NULL, as CheckRow tests. The caller may keep a row but not
-	// change it, so do not reuse its slice. An error, such as the context's, is the
+	// types, with nil for NULL, as CheckRow tests. The caller does not change a row, and
+	// copies what it keeps, so one slice may serve for all rows. An error, such as the context's, is the
 	// sequence's last element.
 	Scan(ctx context.Context, scan Scan) iter.Seq2[types.Row, error]
 }

@@ -76,6 +76,8 @@ type Compiler struct {
 	ordinals map[ExprID]int
 	common   map[ExprID]*any
 	current  Expression
+	// compiled counts the nodes, so that a large expression asks the Context now and then.
+	compiled int
 	err      error
 }
 
@@ -89,6 +91,13 @@ func NewCompiler(input []*AttributeReference, env Env) *Compiler {
 
 // Compile returns the Evaluator of e, which may be called only if Err is nil.
 func (c *Compiler) Compile(e Expression) Evaluator {
+	const interval = 1024
+	if c.compiled++; c.compiled%interval == 0 {
+		if err := c.Interrupted(); err != nil {
+			c.compiled-- // so that every later node gives up too
+			return c.Fail(err)
+		}
+	}
 	parent := c.current
 	c.current = e
 	defer func() { c.current = parent }()

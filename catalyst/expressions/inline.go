@@ -84,5 +84,6 @@ func IsCheap(e Expression) bool {
 	case *GetItem:
 		return IsCheap(e.Child) && IsCheap(e.Key)
 	}
-	return Foldable(e)
+	// A large constant must be folded first, or each projection in a chain could double it.
+	return Foldable(e) && Size(e) <= MaxRepeatedSize
 }

@@ -164,7 +164,7 @@ func (c *replacedCall) Replacement() expression  { return replacementOf(c, c.Zon
 var replacementCache treenode.Lazy[expression]
 
 func replacementOf(c Call, zone *time.Location) expression {
-	return replacementCache.Get(c, func() expression { return c.Definition().Replace(c.Arguments(), expressions.Env{Zone: zone}) })
+	return replacementCache.Get(c, func() expression { return expand(c.Definition().Replace, c.Arguments(), expressions.Env{Zone: zone}) })
 }
 
 type aggregateCall struct{ typedCall }

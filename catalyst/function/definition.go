@@ -220,7 +220,7 @@ func (d *Definition) Of(env expressions.Env, args ...expressions.Expression) exp
 	common := call{Function: d, Zone: env.Zone, SeedDrawn: drawn}
 	switch isRandom := d.Traits&(Nondeterministic|Seeded) != 0; {
 	case d.Define != nil:
-		return &definedCall{call: common, Parameters: args, Child: d.Define(args, env)}
+		return &definedCall{call: common, Parameters: args, Child: expand(d.Define, args, env)}
 	case d.Traits&Generates != 0:
 		return &generatorCall{typedCall{call: common, Args: args}}
 	case isRandom && d.Replace != nil:

@@ -21,6 +21,9 @@ type Task func(partition int, emit Emit) error
 // starts afresh from its seed and the partition's number.
 func (x *Execution) Compile(operator physical.SparkPlan, numPartitions int, build func(*expressions.Compiler) Task) (Dataset, error) {
 	compile := func(partition int) (Task, error) {
+		if err := x.ctx.Err(); err != nil {
+			return nil, err
+		}
 		env := x.env
 		env.Partition = partition
 		c := expressions.NewCompiler(plans.Input(operator), env)

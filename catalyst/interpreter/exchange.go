@@ -8,6 +8,7 @@ import (
 	"github.com/treekit/treekit/catalyst/internal/valuehash"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -64,7 +65,7 @@ func (s *shuffle) run(target physical.Partitioning) (_ [][]Row, err error) {
 }
 
 func (s *shuffle) put(partition int, row Row) error {
-	s.partitions[partition] = append(s.partitions[partition], row)
+	s.partitions[partition] = append(s.partitions[partition], types.Detach(row))
 	return s.account.reserve(s.size(row))
 }
 
@@ -116,7 +117,7 @@ func (s *shuffle) byRange(order []*expressions.SortOrder) error {
 			if err != nil {
 				return err
 			}
-			rows = append(rows, keyedRow{key: key, row: row})
+			rows = append(rows, keyedRow{key: types.Detach(key), row: types.Detach(row)})
 			return keys.reserve(keySize(key) + s.size(row))
 		}
 	})
@@ -134,7 +135,8 @@ func (s *shuffle) byRange(order []*expressions.SortOrder) error {
 		bounds[i] = sample[(i+1)*len(sample)/(len(bounds)+1)]
 	}
 	keys.release()
-	for _, r := range rows {
+	for i, r := range rows {
+		rows[i] = keyedRow{} // The partition takes a copy.
 		partition, _ := slices.BinarySearchFunc(bounds, r.key, compare)
 		if err := s.x.send(r.row, func(row Row) error { return s.put(partition, row) }); err != nil {
 			return err

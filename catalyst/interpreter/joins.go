@@ -5,6 +5,7 @@ import (
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -54,7 +55,7 @@ type mergeIndex struct {
 
 func (m *mergeIndex) add(k *key, row *heldRow) {
 	if len(m.rows) == 0 || m.compare(m.keys[len(m.keys)-len(k.values):], k.values) != 0 {
-		m.keys, m.lengths = append(m.keys, k.values...), append(m.lengths, 0)
+		m.keys, m.lengths = append(m.keys, types.Detach(k.values)...), append(m.lengths, 0)
 	}
 	m.rows = append(m.rows, row)
 	m.lengths[len(m.lengths)-1]++
@@ -195,7 +196,7 @@ func (j *join) load(partition int, k *key, account *account) (*buildTable, error
 		if err := k.read(row); err != nil {
 			return err
 		}
-		held := &heldRow{row: row}
+		held := &heldRow{row: types.Detach(row)}
 		table.rows, table.hasNull = append(table.rows, held), table.hasNull || k.hasNull
 		if !k.hasNull {
 			table.index.add(k, held)

@@ -7,8 +7,8 @@ import (
 	"github.com/treekit/treekit/catalyst/types"
 )
 
-// An account counts the rows that an operator holds against the query's memory limit. A row that two
-// operators hold counts twice, so the figure errs on the high side.
+// An account counts the rows that an operator holds against the query's memory limit. The count is true only of
+// rows that have been through [types.Detach], so those are what the operator must hold.
 type account struct {
 	x       *Execution
 	purpose string

@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 // unionLoop computes every level at once, as Spark does, so an endless recursion fails even if few of its rows are read.
@@ -71,7 +72,7 @@ func (x *Execution) collect(plan physical.SparkPlan, limit int) (rows []Row, err
 	}
 	memory, sizeOf := x.newAccount("a recursive query"), rowSizing(plan.Output())
 	err = slice(onePartition(result.ReadAll), limit, 0).ReadAll(func(row Row) error {
-		rows = append(rows, row)
+		rows = append(rows, types.Detach(row))
 		return memory.reserve(sizeOf(row))
 	})
 	return rows, err

@@ -2,6 +2,7 @@ package interpreter
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -16,8 +17,12 @@ func (x *Execution) fileScan(scan *physical.FileScan) Dataset {
 }
 
 // scan checks each row, since a value of the wrong Go type would compare and hash as another value.
+// It passes on a copy, since the table may use the row and the arrays in it again.
 func (x *Execution) scan(table connector.Table, scan connector.Scan, schema *types.StructType) Dataset {
-	check := connector.RowChecking(schema)
+	check, copyRow := connector.RowChecking(schema), slices.Clone[Row]
+	if slices.ContainsFunc(schema.Fields, func(field types.StructField) bool { return types.IsNested(field.Type) }) {
+		copyRow = func(row Row) Row { return types.DetachValue(row).(Row) }
+	}
 	return onePartition(func(emit Emit) error {
 		for row, err := range table.Scan(x.ctx, scan) {
 			if err != nil {
@@ -26,7 +31,7 @@ func (x *Execution) scan(table connector.Table, scan connector.Scan, schema *typ
 			if err := check(row); err != nil {
 				return sqlerr.New("INVALID_ROW", "a %T gave a row that does not fit the scan of %v: %w", table, schema.Names(), err)
 			}
-			if err := x.send(row, emit); err != nil {
+			if err := x.send(copyRow(row), emit); err != nil {
 				return err
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 // sorter gathers rows beside their sort keys. Rows with equal keys keep the order in which they came.
@@ -36,7 +37,7 @@ func (s *sorter) add(row Row) error {
 		return err
 	}
 	s.added++
-	r := keyedRow{key, row, s.added}
+	r := keyedRow{types.Detach(key), types.Detach(row), s.added}
 	s.rows = append(s.rows, r)
 	return s.hold(r)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans/physical"
+	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 )
 
@@ -44,13 +45,13 @@ func (x *Execution) window(w *physical.Window, input Dataset) (Dataset, error) {
 				starts, err := startsGroup(row)
 				if starts {
 					err = x.emitWindowed(group, list, emit)
-					group = group[:0]
+					group = slices.Delete(group, 0, len(group))
 					account.release()
 				}
 				if err != nil {
 					return err
 				}
-				group = append(group, row)
+				group = append(group, types.Detach(row))
 				return account.reserve(size(row))
 			})
 			if err != nil {

@@ -16,6 +16,7 @@ const (
 	maxSubstitutions     = 2000 // and for a select list, substitutionsPerItem for each item
 	substitutionsPerItem = 4
 	maxDisjoinedBranches = 100
+	maxInheritedByJoin = 256 // from its left side, where a chain of joins gathers them
 )
 
 var constraintsCache treenode.Lazy[*expressionSet]
@@ -228,7 +229,7 @@ func throughAliases(input *expressionSet, list []namedExpression) *expressionSet
 func joinConstraints(j *plans.Join) *expressionSet {
 	switch {
 	case plans.IsInnerLike(j.JoinType):
-		return Constraints(j.Left).With(slices.Concat(Constraints(j.Right).Slice(), conjuncts(j.Condition))...)
+		return newest(Constraints(j.Left), maxInheritedByJoin).With(slices.Concat(Constraints(j.Right).Slice(), conjuncts(j.Condition))...)
 	case j.JoinType == plans.LeftSemi:
 		return Constraints(j.Left).With(conjuncts(j.Condition)...)
 	case j.JoinType == plans.RightOuter:
@@ -237,6 +238,14 @@ func joinConstraints(j *plans.Join) *expressionSet {
 		return nil
 	}
 	return Constraints(j.Left)
+}
+
+// newest returns the last n members of a set.
+func newest(set *expressionSet, n int) *expressionSet {
+	if set.Len() <= n {
+		return set
+	}
+	return expressions.NewExpressionSet(set.Slice()[set.Len()-n:]...)
 }
 
 // constraintsAs returns a plan's constraints over other columns, matched by position.

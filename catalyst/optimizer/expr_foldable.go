@@ -88,7 +88,7 @@ func propagateFoldables(plan logicalPlan) (logicalPlan, constantColumns) {
 
 func constantsOf(list []namedExpression) (constants constantColumns) {
 	for _, e := range list {
-		if alias, ok := e.(*expressions.Alias); ok && expressions.Foldable(alias.Child) {
+		if alias, ok := e.(*expressions.Alias); ok && expressions.Foldable(alias.Child) && expressions.IsCheap(alias.Child) {
 			if constants == nil {
 				constants = constantColumns{}
 			}

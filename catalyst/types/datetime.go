@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	_ "time/tzdata" // named zones, and the one that TZ names, work on a machine without zone files
 )
 
 const secondsPerDay = MicrosPerDay / MicrosPerSecond

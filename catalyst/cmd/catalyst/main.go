@@ -17,7 +17,6 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	_ "time/tzdata" // named time zones work on machines without a zone database
 
 	"github.com/spf13/cobra"
 )
@@ -25,6 +24,7 @@ import (
 const (
 	exitFailed    = 1
 	exitWrongCall = 2
+	exitInterrupted = 130 // as a shell reports SIGINT
 )
 
 func main() {

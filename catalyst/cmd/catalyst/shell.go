@@ -108,9 +108,30 @@ func isWholeEntry(entry string) bool {
 	return commandWords(entry) != nil || parser.Terminated(entry)
 }
 
-// answer gives Ctrl-C to the one entry.
+// watchInterrupts cancels at the first interrupt and quits at the second, until stop is called.
+func watchInterrupts(interrupts <-chan os.Signal, cancel, quit func()) (stop func()) {
+	stopped := make(chan struct{})
+	go func() {
+		for _, react := range []func(){cancel, quit} {
+			select {
+			case <-interrupts:
+				react()
+			case <-stopped:
+				return
+			}
+		}
+	}()
+	return func() { close(stopped) }
+}
+
+// answer gives Ctrl-C to the one entry. If that does not end it, a second ends the shell.
 func (s *shell) answer(ctx context.Context, entry string) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	interrupts := make(chan os.Signal, 2)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+	stop := watchInterrupts(interrupts, cancel, func() { os.Exit(exitInterrupted) })
 	defer stop()
 	if words := commandWords(entry); words != nil {
 		return s.runCommand(ctx, words[0], words[1:])

@@ -67,6 +67,16 @@ func TestShellOutlivesAnInterruptedQuery(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(out.String(), "Interrupted."))
 }
 
+func TestASecondInterruptQuits(t *testing.T) {
+	interrupts, reactions := make(chan os.Signal), make(chan string)
+	stop := watchInterrupts(interrupts, func() { reactions <- "cancel" }, func() { reactions <- "quit" })
+	defer stop()
+	for _, want := range []string{"cancel", "quit"} {
+		interrupts <- os.Interrupt
+		assert.Equal(t, want, <-reactions)
+	}
+}
+
 func TestShellCompletes(t *testing.T) {
 	s := &shell{session: catalyst.NewSession()}
 	require.NoError(t, fruit.Load(t.Context(), s.session))
