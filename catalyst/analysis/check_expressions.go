@@ -146,10 +146,30 @@ func checkWindow(window *expressions.WindowExpression) error {
 		if function.Distinct {
 			return sqlerr.At(window, "DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "an aggregate over a window takes no DISTINCT")
 		}
+		if needsWholePartitions(function.Function) && !isWholePartition(window.Spec) {
+			return sqlerr.At(window, "INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC",
+				"the window of %s may have neither an ORDER BY nor a frame", expressions.Quoted(function))
+		}
 	case expressions.WindowFunction:
 	default:
 		return sqlerr.At(function, "UNSUPPORTED_EXPR_FOR_WINDOW",
 			"%s is neither an aggregate nor a window function, so it takes no OVER", expressions.Quoted(function))
 	}
+	for _, key := range window.Spec.PartitionBy {
+		if !types.IsOrderable(key.DataType()) {
+			return sqlerr.At(key, "EXPRESSION_TYPE_IS_NOT_ORDERABLE", "a key of PARTITION BY cannot be of type %s", key.DataType())
+		}
+	}
 	return expressions.CheckInputTypes(window)
+}
+
+// needsWholePartitions reports whether an aggregate puts the rows in an order of its own.
+func needsWholePartitions(aggregate expression) bool {
+	return function.Has(aggregate, function.WholePartitions) ||
+		slices.ContainsFunc(treenode.Children(aggregate), func(arg expression) bool { return match.Is[*expressions.SortOrder](arg) })
+}
+
+func isWholePartition(spec *expressions.WindowSpecDefinition) bool {
+	frame := spec.Frame
+	return len(spec.OrderBy) == 0 && (frame == nil || frame.Type == expressions.RowFrame && frame.IsUnbounded())
 }

@@ -2,10 +2,13 @@ package analysis
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 // LookupFunctions fails on a function that does not exist before any table is opened.
@@ -27,29 +30,34 @@ var ResolveFunctions = Rule{
 		if !argumentsResolved(call) {
 			return call, nil
 		}
-		function, err := r.functions.Resolve(call, r.env())
+		node, err := r.functions.Resolve(call, r.env())
 		if err == nil {
-			err = checkTakesLambdas(function, call)
+			err = checkTakesLambdas(node, call)
 		}
 		if err != nil {
 			return nil, err
 		}
-		return applyClauses(function, call)
+		return applyClauses(node, call, r.env())
 	}),
 }
 
-// applyClauses adds IGNORE NULLS, DISTINCT and FILTER to a function that takes them.
-func applyClauses(function expression, call *expressions.UnresolvedFunction) (expression, error) {
+// applyClauses adds WITHIN GROUP, IGNORE NULLS, DISTINCT and FILTER to a function that takes them.
+func applyClauses(node expression, call *expressions.UnresolvedFunction, env expressions.Env) (expression, error) {
 	refuse := func(clause string) (expression, error) {
 		return nil, sqlerr.At(call, "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
 			"the function %s takes no %s", types.QuoteParts(call.NameParts), clause)
 	}
-	if call.IgnoreNulls {
-		if function = ignoringNulls(function); function == nil {
-			return refuse("IGNORE NULLS")
-		}
+	switch {
+	case len(call.WithinGroup) > 0 && !function.Has(node, function.TakesWithinGroup):
+		return refuse("WITHIN GROUP")
+	case call.IgnoreNulls && !function.Has(node, function.TakesIgnoreNulls):
+		return refuse("IGNORE NULLS")
 	}
-	aggregate, ok := function.(expressions.AggregateFunction)
+	node, err := settled(node, call, env)
+	if err != nil {
+		return nil, sqlerr.Locate(err, call)
+	}
+	aggregate, ok := node.(expressions.AggregateFunction)
 	switch {
 	case ok:
 		wrapped := expressions.NewAggregateExpression(aggregate)
@@ -60,24 +68,21 @@ func applyClauses(function expression, call *expressions.UnresolvedFunction) (ex
 	case call.Filter != nil:
 		return refuse("FILTER")
 	}
-	return function, nil
+	return node, nil
 }
 
-// ignoringNulls returns nil for a function that cannot skip NULLs.
-func ignoringNulls(function expression) expression {
-	switch f := function.(type) {
-	case *expressions.First:
-		return expressions.NewFirst(f.Child, true)
-	case *expressions.Last:
-		return expressions.NewLast(f.Child, true)
-	case *expressions.Lag:
-		return expressions.NewLag(f.Input, f.Offset, f.Default, true)
-	case *expressions.Lead:
-		return expressions.NewLead(f.Input, f.Offset, f.Default, true)
-	case *expressions.NthValue:
-		return expressions.NewNthValue(f.Input, f.Offset, true)
+// settled returns the call with the arguments that its definition settles on. As in Spark, one whose
+// arguments change forgets the alias by which it was called.
+func settled(node expression, call *expressions.UnresolvedFunction, env expressions.Env) (expression, error) {
+	defined, ok := node.(function.Call)
+	if !ok || defined.Definition().Settle == nil {
+		return node, nil
 	}
-	return nil
+	args, err := defined.Definition().Settle(call, defined.Arguments())
+	if err != nil || slices.Equal(args, defined.Arguments()) {
+		return node, err
+	}
+	return treenode.WithOrigin(defined.Definition().Of(env, args...), treenode.OriginOf(call)), nil
 }
 
 func checkAggregateFilter(call *expressions.UnresolvedFunction) error {

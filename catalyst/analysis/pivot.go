@@ -3,7 +3,9 @@ package analysis
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/builtin/aggregates"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/sqlerr"
@@ -146,16 +148,18 @@ func (p pivoting) byConditions() logicalPlan {
 
 // onlyWhere makes the arguments of an aggregate NULL in the rows that fail a condition, and the aggregate skip them.
 func onlyWhere(condition expression, call *expressions.AggregateExpression) expression {
-	function := treenode.MapChildren[expression](call.Function, func(arg expression) expression {
+	aggregate := treenode.MapChildren[expression](call.Function, func(arg expression) expression {
 		if expressions.Foldable(arg) && !match.Is[*expressions.Count](call.Function) {
 			return arg
 		}
 		return expressions.NewIf(condition, arg, expressions.Null(types.Null))
 	})
-	if skipping := ignoringNulls(function); skipping != nil {
-		function = skipping
+	for _, pick := range []*function.Definition{aggregates.First, aggregates.Last} {
+		if pick.Calls(aggregate) {
+			aggregate = pick.Of(expressions.Env{}, treenode.Children(aggregate)[0], expressions.Lit(true))
+		}
 	}
-	restricted := expressions.NewAggregateExpression(function.(expressions.AggregateFunction))
+	restricted := expressions.NewAggregateExpression(aggregate.(expressions.AggregateFunction))
 	restricted.Distinct, restricted.Filter = call.Distinct, call.Filter
 	return restricted
 }

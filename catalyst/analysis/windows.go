@@ -90,7 +90,7 @@ func checkFrame(window *expressions.WindowExpression, required *expressions.Wind
 		return nil
 	}
 	class := "_LEGACY_ERROR_TEMP_1036"
-	if match.Is[*expressions.Lag](window.Function) || match.Is[*expressions.Lead](window.Function) {
+	if isOneRow := !match.Is[expressions.SpecialFrameBoundary](required.Lower); isOneRow {
 		class = "_LEGACY_ERROR_TEMP_1035"
 	}
 	return sqlerr.At(window, class, "%s has a frame of its own: remove the one from its window", expressions.PrettyName(window.Function))

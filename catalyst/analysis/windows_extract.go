@@ -159,12 +159,13 @@ func (w *windowInputs) extract(e expression) expression {
 
 // mapWindowInputs rewrites the arguments of a window's function, and then the keys of the window.
 func mapWindowInputs(window *expressions.WindowExpression, rewrite func(expression) expression) expression {
-	descend := func(e expression) expression {
+	var descend func(e expression) expression
+	descend = func(e expression) expression {
 		switch e.(type) {
 		case *expressions.WindowFrame:
 			return e
 		case *expressions.SortOrder, expressions.AggregateFunction:
-			return treenode.MapChildren(e, rewrite)
+			return treenode.MapChildren(e, descend)
 		}
 		return rewrite(e)
 	}

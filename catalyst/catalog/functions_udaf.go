@@ -79,9 +79,7 @@ func (a *aggregateUDF) InputTypes() []types.Expected { return []types.Expected{a
 func (a *aggregateUDF) Nullable() bool               { return a.udaf.result.nullable }
 func (a *aggregateUDF) PrettyName() string           { return a.udaf.name }
 
-func (*aggregateUDF) Buffer() []types.StructField {
-	return []types.StructField{{Name: "buf", Type: stateType{}, Nullable: true}}
-}
+func (*aggregateUDF) Buffer() []types.StructField { return function.ObjectBuffer(nil) }
 
 func (a *aggregateUDF) Aggregator(c *expressions.Compiler) expressions.Aggregator {
 	u, arg := a.udaf, c.Compile(a.Child)
@@ -112,12 +110,3 @@ func (a *aggregateUDF) Aggregator(c *expressions.Compiler) expressions.Aggregato
 		},
 	}
 }
-
-// stateType is the type of a column that holds a user's Go value, where Spark would hold its bytes.
-type stateType struct{}
-
-func (stateType) String() string                  { return "binary" }
-func (stateType) SQL() string                     { return "BINARY" }
-func (stateType) DefaultSize() int                { return 100 }
-func (s stateType) Accepts(t types.DataType) bool { return t == s }
-func (s stateType) Default() types.DataType       { return s }

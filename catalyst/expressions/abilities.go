@@ -28,6 +28,3 @@ type (
 	// Printable writes a node. Without it, a node prints as name(child, ...).
 	Printable interface{ Print(*Printer) }
 )
-
-// printsMoreInPlans is an aggregate function whose flags show in a plan as arguments.
-type printsMoreInPlans interface{ planArguments() []Expression }

@@ -1,7 +1,7 @@
 package expressions
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -86,19 +86,41 @@ func (e *AggregateExpression) Canonical() Expression {
 
 // VaryingArguments returns the function's arguments that are not constants. They are what DISTINCT compares.
 func (e *AggregateExpression) VaryingArguments() []Expression {
-	return slices.DeleteFunc(treenode.Children[Expression](e.Function), Foldable)
+	var varying []Expression
+	e.MapArguments(func(argument Expression) Expression {
+		if !Foldable(argument) {
+			varying = append(varying, argument)
+		}
+		return argument
+	})
+	return varying
+}
+
+// MapArguments returns a copy of the call with each argument of its function, and each key of its WITHIN
+// GROUP, rewritten.
+func (e *AggregateExpression) MapArguments(rewrite func(Expression) Expression) *AggregateExpression {
+	c := treenode.Copy(e)
+	c.Function = treenode.MapChildren[Expression](e.Function, func(argument Expression) Expression {
+		if key, ok := argument.(*SortOrder); ok {
+			return key.WithChild(rewrite(key.Child))
+		}
+		return rewrite(argument)
+	}).(AggregateFunction)
+	return c
 }
 
 // Print writes partial_count(distinct id#1) FILTER (WHERE ...).
 func (e *AggregateExpression) Print(p *Printer) {
-	args := treenode.Children[Expression](e.Function)
 	if p.IsPlan() {
 		p.Text([...]string{Partial: "partial_", PartialMerge: "merge_", Final: ""}[e.Mode])
-		if f, ok := e.Function.(printsMoreInPlans); ok {
-			args = f.planArguments()
-		}
 	}
-	p.Printf("%v(%v%v)", PrettyName(e.Function), p.distinct(e.Distinct), args)
+	if e.Distinct {
+		plain := Printer{Style: p.Style, MaxFields: p.MaxFields, Intercept: p.Intercept}
+		plain.Print(e.Function)
+		p.Text(strings.Replace(plain.String(), "(", "("+p.distinct(true), 1))
+	} else {
+		p.Print(e.Function)
+	}
 	if e.Filter != nil {
 		p.Printf(" FILTER (WHERE %v)", e.Filter)
 	}

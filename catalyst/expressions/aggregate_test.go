@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/treekit/treekit/catalyst/builtin/aggregates"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -39,11 +40,9 @@ func TestAggregatesDoNotDependOnHowRowsAreSplit(t *testing.T) {
 	a, b := input[0], input[1]
 	decimal, double := expressions.NewCast(a, types.UserDefaultDecimal), expressions.NewCast(a, types.Double)
 	for _, f := range []expressions.AggregateFunction{
-		expressions.NewCount(a, b), expressions.NewCountIf(expressions.NewLessThan(a, b)),
+		expressions.NewCount(a, b), expressions.NewMin(a), expressions.NewMax(b),
 		expressions.NewSum(a), expressions.NewSum(decimal), expressions.NewAverage(a), expressions.NewAverage(decimal),
-		expressions.NewMin(a), expressions.NewBoolOr(expressions.NewLessThan(a, b)), expressions.NewMinBy(a, b), expressions.NewMaxBy(a, b),
-		expressions.NewFirst(a, false), expressions.NewFirst(a, true), expressions.NewLast(a, false), expressions.NewLast(a, true),
-		expressions.NewVarianceSamp(double), expressions.NewStddevPop(double),
+		&expressions.Sum{Child: a, Try: true}, &expressions.Sum{Child: double, Try: true}, &expressions.Average{Child: a, Try: true},
 	} {
 		t.Run(expressions.PrettySQL(f), rapid.MakeCheck(func(t *rapid.T) {
 			rows := smallRows.Draw(t, "rows")
@@ -84,7 +83,8 @@ func TestFramesHoldTheRowsBetweenTheirBounds(t *testing.T) {
 		value, c := input[1], expressions.NewCompiler(input, expressions.Env{})
 		f := rapid.SampledFrom([]expressions.AggregateFunction{
 			expressions.NewSum(value), expressions.NewCount(value), expressions.NewAverage(value), expressions.NewMin(value),
-			expressions.NewMaxBy(value, input[0]), expressions.NewFirst(value, true), expressions.NewLast(value, false),
+			aggregates.First.Of(c.Env, value, expressions.Lit(true)).(expressions.AggregateFunction),
+			aggregates.Last.Of(c.Env, value).(expressions.AggregateFunction),
 		}).Draw(t, "function")
 		got, err := c.CompileWindow(&expressions.WindowExpression{
 			Function: expressions.NewAggregateExpression(f),

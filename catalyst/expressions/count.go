@@ -14,6 +14,9 @@ func NewCount(args ...Expression) *Count { return &Count{Args: args} }
 // PrettyName is "count".
 func (*Count) PrettyName() string { return "count" }
 
+// Print writes every argument, however many there are.
+func (e *Count) Print(p *Printer) { p.Printf("count(%v)", e.Args) }
+
 // DataType is bigint.
 func (*Count) DataType() types.DataType { return types.Long }
 
@@ -45,36 +48,3 @@ func (e *Count) Aggregator(c *Compiler) Aggregator {
 		Exact:  true,
 	}
 }
-
-// CountIf is the number of rows in which a condition is true.
-type CountIf struct {
-	Node
-	Child Expression
-}
-
-// NewCountIf returns count_if(condition).
-func NewCountIf(condition Expression) *CountIf { return &CountIf{Child: condition} }
-
-func (e *CountIf) count() *Count {
-	return NewCount(NewWith(e.Child, func(ref Expression) Expression {
-		return NewIf(NewEqualTo(ref, Lit(false)), Null(types.Boolean), ref)
-	}))
-}
-
-// PrettyName is "count_if".
-func (*CountIf) PrettyName() string { return "count_if" }
-
-// DataType is bigint.
-func (*CountIf) DataType() types.DataType { return types.Long }
-
-// InputTypes is boolean.
-func (*CountIf) InputTypes() []types.Expected { return []types.Expected{types.Boolean} }
-
-// Replacement counts the condition, with false made NULL.
-func (e *CountIf) Replacement() Expression { return e.count() }
-
-// Buffer is that of the replacement.
-func (e *CountIf) Buffer() []types.StructField { return e.count().Buffer() }
-
-// Aggregator is that of the replacement.
-func (e *CountIf) Aggregator(c *Compiler) Aggregator { return e.count().Aggregator(c) }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/treekit/treekit/catalyst/builtin/aggregates"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -78,7 +79,7 @@ func TestSemanticEquality(t *testing.T) {
 		"who wrote a cast":        {expressions.NewCast(a, types.Long), &expressions.Cast{Child: a, To: types.Long, Explicit: true}},
 		"ids of aggregates":       {sumOfA(), sumOfA()},
 		"ids of common subtrees":  {between(add(a, b), one, two), between(add(b, a), one, two)},
-		"a function's definition": {expressions.NewBoolOr(expressions.NewIsNull(a)), expressions.NewMax(expressions.NewIsNull(a))},
+		"a function's definition": {aggregates.AnyValue.Of(expressions.Env{}, a), aggregates.First.Of(expressions.Env{}, a)},
 	} {
 		assert.True(t, expressions.SemanticEquals(pair[0], pair[1]), why)
 		assert.Equal(t, expressions.SemanticHash(pair[0]), expressions.SemanticHash(pair[1]), why)

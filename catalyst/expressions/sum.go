@@ -14,13 +14,20 @@ import (
 type Sum struct {
 	Node
 	Child Expression
+	// Try makes an overflow give NULL.
+	Try bool
 }
 
 // NewSum returns sum(child).
 func NewSum(child Expression) *Sum { return &Sum{Child: child} }
 
-// PrettyName is "sum".
-func (*Sum) PrettyName() string { return "sum" }
+// PrettyName is "sum" or "try_sum".
+func (e *Sum) PrettyName() string {
+	if e.Try {
+		return "try_sum"
+	}
+	return "sum"
+}
 
 // Nullable is true, since the group may be empty.
 func (*Sum) Nullable() bool { return true }
@@ -42,33 +49,47 @@ func (e *Sum) DataType() types.DataType {
 	return types.Double
 }
 
-// Buffer has a second field for decimals, because Spark's own marks an overflow by a NULL sum.
+// Buffer has a second field where, in Spark, a NULL sum may also mark an overflow.
 func (e *Sum) Buffer() []types.StructField {
 	buffer := []types.StructField{bufferField("sum", e.DataType())}
-	if types.IsDecimal(e.DataType()) {
+	if t := e.DataType(); types.IsDecimal(t) || e.Try && t != types.Double {
 		buffer = append(buffer, types.StructField{Name: "isEmpty", Type: types.Boolean})
 	}
 	return buffer
 }
 
-// Aggregator fails on overflow.
+// Aggregator starts from zero at the first value.
 func (e *Sum) Aggregator(c *Compiler) Aggregator {
-	t := e.DataType()
-	plus, zero := accumulator(t), types.Zero(t)
+	t, width := e.DataType(), len(e.Buffer())
+	plus, started := accumulator(t, e.Try), Row{types.Zero(t), false}[:width]
+	isEmpty := func(buffer Row) bool { return buffer[0] == nil && buffer[width-1] != false }
 	add := func(buffer Row, value any) (err error) {
-		if buffer[0] == nil {
-			copy(buffer, Row{zero, false}[:len(e.Buffer())])
+		if isEmpty(buffer) {
+			copy(buffer, started)
 		}
 		buffer[0], err = plus(buffer[0], value)
 		return sqlerr.Locate(err, e)
 	}
 	return Aggregator{
-		Init:   startingAt(Row{nil, true}[:len(e.Buffer())]...),
+		Init:   startingAt(Row{nil, true}[:width]...),
 		Update: onValue(c, e.Child, add),
-		Merge:  onFirstField(add),
-		Result: func(buffer Row) (any, error) { return located(buffer[0], checkTotal(buffer[0], t), e) },
+		Merge: func(buffer, other Row) error {
+			if isEmpty(other) {
+				return nil
+			}
+			return add(buffer, other[0])
+		},
+		Result: func(buffer Row) (any, error) { return overflowing(buffer[0], checkTotal(buffer[0], t), e.Try, e) },
 		Exact:  t != types.Double,
 	}
+}
+
+// overflowing returns a result unless it has overflowed, which with try gives NULL.
+func overflowing(result any, overflow error, try bool, node Expression) (any, error) {
+	if overflow != nil && try {
+		return nil, nil
+	}
+	return located(result, overflow, node)
 }
 
 // checkTotal fails for a decimal total that has outgrown its type.
@@ -80,9 +101,18 @@ func checkTotal(total any, t types.DataType) error {
 }
 
 // accumulator returns the addition of a value to a total of type t. A decimal total may outgrow its
-// type on the way.
-func accumulator(t types.DataType) func(total, value any) (any, error) {
+// type on the way. With try, an overflow makes the total NULL for good.
+func accumulator(t types.DataType, try bool) func(total, value any) (any, error) {
 	switch {
+	case try:
+		plus := accumulator(t, false)
+		return func(total, v any) (any, error) {
+			if total == nil || v == nil {
+				return nil, nil
+			}
+			sum, err := plus(total, v)
+			return overflowing(sum, err, try, nil)
+		}
 	case types.IsDecimal(t):
 		return func(total, v any) (any, error) { return total.(types.Decimal).Add(v.(types.Decimal)), nil }
 	case t == types.Double:
@@ -120,13 +150,20 @@ func overflowTest(c *Compiler, f AggregateFunction) func(rows []Row) bool {
 type Average struct {
 	Node
 	Child Expression
+	// Try makes an overflow give NULL.
+	Try bool
 }
 
 // NewAverage returns avg(child).
 func NewAverage(child Expression) *Average { return &Average{Child: child} }
 
-// PrettyName is "avg" or "mean".
-func (e *Average) PrettyName() string { return CalledAs(e, "avg") }
+// PrettyName is "avg", "mean" or "try_avg".
+func (e *Average) PrettyName() string {
+	if e.Try {
+		return "try_avg"
+	}
+	return CalledAs(e, "avg")
+}
 
 // Nullable is true, since the group may be empty.
 func (*Average) Nullable() bool { return true }
@@ -159,7 +196,7 @@ func (e *Average) Buffer() []types.StructField {
 // Aggregator divides only at the end.
 func (e *Average) Aggregator(c *Compiler) Aggregator {
 	total := e.Buffer()[0].Type
-	plus := accumulator(total)
+	plus := accumulator(total, e.Try)
 	add := func(buffer Row, sum any, count int64) (err error) {
 		buffer[0], err = plus(buffer[0], sum)
 		buffer[1] = buffer[1].(int64) + count
@@ -171,14 +208,14 @@ func (e *Average) Aggregator(c *Compiler) Aggregator {
 		Merge:  func(buffer, other Row) error { return add(buffer, other[0], other[1].(int64)) },
 		Result: func(buffer Row) (any, error) {
 			mean, err := e.mean(buffer[0], buffer[1].(int64))
-			return located(mean, cmp.Or(checkTotal(buffer[0], total), err), e)
+			return overflowing(mean, cmp.Or(checkTotal(buffer[0], total), err), e.Try, e)
 		},
 		Exact: total != types.Double,
 	}
 }
 
 func (e *Average) mean(sum any, count int64) (any, error) {
-	if count == 0 {
+	if count == 0 || sum == nil {
 		return nil, nil
 	}
 	switch sum := sum.(type) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 // unnamed is the mixin of a placeholder in a select list that has no name or id yet.
@@ -64,7 +65,9 @@ type UnresolvedFunction struct {
 	Args      []Expression
 	Distinct  bool
 	// Filter is the condition of FILTER (WHERE ...), or nil.
-	Filter      Expression
+	Filter Expression
+	// WithinGroup holds the keys of WITHIN GROUP (ORDER BY ...).
+	WithinGroup []*SortOrder
 	IgnoreNulls bool
 }
 
@@ -73,7 +76,7 @@ func NewUnresolvedFunction(name string, args ...Expression) *UnresolvedFunction 
 	return &UnresolvedFunction{NameParts: []string{name}, Args: args}
 }
 
-// Print writes 'name(arg, ...). As in Spark, a filter shows as one more argument.
+// Print writes 'name(arg, ...). As in Spark, a filter and the keys of WITHIN GROUP show as more arguments.
 func (u *UnresolvedFunction) Print(p *Printer) {
 	// Spark's parser builds these two itself, and leaves only their time zone open.
 	if name := u.NameParts[0]; p.IsPlan() && len(u.Args) == 3 && (name == "timestampadd" || name == "timestampdiff") {
@@ -83,11 +86,7 @@ func (u *UnresolvedFunction) Print(p *Printer) {
 	if p.IsPlan() {
 		p.Text("'")
 	}
-	p.Printf("%v(%v%v", types.QuoteParts(u.NameParts), p.distinct(u.Distinct), u.Args)
-	if u.Filter != nil {
-		p.Printf(", %v", u.Filter)
-	}
-	p.Text(")")
+	p.Printf("%v(%v%v)", types.QuoteParts(u.NameParts), p.distinct(u.Distinct), treenode.Children[Expression](u))
 }
 
 func (p *Printer) distinct(distinct bool) string {

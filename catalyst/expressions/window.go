@@ -66,7 +66,7 @@ func (s *WindowSpecDefinition) Resolved() bool {
 
 // CheckInputs demands that a RANGE frame suits the ORDER BY keys.
 func (s *WindowSpecDefinition) CheckInputs() *Mismatch {
-	if s.Frame == nil || s.Frame.Type != RangeFrame || s.Frame.isUnbounded() {
+	if s.Frame == nil || s.Frame.Type != RangeFrame || s.Frame.IsUnbounded() {
 		return nil
 	}
 	offsets := s.Frame.offsets()

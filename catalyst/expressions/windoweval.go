@@ -42,24 +42,6 @@ func (p *WindowPartition) Frame(i int) (Span, error) {
 	return Span{lower.Start, max(lower.Start, upper.End)}, err
 }
 
-// counted returns the positions of all rows or, with skipNulls, of those in which value is not NULL.
-func (p *WindowPartition) counted(value Evaluator, skipNulls bool) ([]int, error) {
-	positions := make([]int, 0, len(p.Rows))
-	for i, row := range p.Rows {
-		if skipNulls {
-			v, err := value(row)
-			if err != nil {
-				return nil, err
-			}
-			if v == nil {
-				continue
-			}
-		}
-		positions = append(positions, i)
-	}
-	return positions, nil
-}
-
 // CompileWindow returns a function that takes the rows of one partition, sorted by the window's ORDER BY,
 // and gives the value of e in each. It may be called only if Err is nil.
 func (c *Compiler) CompileWindow(e *WindowExpression) func(rows []Row) ([]any, error) {
@@ -106,22 +88,6 @@ func (c *Compiler) compileWindowFunction(function Expression) PartitionEvaluator
 	}
 	c.Fail(sqlerr.Unsupported(function, "%s over a window", Quoted(function)))
 	return nil
-}
-
-// compileFramed aggregates each frame.
-func (c *Compiler) compileFramed(f AggregateFunction) PartitionEvaluator {
-	aggregator, width, mayOverflow := f.Aggregator(c), len(f.Buffer()), overflowTest(c, f)
-	tail, whole := make(Row, width), make(Row, width)
-	return func(p *WindowPartition) (RowEvaluator, error) {
-		s := slider{Aggregator: aggregator, rows: p.Rows, interrupted: c.Interrupted, mayOverflow: mayOverflow, tail: tail, whole: whole, split: -1}
-		return func(i int) (any, error) {
-			frame, err := p.Frame(i)
-			if err != nil {
-				return nil, err
-			}
-			return s.over(frame)
-		}, nil
-	}
 }
 
 // frameEdge returns the rows that lie exactly on one bound of the frame of row i. Where there are none,

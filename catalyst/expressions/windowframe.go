@@ -25,8 +25,8 @@ func RunningFrame(t FrameType) *WindowFrame {
 	return &WindowFrame{Type: t, Lower: &UnboundedPreceding{}, Upper: &CurrentRow{}}
 }
 
-// isUnbounded reports whether the frame is the whole partition.
-func (f *WindowFrame) isUnbounded() bool {
+// IsUnbounded reports whether the frame is the whole partition.
+func (f *WindowFrame) IsUnbounded() bool {
 	_, fromStart := f.Lower.(*UnboundedPreceding)
 	_, toEnd := f.Upper.(*UnboundedFollowing)
 	return fromStart && toEnd

@@ -30,60 +30,6 @@ func (*RowNumber) CompileWindow(*Compiler) PartitionEvaluator {
 	return byPosition(func(_ *WindowPartition, i int) int32 { return int32(i + 1) })
 }
 
-// CumeDist is the share of the rows that come before the current one or tie with it.
-type CumeDist struct{ ranking }
-
-// PrettyName is "cume_dist".
-func (*CumeDist) PrettyName() string { return "cume_dist" }
-
-// DataType is double.
-func (*CumeDist) DataType() types.DataType { return types.Double }
-
-// RequiredFrame reaches to the last peer of the row.
-func (*CumeDist) RequiredFrame() *WindowFrame { return RunningFrame(RangeFrame) }
-
-// CompileWindow counts up to the last peer.
-func (*CumeDist) CompileWindow(*Compiler) PartitionEvaluator {
-	return byPosition(func(p *WindowPartition, i int) float64 { return float64(p.Peers(i).End) / float64(len(p.Rows)) })
-}
-
-// NTile deals the rows into a number of buckets, from 1. The first buckets take the rows left over.
-type NTile struct {
-	ranking
-	Buckets Expression
-}
-
-// NewNTile returns ntile(buckets).
-func NewNTile(buckets Expression) *NTile { return &NTile{Buckets: buckets} }
-
-// CheckInputs demands a positive constant.
-func (e *NTile) CheckInputs() *Mismatch { return checkPositive("number of buckets", 0, e.Buckets) }
-
-func checkPositive(name string, index int, arg Expression) *Mismatch {
-	if m := CheckFoldable(name, arg); m != nil {
-		return m
-	}
-	if arg.DataType() != types.Integer {
-		return UnexpectedInput(index, types.Integer, arg)
-	}
-	if intConstant(arg) <= 0 {
-		return Mismatchf("VALUE_OUT_OF_RANGE", "the %s must be above zero", name)
-	}
-	return nil
-}
-
-// CompileWindow finds the bucket from the row's position.
-func (e *NTile) CompileWindow(*Compiler) PartitionEvaluator {
-	buckets := intConstant(e.Buckets)
-	return byPosition(func(p *WindowPartition, i int) int32 {
-		size, larger := len(p.Rows)/buckets, len(p.Rows)%buckets
-		if i < larger*(size+1) {
-			return int32(i/(size+1) + 1)
-		}
-		return int32((i-larger)/size + 1)
-	})
-}
-
 // RankLike is a function under which rows that tie have one value. The analyzer gives it the window's
 // ORDER BY keys as its children.
 type RankLike interface {

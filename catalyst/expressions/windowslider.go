@@ -1,5 +1,38 @@
 package expressions
 
+import (
+	"cmp"
+
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+// compileFramed aggregates each frame. Rows that share a frame share its value.
+func (c *Compiler) compileFramed(f AggregateFunction) PartitionEvaluator {
+	aggregator, width, mayOverflow := f.Aggregator(c), len(f.Buffer()), overflowTest(c, f)
+	tail, whole, size := make(Row, width), make(Row, width), types.Sizing(f.DataType())
+	return func(p *WindowPartition) (RowEvaluator, error) {
+		s := slider{Aggregator: aggregator, rows: p.Rows, interrupted: c.Interrupted, mayOverflow: mayOverflow, tail: tail, whole: whole, split: -1}
+		var (
+			last  Span
+			value any
+			held  int64
+		)
+		return func(i int) (any, error) {
+			frame, err := p.Frame(i)
+			if err != nil || i > 0 && frame == last {
+				return value, err
+			}
+			last = frame
+			if value, err = s.over(frame); err != nil || aggregator.Exact {
+				return value, err
+			}
+			// The value may take as much time and room as its frame, as that of collect_list does.
+			held += size(value)
+			return value, cmp.Or(c.Interrupted(), c.CheckSize(held, 1))
+		}, nil
+	}
+}
+
 // A slider aggregates frames that move forward, without going over each of them anew. It cuts a frame
 // in two at split. Rows join the tail as the frame's end passes them, and for the rows before split it
 // has a buffer for each possible start:

@@ -166,13 +166,3 @@ var replacementCache treenode.Lazy[expression]
 func replacementOf(c Call, zone *time.Location) expression {
 	return replacementCache.Get(c, func() expression { return expand(c.Definition().Replace, c.Arguments(), expressions.Env{Zone: zone}) })
 }
-
-type aggregateCall struct{ typedCall }
-
-func (c *aggregateCall) DataType() types.DataType    { return typeOf(c) }
-func (c *aggregateCall) Nullable() bool              { return c.nullable() }
-func (c *aggregateCall) Buffer() []types.StructField { return c.Function.Buffer(c.Args) }
-
-func (c *aggregateCall) Aggregator(compiler *expressions.Compiler) expressions.Aggregator {
-	return c.Function.Aggregator(compiler, c.Args)
-}

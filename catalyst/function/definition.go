@@ -67,6 +67,9 @@ type Definition struct {
 	// Aggregator computes an aggregate function, whose state for a group is described by Buffer.
 	Aggregator func(c *expressions.Compiler, args Args) expressions.Aggregator
 	Buffer     func(args Args) []types.StructField
+	// Window computes a window function. Frame, if set, gives the only frame that it works with.
+	Window func(c *expressions.Compiler, args Args) expressions.PartitionEvaluator
+	Frame  func(args Args) *expressions.WindowFrame
 	// Replace gives the expression that the optimizer puts in a call's place, once its arguments fit the
 	// signature. Spark calls such a function RuntimeReplaceable.
 	Replace func(args Args, env expressions.Env) expressions.Expression
@@ -79,6 +82,8 @@ type Definition struct {
 
 	// The rest say what a signature cannot, and are seldom needed.
 
+	// Settle takes IGNORE NULLS and WITHIN GROUP into the arguments, and checks those that must be literals.
+	Settle Settle
 	// Inputs returns the types to which the arguments are cast.
 	Inputs func(args Args) []types.Expected
 	// Check makes further demands of arguments that have those types.
@@ -148,6 +153,21 @@ const (
 	Interpreted
 	// OptionsInPlans shows each optional argument as Some(x) or None, before what InPlans adds.
 	OptionsInPlans
+
+	// Aggregate marks a function whose Replace gives an aggregate function.
+	Aggregate
+	// TakesIgnoreNulls lets a call have IGNORE NULLS, for Settle to take in.
+	TakesIgnoreNulls
+	// TakesWithinGroup lets a call have WITHIN GROUP (ORDER BY ...), for Settle to take in.
+	TakesWithinGroup
+	// IgnoresDuplicates marks an aggregate to which a repeated row makes no difference.
+	IgnoresDuplicates
+	// IgnoresOrder marks an aggregate to which the order of the rows makes no difference.
+	IgnoresOrder
+	// WholePartitions marks an aggregate whose window may have neither an order nor a frame.
+	WholePartitions
+	// ReadsPartitionSize marks a window function whose value depends on the rows after its frame.
+	ReadsPartitionSize
 )
 
 // Has reports whether e calls a function with the trait.
@@ -177,8 +197,8 @@ func (d *Definition) parsedSignature() (signature, error) {
 	switch {
 	case d.Name == "":
 		return signature{}, errors.New("it needs a Name")
-	case d.Eval == nil && d.Replace == nil && d.Define == nil && d.Build == nil && (d.Aggregator == nil || d.Buffer == nil):
-		return signature{}, errors.New("it needs an Eval, a Replace, a Define, a Build, or an Aggregator and a Buffer")
+	case d.Eval == nil && d.Replace == nil && d.Define == nil && d.Build == nil && d.Window == nil && (d.Aggregator == nil || d.Buffer == nil):
+		return signature{}, errors.New("it needs an Eval, a Replace, a Define, a Build, a Window, or an Aggregator and a Buffer")
 	}
 	return parseSignature(d.Signature)
 }
@@ -227,6 +247,10 @@ func (d *Definition) Of(env expressions.Env, args ...expressions.Expression) exp
 		return &replacedRandomCall{random{typedCall{call: common, Args: args}}}
 	case isRandom:
 		return &randomCall{random{typedCall{call: common, Args: args}}}
+	case d.Traits&Aggregate != 0 && d.Replace != nil:
+		return &replacedAggregateCall{typedCall{call: common, Args: args}}
+	case d.Window != nil:
+		return &windowCall{typedCall{call: common, Args: args}}
 	case d.Replace != nil:
 		return &replacedCall{typedCall{call: common, Args: args}}
 	case d.signature.takesLambda():

@@ -135,6 +135,9 @@ func (p *signatureParser) literal(t types.Expected) *expressions.Literal {
 	switch decimal, isDecimal := t.(types.DecimalType); {
 	case isDecimal:
 		return expressions.NewLiteral(types.NewDecimal(int64(p.number()), 0).Round(decimal.Scale, types.HalfUp), decimal)
+	case strings.HasSuffix(p.peek(), "L") && p.peek() != "NULL":
+		p.tokens[0] = strings.TrimSuffix(p.peek(), "L")
+		return expressions.Lit(int64(p.number()))
 	case p.accept("NULL"):
 		return expressions.Null(types.Null)
 	case p.accept("true"):

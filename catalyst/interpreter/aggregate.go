@@ -67,7 +67,11 @@ func (x *Execution) aggregate(step *physical.Aggregate, input Dataset) (Dataset,
 		}
 		positions := plans.NewPositions(step.Child.Output())
 		for _, call := range step.Calls {
-			a.calls = append(a.calls, compileCall(c, call, positions, a.width))
+			compiled := compileCall(c, call, positions, a.width)
+			if !plans.SupportsHashAggregate([]*expressions.AggregateExpression{call.Expression}) {
+				compiled.absorb = a.counting(compiled.absorb, rowSizing(call.Buffer))
+			}
+			a.calls = append(a.calls, compiled)
 			a.width += len(call.Buffer)
 		}
 		return func(partition int, emit Emit) error {
@@ -88,6 +92,17 @@ func (x *Execution) aggregate(step *physical.Aggregate, input Dataset) (Dataset,
 			return a.flush(emit)
 		}
 	})
+}
+
+// counting returns absorb for a buffer that can grow, which it counts against the memory limit.
+func (a *aggregation) counting(absorb func(buffer, row Row) error, size func(Row) int64) func(buffer, row Row) error {
+	return func(buffer, row Row) error {
+		before := size(buffer)
+		if err := absorb(buffer, row); err != nil {
+			return err
+		}
+		return a.account.reserve(size(buffer) - before)
+	}
 }
 
 // add puts a row into its group. If rows come sorted, the start of one group is the end of the last.

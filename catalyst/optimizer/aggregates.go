@@ -3,7 +3,9 @@ package optimizer
 import (
 	"math"
 
+	"github.com/treekit/treekit/catalyst/builtin/aggregates"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -38,16 +40,18 @@ func aggregateCalls(a *plans.Aggregate) []*expressions.AggregateExpression {
 // ignoresDuplicates reports whether repeating input rows leaves an Aggregate's result as it is.
 func ignoresDuplicates(a *plans.Aggregate) bool {
 	return lists.Every(aggregateCalls(a), func(call *expressions.AggregateExpression) bool {
-		return call.Distinct || picksOneValue(call.Function)
+		return call.Distinct || duplicateAgnostic(call.Function)
 	})
 }
 
-func picksOneValue(function expression) bool {
-	switch function.(type) {
-	case *expressions.Min, *expressions.Max, *expressions.First, *expressions.Last:
-		return true
-	}
-	return false
+func duplicateAgnostic(aggregate expression) bool {
+	return match.Is[*expressions.Min](aggregate) || match.Is[*expressions.Max](aggregate) || function.Has(aggregate, function.IgnoresDuplicates)
+}
+
+// firstOf returns a call of first.
+func firstOf(value expression, ignoreNulls bool) aggregateCall {
+	first := aggregates.First.Of(expressions.Env{}, value, expressions.Lit(ignoreNulls))
+	return expressions.NewAggregateExpression(first.(expressions.AggregateFunction))
 }
 
 func withGrouping(a *plans.Aggregate, keys []expression) logicalPlan {
@@ -157,7 +161,7 @@ var EliminateDistinct = rules.Down[logicalPlan]("EliminateDistinct",
 	"Removes DISTINCT from an aggregate function that it makes no difference to.",
 	func(a *plans.Aggregate) logicalPlan {
 		return queryplan.TransformExpressionsDown[logicalPlan](a, func(call *expressions.AggregateExpression) expression {
-			if call.Distinct && (picksOneValue(call.Function) || plans.UniqueOn(a.Child, call.VaryingArguments())) {
+			if call.Distinct && (duplicateAgnostic(call.Function) || plans.UniqueOn(a.Child, call.VaryingArguments())) {
 				return withoutDistinct(call)
 			}
 			return call

@@ -128,7 +128,7 @@ func (x *expansion) addRegularCall(call aggregateCall) {
 	}
 	result := expressions.NewAlias(partial, expressions.SQL(call))
 	x.partials = append(x.partials, result)
-	pick := expressions.NewAggregateExpression(expressions.NewFirst(result.ToAttribute(), true))
+	pick := firstOf(result.ToAttribute(), true)
 	pick.Filter = x.inGroup(0)
 	x.finals[call] = pick
 	if empty, ok := resultOfNoRows(call.Function); ok && !expressions.IsNullLiteral(empty) {
@@ -189,14 +189,12 @@ func (c *expandedColumns) use(value expression, gid int) *attribute {
 
 // reading returns a copy of a call that takes its arguments, but for constants, from these columns.
 func (c *expandedColumns) reading(call aggregateCall, gid int) aggregateCall {
-	moved := treenode.Copy(call)
-	moved.Function = treenode.MapChildren[expression](call.Function, func(argument expression) expression {
+	return call.MapArguments(func(argument expression) expression {
 		if expressions.Foldable(argument) {
 			return argument
 		}
 		return c.use(argument, gid)
-	}).(expressions.AggregateFunction)
-	return moved
+	})
 }
 
 // row returns the values of the columns in one group.

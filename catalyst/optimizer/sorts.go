@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -79,7 +80,7 @@ func ignoresOrder(e expression) bool {
 			input := treenode.Children[expression](a.Function)[0].DataType()
 			return input == types.Float || input == types.Double
 		}
-		return true
+		return !function.Has(a.Function, function.IgnoresOrder)
 	})
 }
 

@@ -124,7 +124,7 @@ func joinAggregateSubqueries(a *plans.Aggregate) (logicalPlan, error) {
 	result.AggregateExpressions = lists.Map(result.AggregateExpressions, func(item namedExpression) namedExpression {
 		return replaceOutermost(item, func(e expression) (expression, bool) {
 			if column, ok := e.(*attribute); ok && added.Contains(column) {
-				return expressions.NewAggregateExpression(&expressions.First{Child: column}), true
+				return firstOf(column, false), true
 			}
 			return e, match.Is[*expressions.AggregateExpression](e)
 		}).(namedExpression)

@@ -3,6 +3,7 @@ package optimizer
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/builtin/aggregates"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -103,7 +104,7 @@ var OptimizeWindowFunctions = rules.Down[logicalPlan]("OptimizeWindowFunctions",
 	"Rewrites first() over a frame that starts with the partition as nth_value(1).",
 	func(w *plans.Window) logicalPlan {
 		return queryplan.TransformExpressionsUp[logicalPlan](w, firstToNthValue)
-	}, treenode.Containing[*expressions.First](), pure())
+	}, treenode.Containing[*expressions.WindowExpression](), pure())
 
 func firstToNthValue(w *expressions.WindowExpression) expression {
 	call, ok := w.Function.(*expressions.AggregateExpression)
@@ -111,12 +112,12 @@ func firstToNthValue(w *expressions.WindowExpression) expression {
 		!rowsFromStartTo[*expressions.CurrentRow](w) && !rowsFromStartTo[*expressions.UnboundedFollowing](w) {
 		return w
 	}
-	first, ok := call.Function.(*expressions.First)
-	if !ok {
+	if !aggregates.First.Calls(call.Function) {
 		return w
 	}
+	args := treenode.Children[expression](call.Function)
 	c := treenode.Copy(w)
-	c.Function = expressions.NewNthValue(first.Child, expressions.Lit(1), first.IgnoreNulls)
+	c.Function = aggregates.NthValue.Of(expressions.Env{}, args[0], expressions.Lit(1), args[1])
 	return c
 }
 

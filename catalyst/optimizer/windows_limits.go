@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -18,8 +19,7 @@ func runningFunction(column namedExpression) (expression, bool) {
 	if !ok || !rowsFromStartTo[*expressions.CurrentRow](w) {
 		return nil, false
 	}
-	switch w.Function.(type) {
-	case *expressions.PercentRank, *expressions.CumeDist, *expressions.NTile:
+	if match.Is[*expressions.PercentRank](w.Function) || function.Has(w.Function, function.ReadsPartitionSize) {
 		return nil, false
 	}
 	return w.Function, true

@@ -4,10 +4,12 @@ import (
 	"math"
 	"strings"
 
+	"github.com/treekit/treekit/catalyst/builtin/aggregates"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 )
 
-// call parses the rest of name([DISTINCT] arguments) [FILTER (WHERE ...)] [IGNORE NULLS] [OVER ...].
+// call parses the rest of name([DISTINCT] arguments) [WITHIN GROUP (...)] [FILTER (WHERE ...)] [IGNORE NULLS] [OVER ...].
 func (p *parser) call(first *token, name []string) expression {
 	if p.sees("(", "SELECT") && !p.ahead(2).endsItem() {
 		p.fail(p.peek(), syntaxError, "a subquery that is an argument needs parentheses of its own")
@@ -19,8 +21,11 @@ func (p *parser) call(first *token, name []string) expression {
 	if !call.Distinct && len(name) == 1 && strings.EqualFold(name[0], "count") && isLoneStar(call.Args) {
 		call.Args[0] = from(p, first, expressions.Lit(1))
 	}
-	if p.sees("WITHIN", "GROUP", "(") {
-		p.unsupported(p.peek(), "WITHIN GROUP")
+	if p.accept("WITHIN", "GROUP", "(") {
+		p.expect("ORDER")
+		p.expect("BY")
+		call.WithinGroup = commaList(p, (*parser).sortKey)
+		p.expect(")")
 	}
 	if p.accept("FILTER", "(") {
 		p.expect("WHERE")
@@ -69,11 +74,11 @@ func (p *parser) specialCall() expression {
 		if p.argumentsHold("FROM") {
 			return p.trim()
 		}
-	case "FIRST", "LAST":
+	case "FIRST", "LAST", "ANY_VALUE":
 		plain := !p.ahead(2).is(")", "DISTINCT", "ALL") && !p.argumentsHold(",") &&
 			!p.tokenAt(p.ahead(1).closer+1).is("FILTER", "OVER", "IGNORE", "RESPECT", "WITHIN")
 		if plain || p.argumentsHold("IGNORE") {
-			return p.firstOrLast()
+			return p.pick()
 		}
 	case "DATE_ADD", "DATEADD", "TIMESTAMPADD":
 		return p.callWithUnit("timestampadd")
@@ -81,8 +86,8 @@ func (p *parser) specialCall() expression {
 		return p.callWithUnit("timestampdiff")
 	case "STRUCT":
 		return p.structCall()
-	case "POSITION", "OVERLAY", "ANY_VALUE":
-		if p.argumentsHold("IN", "PLACING", "IGNORE") {
+	case "POSITION", "OVERLAY":
+		if p.argumentsHold("IN", "PLACING") {
 			p.unsupported(name, "the function %s", strings.ToLower(name.key))
 		}
 	case "IDENTIFIER":
@@ -179,15 +184,16 @@ func (p *parser) trim() expression {
 	return expressions.NewStringTrim(side, text, characters)
 }
 
-func (p *parser) firstOrLast() expression {
+// picks holds the aggregates that take IGNORE NULLS inside their parentheses.
+var picks = map[string]*function.Definition{"FIRST": aggregates.First, "LAST": aggregates.Last, "ANY_VALUE": aggregates.AnyValue}
+
+func (p *parser) pick() expression {
 	name := p.openCall()
 	child := p.expression()
 	ignoreNulls := p.accept("IGNORE", "NULLS")
 	p.expect(")")
-	if name.is("FIRST") {
-		return expressions.NewAggregateExpression(from(p, name, &expressions.First{Child: child, IgnoreNulls: ignoreNulls}))
-	}
-	return expressions.NewAggregateExpression(from(p, name, &expressions.Last{Child: child, IgnoreNulls: ignoreNulls}))
+	call := picks[name.key].Of(expressions.Env{}, child, expressions.Lit(ignoreNulls))
+	return expressions.NewAggregateExpression(copyFrom(p, name, call).(expressions.AggregateFunction))
 }
 
 var datetimeUnits = []string{

@@ -255,11 +255,7 @@ func (f *formatter) call(e expression) {
 	case *expressions.UnresolvedFunction:
 		f.unresolvedCall(e)
 	case *expressions.AggregateExpression:
-		f.call(e.Function)
-	case *expressions.First:
-		f.write("first(", e.Child, either(e.IgnoreNulls, " IGNORE NULLS)", ")"))
-	case *expressions.Last:
-		f.write("last(", e.Child, either(e.IgnoreNulls, " IGNORE NULLS)", ")"))
+		f.pick(e.Function)
 	case *expressions.Substring:
 		operands := treenode.Children[expression](e)
 		for i, keyword := range []string{"substring(", " FROM ", " FOR "} {
@@ -285,6 +281,16 @@ var trimSides = map[expressions.TrimSide]string{
 	expressions.TrimBoth: "BOTH ", expressions.TrimLeading: "LEADING ", expressions.TrimTrailing: "TRAILING ",
 }
 
+func (f *formatter) pick(e expression) {
+	call, ok := e.(function.Call)
+	if !ok || picks[strings.ToUpper(call.Definition().Name)] != call.Definition() {
+		f.fail(noSQLFor(e))
+		return
+	}
+	args := call.Arguments()
+	f.write(call.Definition().Name, "(", args[0], either(expressions.IsTrue(args[1]), " IGNORE NULLS)", ")"))
+}
+
 func (f *formatter) unresolvedCall(call *expressions.UnresolvedFunction) {
 	f.write(fullName(call.NameParts), "(", either(call.Distinct, "DISTINCT ", ""))
 	args := call.Args
@@ -295,6 +301,7 @@ func (f *formatter) unresolvedCall(call *expressions.UnresolvedFunction) {
 		}
 	}
 	f.write(args, ")")
+	f.writeIf(len(call.WithinGroup) > 0, " WITHIN GROUP (ORDER BY ", expressions.List(call.WithinGroup), ")")
 	f.writeIf(call.Filter != nil, " FILTER (WHERE ", call.Filter, ")")
 	f.writeIf(call.IgnoreNulls, " IGNORE NULLS")
 }

@@ -4,14 +4,13 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
-	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
-	"github.com/treekit/treekit/treenode/match"
 )
 
 // Aggregation plans an aggregate in two steps, so that only one row for each group and partition
@@ -76,8 +75,8 @@ func columnsOf(list []named) []named { return expressions.Named(expressions.ToAt
 var bufferCache treenode.Lazy[[]*attribute]
 
 // bufferOf gives one function the same columns wherever it is planned, as in Spark.
-func bufferOf(function expressions.AggregateFunction) []*attribute {
-	return bufferCache.Get(function, func() []*attribute { return expressions.BufferAttributes(function) })
+func bufferOf(f expressions.AggregateFunction) []*attribute {
+	return bufferCache.Get(f, func() []*attribute { return expressions.BufferAttributes(f) })
 }
 
 // inMode drops the FILTER of a call that merges, since an earlier step has applied it.
@@ -111,11 +110,10 @@ func algorithmFor(calls []physical.AggregateCall) physical.AggregateAlgorithm {
 	for _, call := range calls {
 		for _, column := range call.Buffer {
 			switch {
-			case plans.IsFixedWidth(column.Type):
-			case column.Type == types.String, match.Is[*types.StructType](column.Type), match.Is[types.ArrayType](column.Type):
-				algorithm = physical.SortAggregate
-			default:
+			case function.IsObject(column.Type):
 				return physical.ObjectHashAggregate
+			case !plans.IsFixedWidth(column.Type):
+				algorithm = physical.SortAggregate
 			}
 		}
 	}
@@ -146,15 +144,14 @@ func readDistinctArguments(calls []physical.AggregateCall) ([]named, []physical.
 		if call.Expression.Filter != nil || i > 0 && (!own.SubsetOf(shared) || !shared.SubsetOf(own)) {
 			return nil, nil, sqlerr.Internal("DISTINCT aggregates with a FILTER or with different arguments were not rewritten")
 		}
-		aggregate := treenode.Copy(call.Expression)
-		aggregate.Function = treenode.MapChildren[expression](aggregate.Function, func(argument expression) expression {
+		aggregate := call.Expression.MapArguments(func(argument expression) expression {
 			if column, ok := columns.Get(argument); ok {
 				return column
 			} else if column, ok := replaced[argument]; ok {
 				return column
 			}
 			return argument
-		}).(expressions.AggregateFunction)
+		})
 		reading[i] = physical.AggregateCall{Expression: aggregate, Buffer: bufferOf(aggregate.Function)}
 	}
 	return arguments, reading, nil

@@ -168,20 +168,21 @@ func pushAggregate(aggregate *plans.Aggregate) logicalPlan {
 
 func translateAggregate(call *expressions.AggregateExpression, columnName func(expression) (string, bool)) (connector.Aggregate, bool) {
 	translated := connector.Aggregate{Distinct: call.Distinct, Type: call.DataType()}
-	switch call.Function.(type) {
+	var try bool
+	switch f := call.Function.(type) {
 	case *expressions.Count:
 		translated.Func = connector.Count
 	case *expressions.Sum:
-		translated.Func = connector.Sum
+		translated.Func, try = connector.Sum, f.Try
 	case *expressions.Average:
-		translated.Func = connector.Avg
+		translated.Func, try = connector.Avg, f.Try
 	case *expressions.Min:
 		translated.Func = connector.Min
 	case *expressions.Max:
 		translated.Func = connector.Max
 	}
 	arguments := treenode.Children[expression](call.Function)
-	if translated.Func == "" || call.Filter != nil || len(arguments) != 1 {
+	if translated.Func == "" || try || call.Filter != nil || len(arguments) != 1 {
 		return translated, false
 	}
 	if constant, ok := arguments[0].(*expressions.Literal); ok {

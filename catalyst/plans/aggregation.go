@@ -73,7 +73,7 @@ func SupportsHashAggregate(calls []*expressions.AggregateExpression) bool {
 func IsFixedWidth(t types.DataType) bool {
 	switch t.(type) {
 	case types.Atomic, types.DecimalType, types.YearMonthIntervalType, types.DayTimeIntervalType:
-		return t != types.String
+		return t != types.String && t != types.Binary
 	}
 	return false
 }

@@ -30,6 +30,16 @@ func (opaque) appendKey(key []byte, _ any) []byte { return key }
 func (opaque) hash(Hasher, any)                   {}
 func (opaque) format(v any, _ style) string       { return fmt.Sprint(v) }
 
+// Sized is a value of a type from another package that knows how much memory it refers to.
+type Sized interface{ Bytes() int64 }
+
+func (o opaque) size(v any) int64 {
+	if sized, ok := v.(Sized); ok {
+		return sized.Bytes()
+	}
+	return o.heldAs.size(v)
+}
+
 // nothing is the domain of Null, which has no value but NULL.
 type nothing struct{ opaque }
 

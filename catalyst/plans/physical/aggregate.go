@@ -18,7 +18,7 @@ type AggregateAlgorithm uint8
 const (
 	// HashAggregate keeps a hash table of buffers, which Spark needs to be of fixed width.
 	HashAggregate AggregateAlgorithm = iota
-	// ObjectHashAggregate keeps a hash table of arbitrary objects, for users' aggregate functions.
+	// ObjectHashAggregate keeps a hash table of arbitrary objects, for functions such as collect_list.
 	ObjectHashAggregate
 	// SortAggregate reads sorted rows, and so keeps one buffer at a time.
 	SortAggregate
