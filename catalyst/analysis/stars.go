@@ -16,7 +16,7 @@ import (
 // expandStars writes out * and t.*, as items of a select list and as arguments of a call. It returns
 // the operator itself if it has none to expand.
 func (r resolver) expandStars(plan logicalPlan) (logicalPlan, error) {
-	if !treenode.Contains[*expressions.UnresolvedStar](plan) {
+	if !treenode.Contains[*expressions.UnresolvedStar](plan) || !takesStars(plan) {
 		return plan, nil
 	}
 	input := r.inputOf(plan)
@@ -42,6 +42,13 @@ func (r resolver) expandStars(plan logicalPlan) (logicalPlan, error) {
 	return expanded, nil
 }
 
+func takesStars(plan logicalPlan) bool {
+	if aggregate, ok := plan.(*plans.Aggregate); ok {
+		return !expressions.AnyHolds[*expressions.UnresolvedStar](aggregate.GroupingExpressions)
+	}
+	return match.Is[*plans.Project](plan) || match.Is[*plans.Filter](plan)
+}
+
 func hasStarItem[E expression](list []E) bool {
 	return slices.ContainsFunc(list, func(e E) bool { return match.Is[*expressions.UnresolvedStar](e) })
 }
@@ -58,13 +65,28 @@ func (c *columns) expandWithin(e expression) (expression, error) {
 		}
 	case *expressions.CreateNamedStruct:
 		if hasStarItem(e.Values) {
-			values, err := expandList(c, e.Values)
-			row := treenode.Copy(e)
-			row.Names, row.Values = expressions.NewStruct(values...).Names, values
-			return row, err
+			return c.expandFields(e)
 		}
 	}
 	return e, nil
+}
+
+// expandFields names the new fields after their columns. The others keep the names that they had.
+func (c *columns) expandFields(row *expressions.CreateNamedStruct) (expression, error) {
+	expanded := treenode.Copy(row)
+	expanded.Names, expanded.Values = nil, nil
+	for i := range row.Values {
+		names := row.Names[i : i+1]
+		values, err := expandList(c, row.Values[i:i+1])
+		if err != nil {
+			return nil, err
+		}
+		if match.Is[*expressions.UnresolvedStar](row.Values[i]) {
+			names = expressions.NewStruct(values...).Names
+		}
+		expanded.Names, expanded.Values = append(expanded.Names, names...), append(expanded.Values, values...)
+	}
+	return expanded, nil
 }
 
 func (c *columns) expandArguments(call *expressions.UnresolvedFunction) (_ expression, err error) {

@@ -33,7 +33,7 @@ func (r resolver) applyExcept(star *expressions.UnresolvedStar, list []namedExpr
 		return without(paths, list), nil
 	}
 	for _, path := range paths {
-		list[path[0]] = expressions.NewAlias(star.Replacement, star.Except[0][0])
+		list[path[0]] = expressions.NewAlias(at(star, &plans.PipeExpression{Child: star.Replacement, Clause: "SET"}), star.Except[0][0])
 	}
 	return list, nil
 }

@@ -35,12 +35,12 @@ func collapseProject(upper *plans.Project) logicalPlan {
 		}
 	case *plans.GlobalLimit:
 		if local, ok := lower.Child.(*plans.LocalLimit); ok {
-			if renamed, ok := renameBelowLimit(upper.ProjectList, local); ok {
+			if renamed, ok := renameBelow(upper.ProjectList, local); ok {
 				return treenode.WithChild(lower, renamed)
 			}
 		}
-	case *plans.LocalLimit:
-		if renamed, ok := renameBelowLimit(upper.ProjectList, lower); ok {
+	case *plans.LocalLimit, *plans.Sample:
+		if renamed, ok := renameBelow(upper.ProjectList, lower); ok {
 			return renamed
 		}
 	}
@@ -63,9 +63,9 @@ func hasCorrelatedSubquery(list []namedExpression) bool {
 	return slices.ContainsFunc(list, func(e namedExpression) bool { return plans.HasCorrelatedSubquery(e) })
 }
 
-// renameBelowLimit merges a select list that only renames into the Project below a limit.
-func renameBelowLimit(list []namedExpression, limit *plans.LocalLimit) (logicalPlan, bool) {
-	lower, ok := limit.Child.(*plans.Project)
+// renameBelow merges a select list that only renames into the Project below a limit or a sample.
+func renameBelow(list []namedExpression, limit logicalPlan) (logicalPlan, bool) {
+	lower, ok := treenode.OnlyChild(limit).(*plans.Project)
 	if !ok || !slices.EqualFunc(list, lower.ProjectList, isRenaming) {
 		return nil, false
 	}

@@ -51,15 +51,22 @@ func (b selectBlock) needsPipe() bool {
 	if b.where != nil || b.having != nil || len(b.items) == 0 {
 		return false
 	}
-	return !fitsFrom(b.source) || b.windows != nil && b.windows.ForPipe ||
+	return !fitsFrom(b.source) || b.windows != nil && b.windows.ForPipe || b.assignment() != nil ||
 		expressions.AnyHolds[*plans.PipeExpression](b.items) || expressions.AnyHolds[*plans.UnresolvedPipeAggregateOrdinal](b.items) ||
 		expressions.AnyHolds[*expressions.Alias](b.grouping)
 }
 
+// assignment returns the star that |> SET makes, or nil.
+func (b selectBlock) assignment() *expressions.UnresolvedStar {
+	if star, ok := b.items[0].(*expressions.UnresolvedStar); ok && star.Replacement != nil && len(star.Except) == 1 {
+		return star
+	}
+	return nil
+}
+
 func (f *formatter) pipeSelect(block selectBlock) {
-	star, _ := block.items[0].(*expressions.UnresolvedStar)
-	switch {
-	case star != nil && star.Replacement != nil:
+	switch star := block.assignment(); {
+	case star != nil:
 		f.write(" SET ", fullName(star.Except[0]), " = ", star.Replacement)
 	case slices.ContainsFunc(block.items, extends):
 		f.write(" EXTEND ", expressions.List(block.items[1:]))

@@ -56,6 +56,8 @@ func (p *parser) seesAlias() bool {
 		return !after.is("BY")
 	case "INSERT":
 		return !after.is("INTO", "OVERWRITE")
+	case "WITH", "GROUPING":
+		return !after.is("ROLLUP", "CUBE", "SETS")
 	case "PIVOT", "UNPIVOT", "TABLESAMPLE":
 		return !after.is("(", "INCLUDE", "EXCLUDE")
 	case "UNION", "INTERSECT", "EXCEPT", "MINUS":

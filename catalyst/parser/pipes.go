@@ -61,7 +61,7 @@ func (p *parser) pipeSelect(input plan) plan {
 	hints, distinct := p.hints(), p.distinct()
 	items := lists.Map(p.selectList(), func(item namedExpression) namedExpression {
 		switch item.(type) {
-		case *expressions.UnresolvedAttribute, *expressions.UnresolvedStar:
+		case *expressions.UnresolvedAttribute, *expressions.UnresolvedStar, *expressions.MultiAlias:
 			return item
 		}
 		return asPipeItem(item, first.key)
@@ -79,7 +79,7 @@ func asPipeItem(item namedExpression, clause string) namedExpression {
 		return treenode.SetOriginFrom(&plans.PipeExpression{Child: e, Clause: clause}, e)
 	}
 	switch item.(type) {
-	case *expressions.Alias, *expressions.UnresolvedAlias:
+	case *expressions.Alias, *expressions.MultiAlias, *expressions.UnresolvedAlias:
 		return treenode.MapChildren[expression](item, mark).(namedExpression)
 	}
 	return treenode.SetOriginFrom(&expressions.UnresolvedAlias{Child: mark(item)}, item)
@@ -91,7 +91,7 @@ func (p *parser) pipeSet(input plan) plan {
 		first := p.peek()
 		column := p.qualifiedName()
 		p.expect("=")
-		value := from(p, first, &plans.PipeExpression{Child: p.expression(), Clause: "SET"})
+		value := p.expression()
 		if len(column) > 1 {
 			p.fail(first, "_LEGACY_ERROR_TEMP_0035", "|> SET assigns to whole columns, by their names alone")
 		}

@@ -20,7 +20,14 @@ func (p *parser) relations() plan {
 		left = p.joins(p.finishJoin(first, &plans.Join{Left: left, Right: right, JoinType: plans.Inner}, lateral))
 		p.link()
 	}
-	return p.lateralViews(left)
+	viewed := p.lateralViews(left)
+	switch {
+	case p.sees("PIVOT"):
+		p.fail(p.peek(), "NOT_ALLOWED_IN_FROM.LATERAL_WITH_PIVOT", "PIVOT cannot follow LATERAL VIEW: put that in a subquery")
+	case p.sees("UNPIVOT"):
+		p.fail(p.peek(), "NOT_ALLOWED_IN_FROM.LATERAL_WITH_UNPIVOT", "UNPIVOT cannot follow LATERAL VIEW: put that in a subquery")
+	}
+	return viewed
 }
 
 // joins parses the joins, PIVOTs and UNPIVOTs that follow a relation.

@@ -12,8 +12,8 @@ type PipeOperator struct {
 // Output is the child's.
 func (p *PipeOperator) Output() []*expressions.AttributeReference { return p.Child.Output() }
 
-// Traits are those of a mark.
-func (*PipeOperator) Traits() Traits { return Marks }
+// Traits are those of a mark, but that Spark allows no correlation below it.
+func (*PipeOperator) Traits() Traits { return Marks &^ PassesCorrelation }
 
 // PipeExpression holds an item of |> SELECT, EXTEND, SET or AGGREGATE until the analyzer knows whether it
 // aggregates, as those of the last must and the others must not.

@@ -61,7 +61,7 @@ func (l *UnionLoop) References() expressions.AttributeSet { return InputSet[Logi
 
 // WellFormed asks for children whose columns have the same types.
 func (l *UnionLoop) WellFormed() bool {
-	return slices.EqualFunc(l.Anchor.Output(), l.Recursion.Output(), func(a, r *attribute) bool { return types.SameType(a.Type, r.Type) })
+	return slices.EqualFunc(l.Anchor.Output(), l.Recursion.Output(), func(a, r *attribute) bool { return types.SameShape(a.Type, r.Type) })
 }
 
 // Traits promise nothing.

@@ -17,6 +17,11 @@ type UnionLoop struct {
 // Output returns Attributes.
 func (l *UnionLoop) Output() []*attribute { return l.Attributes }
 
+// Canonical has the canonical parts, which decide the columns.
+func (l *UnionLoop) Canonical() SparkPlan {
+	return &UnionLoop{ID: l.ID, Anchor: plans.Canonicalized(l.Anchor), Recursion: plans.Canonicalized(l.Recursion), LoopBounds: l.LoopBounds}
+}
+
 // StringArgs are the id, the columns and the bounds.
 func (l *UnionLoop) StringArgs() []any { return append([]any{l.ID, l.Attributes}, l.Args()...) }
 
