@@ -137,7 +137,7 @@ func entersBranches(e expression) bool {
 	switch e.(type) {
 	case *expressions.IsNull, *expressions.IsNotNull, *expressions.Cast, *expressions.GetStructField,
 		expressions.BinaryComparison, expressions.BinaryArithmetic,
-		expressions.CaseConversion, expressions.StringPredicate, *expressions.Length:
+		expressions.StringPredicate:
 		return true
 	}
 	return function.Has(e, function.EntersBranches)

@@ -1,94 +1,12 @@
 package optimizer
 
 import (
-	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
-	"github.com/treekit/treekit/treenode"
-	"github.com/treekit/treekit/treenode/match"
 )
-
-// LikeSimplification spares the simplest patterns their matcher, and lets a scan take them over.
-//
-//	Filter (c LIKE ab% OR c LIKE %ab%)  =>  Filter (StartsWith(c, ab) OR Contains(c, ab))
-var LikeSimplification = rules.Down[logicalPlan]("LikeSimplification",
-	"Replaces a LIKE that tests for a prefix, a suffix, a part or the whole with that test.",
-	func(like *expressions.Like) expression {
-		literal, ok := like.Right.(*expressions.Literal)
-		if !ok {
-			return like
-		}
-		pattern, ok := literal.Value.(string)
-		if !ok {
-			return unknown()
-		}
-		if strings.ContainsRune(pattern, '_') || strings.ContainsRune(pattern, like.Escape) {
-			return like
-		}
-		s, parts := like.Left, strings.FieldsFunc(pattern, func(r rune) bool { return r == '%' })
-		switch openStart, openEnd := strings.HasPrefix(pattern, "%"), strings.HasSuffix(pattern, "%"); {
-		case !strings.Contains(pattern, "%"):
-			return expressions.NewEqualTo(s, literal)
-		case len(parts) == 1 && openStart && openEnd:
-			return expressions.NewContains(s, expressions.Lit(parts[0]))
-		case len(parts) == 1 && openStart:
-			return expressions.NewEndsWith(s, expressions.Lit(parts[0]))
-		case len(parts) == 1:
-			return expressions.NewStartsWith(s, expressions.Lit(parts[0]))
-		case len(parts) == 2 && !openStart && !openEnd:
-			return hasBothEnds(s, parts[0], parts[1])
-		}
-		return like
-	}, pure())
-
-// hasBothEnds tests the length too, so that the ends cannot overlap: 'a' is not LIKE 'a%a'.
-func hasBothEnds(s expression, prefix, suffix string) expression {
-	return expressions.NewAnd(
-		expressions.NewGreaterThanOrEqual(expressions.NewLength(s), expressions.Lit(utf8.RuneCountInString(prefix+suffix))),
-		expressions.NewAnd(expressions.NewStartsWith(s, expressions.Lit(prefix)), expressions.NewEndsWith(s, expressions.Lit(suffix))))
-}
-
-// SimplifyCaseConversionExpressions keeps only the last of several conversions.
-//
-//	Project [upper(lower(c))]  =>  Project [upper(c)]
-var SimplifyCaseConversionExpressions = rules.Up[logicalPlan]("SimplifyCaseConversionExpressions",
-	"Removes an upper or lower whose result another converts again.",
-	func(outer expressions.CaseConversion) expression {
-		return treenode.MapChildren[expression](outer, func(argument expression) expression {
-			if inner, ok := argument.(expressions.CaseConversion); ok {
-				return inner.Converted()
-			}
-			return argument
-		})
-	}, pure())
-
-// CombineConcats builds a string in one step.
-//
-//	Project [concat(concat(c, -), y)]  =>  Project [concat(c, -, y)]
-var CombineConcats = rules.Down[logicalPlan]("CombineConcats",
-	"Flattens nested concats into one.",
-	func(concat *expressions.Concat) expression {
-		if !slices.ContainsFunc(concat.Args, func(e expression) bool { return match.Is[*expressions.Concat](e) }) {
-			return concat
-		}
-		return expressions.NewConcat(appendConcatenated(nil, concat)...)
-	}, pure())
-
-func appendConcatenated(pieces []expression, e expression) []expression {
-	concat, ok := e.(*expressions.Concat)
-	if !ok {
-		return append(pieces, e)
-	}
-	for _, arg := range concat.Args {
-		pieces = appendConcatenated(pieces, arg)
-	}
-	return pieces
-}
 
 // SimplifyDateTimeConversions removes a round trip between text and time that cannot lose anything,
 // because the value has made the first half of it already.

@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"math"
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/builtin/aggregates"
@@ -86,9 +85,13 @@ func (p *parser) specialCall() expression {
 		return p.callWithUnit("timestampdiff")
 	case "STRUCT":
 		return p.structCall()
-	case "POSITION", "OVERLAY":
-		if p.argumentsHold("IN", "PLACING") {
-			p.unsupported(name, "the function %s", strings.ToLower(name.key))
+	case "POSITION":
+		if p.argumentsHold("IN") && !p.argumentsHold(",") {
+			return p.position()
+		}
+	case "OVERLAY":
+		if p.argumentsHold("PLACING") {
+			return p.overlay()
 		}
 	case "IDENTIFIER":
 		p.unsupported(name, "the IDENTIFIER clause")
@@ -147,41 +150,6 @@ func (p *parser) extract() expression {
 	source := p.operand()
 	p.expect(")")
 	return expressions.NewUnresolvedFunction("extract", field, source)
-}
-
-func (p *parser) substring() expression {
-	first := p.openCall()
-	text := p.operand()
-	if !p.acceptAny("FROM", ",") {
-		p.expected("FROM")
-	}
-	position := p.operand()
-	var length expression = from(p, first, expressions.Lit(math.MaxInt32))
-	if p.acceptAny("FOR", ",") {
-		length = p.operand()
-	}
-	p.expect(")")
-	return expressions.NewSubstring(text, position, length)
-}
-
-func (p *parser) trim() expression {
-	p.openCall()
-	side := expressions.TrimBoth
-	switch {
-	case p.accept("BOTH"):
-	case p.accept("LEADING"):
-		side = expressions.TrimLeading
-	case p.accept("TRAILING"):
-		side = expressions.TrimTrailing
-	}
-	var characters expression
-	if !p.sees("FROM") {
-		characters = p.operand()
-	}
-	p.expect("FROM")
-	text := p.operand()
-	p.expect(")")
-	return expressions.NewStringTrim(side, text, characters)
 }
 
 // picks holds the aggregates that take IGNORE NULLS inside their parentheses.

@@ -145,12 +145,6 @@ func (f *formatter) test(e expression) (value expression, writeRest func()) {
 			value = &expressions.CreateNamedStruct{Values: e.Values}
 		}
 		return value, rest(" IN (", e.Query.Plan, ")")
-	case *expressions.Like:
-		return f.patternTest(e, " LIKE ", e.Escape)
-	case *expressions.ILike:
-		return f.patternTest(e, " ILIKE ", e.Escape)
-	case *expressions.RLike:
-		return f.patternTest(e, " RLIKE ", expressions.DefaultEscape)
 	case *expressions.UnresolvedFunction:
 		if isPlainCall(e, "between", 3) {
 			return e.Args[0], func() {
@@ -159,16 +153,7 @@ func (f *formatter) test(e expression) (value expression, writeRest func()) {
 			}
 		}
 	}
-	return nil, nil
-}
-
-func (f *formatter) patternTest(e expression, operator string, escape rune) (value expression, writeRest func()) {
-	operands := treenode.Children(e)
-	return operands[0], func() {
-		f.write(operator)
-		f.expression(operands[1], comparisonBinding)
-		f.writeIf(escape != expressions.DefaultEscape, " ESCAPE ", text(escape))
-	}
+	return f.patternTest(e)
 }
 
 func isPlainCall(call *expressions.UnresolvedFunction, function string, args int) bool {
@@ -256,29 +241,11 @@ func (f *formatter) call(e expression) {
 		f.unresolvedCall(e)
 	case *expressions.AggregateExpression:
 		f.pick(e.Function)
-	case *expressions.Substring:
-		operands := treenode.Children[expression](e)
-		for i, keyword := range []string{"substring(", " FROM ", " FOR "} {
-			f.write(keyword)
-			f.expression(operands[i], comparisonBinding)
-		}
-		f.write(")")
-	case *expressions.StringTrim:
-		operands := treenode.Children[expression](e)
-		f.write("trim(", trimSides[e.Side])
-		for _, characters := range operands[1:] {
-			f.expression(characters, comparisonBinding)
-		}
-		f.write(either(len(operands) > 1, " FROM ", "FROM "))
-		f.expression(operands[0], comparisonBinding)
-		f.write(")")
+	case function.Call:
+		f.keywordCall(e)
 	default:
 		f.fail(noSQLFor(e))
 	}
-}
-
-var trimSides = map[expressions.TrimSide]string{
-	expressions.TrimBoth: "BOTH ", expressions.TrimLeading: "LEADING ", expressions.TrimTrailing: "TRAILING ",
 }
 
 func (f *formatter) pick(e expression) {

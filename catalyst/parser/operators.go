@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"unicode/utf8"
 
 	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -90,10 +89,8 @@ func (p *parser) predicate(value expression) expression {
 		test = expressions.NewUnresolvedFunction("between", value, lower, p.value())
 	case p.accept("IN"):
 		test = p.in(first, value)
-	case p.acceptAny("RLIKE", "REGEXP"):
-		test = expressions.NewRLike(value, p.value())
-	case p.peek().is("LIKE", "ILIKE"):
-		test = p.like(value)
+	case p.peek().is("LIKE", "ILIKE", "RLIKE", "REGEXP"):
+		return p.patternTest(first, value, negated)
 	case negated:
 		p.expected("BETWEEN, IN, LIKE, ILIKE or RLIKE")
 	default:
@@ -136,26 +133,6 @@ func (p *parser) in(first *token, value expression) expression {
 		return &plans.InSubquery{Values: fieldsOf(value), Query: query}
 	}
 	return &expressions.In{Value: value, List: parenthesizedList(p, (*parser).expression)}
-}
-
-func (p *parser) like(value expression) expression {
-	operator := p.next()
-	if p.peek().is("ANY", "SOME", "ALL") && p.ahead(1).is("(") {
-		p.unsupported(operator, "%s %s", operator.key, p.peek().key)
-	}
-	pattern, escape := p.value(), '\\'
-	if p.sees("ESCAPE") && p.ahead(1).kind == stringToken {
-		first := p.next()
-		text := p.text()
-		if utf8.RuneCountInString(text) != 1 {
-			p.fail(first, "INVALID_ESC", "ESCAPE takes one character, not %s", excerpt(text))
-		}
-		escape, _ = utf8.DecodeRuneInString(text)
-	}
-	if operator.is("ILIKE") {
-		return expressions.NewILike(value, pattern, escape)
-	}
-	return expressions.NewLike(value, pattern, escape)
 }
 
 type precedence uint8

@@ -138,10 +138,10 @@ func asPredicate(e expression) expression {
 func isPredicate(e expression) bool {
 	switch e.(type) {
 	case *expressions.And, *expressions.Or, *expressions.Not, expressions.BinaryComparison, *expressions.In,
-		*expressions.IsNull, *expressions.IsNotNull, *expressions.Like, *expressions.RLike, *plans.InSubquery, *plans.Exists:
+		*expressions.IsNull, *expressions.IsNotNull, *plans.InSubquery, *plans.Exists:
 		return true
 	}
-	return false
+	return isPatternTest(e)
 }
 
 // asOrdinal reads an integer as a position in the select list.

@@ -47,7 +47,7 @@ func functionArgumentConversion(e expression) expression {
 	case *expressions.Greatest, *expressions.Least:
 		widen = types.WiderTypeWithoutStringPromotion
 	}
-	if merging, ok := e.(expressions.MergesArgs); ok {
+	if merging, ok := e.(expressions.MergesArgs); ok && len(merging.MergedArgs()) > 0 {
 		if common, ok := types.CommonType(typesOf(merging.MergedArgs()), widen); ok {
 			return castChildren(e, common)
 		}

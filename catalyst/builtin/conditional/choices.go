@@ -43,16 +43,7 @@ var choices = []*function.Definition{
 			return expressions.NewCoalesce(args[0], expressions.Lit(0))
 		},
 	},
-	{
-		Name: "nullif", Signature: "(value T, unwanted T) T",
-		Doc:      "The value, or NULL where it equals the second argument.",
-		Examples: [][2]string{{"nullif('n/a', 'n/a')", "NULL"}},
-		Define: func(args function.Args, _ expressions.Env) expression {
-			return expressions.NewWith(args[0], func(value expression) expression {
-				return expressions.NewIf(expressions.NewEqualTo(value, args[1]), expressions.Null(value.DataType()), value)
-			})
-		},
-	},
+	NullIf,
 	{
 		Name: "nullifzero", Signature: "(value T:numeric) T",
 		Doc:      "The value, or NULL where it is 0.",
@@ -108,6 +99,18 @@ var choices = []*function.Definition{
 		Doc:      "Whether a number is NaN.",
 		Examples: [][2]string{{"isnan(sqrt(-1))", "true"}},
 		Eval:     function.Lenient(func(_ *expressions.Env, v []any) (bool, error) { return isNaN(v[0]), nil }),
+	},
+}
+
+// NullIf is nullif, which other definitions stand for.
+var NullIf = &function.Definition{
+	Name: "nullif", Signature: "(value T, unwanted T) T",
+	Doc:      "The value, or NULL where it equals the second argument.",
+	Examples: [][2]string{{"nullif('n/a', 'n/a')", "NULL"}},
+	Define: func(args function.Args, _ expressions.Env) expression {
+		return expressions.NewWith(args[0], func(value expression) expression {
+			return expressions.NewIf(expressions.NewEqualTo(value, args[1]), expressions.Null(value.DataType()), value)
+		})
 	},
 }
 

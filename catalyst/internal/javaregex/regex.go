@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
 )
 
 // matchTimeout ends a match that backtracks without bound.
@@ -17,85 +19,139 @@ const matchTimeout = 10 * time.Second
 
 // Regexp is a compiled expression, safe for concurrent use.
 type Regexp struct {
-	engine *regexp2.Regexp
-	groups int
+	pattern string
+	engine  *regexp2.Regexp
+	groups  int
 }
 
 // Compile parses a Java regular expression.
 func Compile(pattern string) (*Regexp, error) {
 	translated, err := translate(pattern)
 	if err != nil {
-		return nil, err
+		return nil, badPattern(pattern, err)
 	}
 	engine, err := regexp2.Compile(translated, regexp2.OptionMaintainCaptureOrder())
 	if err != nil {
 		// The engine's message ends by quoting the translation, which the user never wrote.
 		reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "error parsing regexp: "), " in `")
-		return nil, errors.New(reason)
+		return nil, badPattern(pattern, errors.New(reason))
 	}
 	engine.MatchTimeout = matchTimeout
-	return &Regexp{engine: engine, groups: len(engine.GetGroupNumbers()) - 1}, nil
+	return &Regexp{pattern: pattern, engine: engine, groups: len(engine.GetGroupNumbers()) - 1}, nil
+}
+
+func badPattern(pattern string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return sqlerr.New("INVALID_PARAMETER_VALUE.PATTERN", "bad regular expression %q: %w", pattern, err)
 }
 
 // Contains reports whether any part of s matches.
-func (r *Regexp) Contains(s string) (bool, error) { return r.engine.MatchString(s) }
-
-// Submatches returns the first match in s followed by its groups, or nil when there is none.
-// A group that took no part is empty.
-func (r *Regexp) Submatches(s string) ([]string, error) {
-	match, err := r.engine.FindStringMatch(s)
-	if match == nil {
-		return nil, err
-	}
-	texts := make([]string, r.groups+1)
-	for i := range texts {
-		texts[i] = match.GroupByNumber(i).String()
-	}
-	return texts, nil
+func (r *Regexp) Contains(s string) (bool, error) {
+	found, err := r.engine.MatchString(s)
+	return found, badPattern(r.pattern, err)
 }
 
-// ReplaceAll replaces each match in s. In the replacement, $1 and ${name} stand for groups, and
-// a backslash quotes the next character.
-func (r *Regexp) ReplaceAll(s, replacement string) (string, error) {
+// Match is one place where an expression matches. Start and End count bytes.
+type Match struct {
+	Start, End int
+	regexp     *Regexp
+	groups     *regexp2.Match
+}
+
+// Group returns the text of a group, which is empty if the group took no part. Group 0 is the whole match.
+func (m Match) Group(n int) (string, error) {
+	if n < 0 || n > m.regexp.groups {
+		return "", sqlerr.New("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX",
+			"%q has no group %d; its groups run from 0 to %d", m.regexp.pattern, n, m.regexp.groups)
+	}
+	return m.groups.GroupByNumber(n).String(), nil
+}
+
+// Each visits the matches in s from the left, until visit fails. A positive limit bounds their number.
+func (r *Regexp) Each(s string, limit int, visit func(Match) error) error {
+	found, err := r.engine.FindStringMatch(s)
+	for n := 1; found != nil; n++ {
+		start, length := found.ByteRange()
+		if err := visit(Match{start, start + length, r, found}); err != nil || n == limit {
+			return err
+		}
+		found, err = r.engine.FindNextMatch(found)
+	}
+	return badPattern(r.pattern, err)
+}
+
+// FirstGroup returns a group of the first match. It checks the group's number only if there is a match.
+func (r *Regexp) FirstGroup(s string, n int) (text string, found bool, err error) {
+	err = r.Each(s, 1, func(m Match) (err error) {
+		text, err = m.Group(n)
+		found = true
+		return err
+	})
+	return text, found, err
+}
+
+// Split visits the parts of s between the matches, of which there is at least one. With a positive limit,
+// the part of that number holds all the rest. An empty match at the start parts nothing, nor does the empty
+// pattern at the end.
+func (r *Regexp) Split(s string, limit int, visit func(part string) error) error {
+	done, parts := 0, 1
+	err := r.Each(s, limit, func(m Match) error {
+		if parts == limit || m.End == 0 || r.pattern == "" && m.Start == len(s) {
+			return nil
+		}
+		part := s[done:m.Start]
+		done, parts = m.End, parts+1
+		return visit(part)
+	})
+	if err != nil {
+		return err
+	}
+	return visit(s[done:])
+}
+
+// ReplaceAll replaces each match in s. In the replacement, $1 and ${name} stand for groups, and a backslash
+// quotes the next character. It tells allow the size of the result as that grows, and stops if allow fails.
+func (r *Regexp) ReplaceAll(s, replacement string, allow func(size int) error) (string, error) {
 	var out strings.Builder
 	done := 0
-	match, err := r.engine.FindStringMatch(s)
-	for ; match != nil; match, err = r.engine.FindNextMatch(match) {
-		start, length := match.ByteRange()
-		out.WriteString(s[done:start])
-		done = start + length
-		if err := r.expand(&out, replacement, match); err != nil {
-			return "", err
+	err := r.Each(s, 0, func(m Match) error {
+		out.WriteString(s[done:m.Start])
+		done = m.End
+		for rest := replacement; ; {
+			if err := allow(out.Len()); err != nil || rest == "" {
+				return err
+			}
+			piece, after, err := m.expand(rest)
+			if err != nil {
+				return sqlerr.New("INVALID_REGEXP_REPLACE", "cannot replace %q with %q: %w", r.pattern, replacement, err)
+			}
+			out.WriteString(piece)
+			rest = after
 		}
-	}
+	})
 	out.WriteString(s[done:])
 	return out.String(), err
 }
 
-func (r *Regexp) expand(out *strings.Builder, template string, match *regexp2.Match) error {
-	for {
-		at := strings.IndexAny(template, `\$`)
-		if at < 0 {
-			out.WriteString(template)
-			return nil
-		}
-		out.WriteString(template[:at])
-		rest := template[at+1:]
-		switch {
-		case rest == "":
-			return fmt.Errorf("the replacement ends with %c", template[at])
-		case template[at] == '\\':
-			out.WriteByte(rest[0])
-			template = rest[1:]
-		default:
-			group, after := r.groupReference(rest)
-			if group < 0 || group > r.groups {
-				return fmt.Errorf("%q names no group of the pattern", template[at:])
-			}
-			out.WriteString(match.GroupByNumber(group).String())
-			template = after
-		}
+// expand returns what the start of a replacement stands for, and the rest.
+func (m Match) expand(template string) (piece, rest string, err error) {
+	switch at := strings.IndexAny(template, `\$`); {
+	case at < 0:
+		return template, "", nil
+	case at > 0:
+		return template[:at], template[at:], nil
+	case len(template) == 1:
+		return "", "", fmt.Errorf("the replacement ends with %s", template)
+	case template[0] == '\\':
+		return template[1:2], template[2:], nil
 	}
+	group, rest := m.regexp.groupReference(template[1:])
+	if piece, err = m.Group(group); err != nil {
+		return "", "", fmt.Errorf("%q names no group of the pattern", template)
+	}
+	return piece, rest, nil
 }
 
 // groupReference reads what follows a $: a name in braces, or as many digits as still number a

@@ -9,6 +9,8 @@ import (
 	"github.com/treekit/treekit/catalyst/internal/javaregex"
 )
 
+func anySize(int) error { return nil }
+
 func TestReplaceAll(t *testing.T) {
 	for _, c := range []struct{ why, pattern, text, replacement, want string }{
 		{"empty matches", ``, "é2", "-", "-é-2-"},
@@ -36,21 +38,50 @@ func TestReplaceAll(t *testing.T) {
 	} {
 		compiled, err := javaregex.Compile(c.pattern)
 		require.NoError(t, err, c.why)
-		got, err := compiled.ReplaceAll(c.text, c.replacement)
+		got, err := compiled.ReplaceAll(c.text, c.replacement, anySize)
 		require.NoError(t, err, c.why)
 		assert.Equal(t, c.want, got, c.why)
 	}
 }
 
-func TestSubmatches(t *testing.T) {
+func TestFirstGroup(t *testing.T) {
 	compiled, err := javaregex.Compile(`(x)?(l+)`)
 	require.NoError(t, err)
-	got, err := compiled.Submatches("héllo")
+	for n, want := range []string{"ll", "", "ll"} {
+		got, found, err := compiled.FirstGroup("héllo, world", n)
+		require.NoError(t, err)
+		assert.True(t, found)
+		assert.Equal(t, want, got)
+	}
+	_, _, err = compiled.FirstGroup("héllo", 3)
+	require.ErrorContains(t, err, "REGEX_GROUP_INDEX")
+	_, found, err := compiled.FirstGroup("none", 3)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"ll", "", "ll"}, got)
-	got, err = compiled.Submatches("none")
-	require.NoError(t, err)
-	assert.Nil(t, got)
+	assert.False(t, found)
+}
+
+func TestSplit(t *testing.T) {
+	for _, c := range []struct {
+		why, pattern, text string
+		limit              int
+		want               []string
+	}{
+		{"empty parts stay", `,`, ",a,,", 0, []string{"", "a", "", ""}},
+		{"the last part holds the rest", `,`, "a,b,c", 2, []string{"a", "b,c"}},
+		{"an empty match at the start parts nothing", `x*`, "abc", 2, []string{"a", "bc"}},
+		{"one at the end does", `$`, "ab", 0, []string{"ab", ""}},
+		{"unless the pattern is empty", ``, "aé", 0, []string{"a", "é"}},
+		{"there is always a part", ``, "", 0, []string{""}},
+	} {
+		compiled, err := javaregex.Compile(c.pattern)
+		require.NoError(t, err, c.why)
+		var got []string
+		require.NoError(t, compiled.Split(c.text, c.limit, func(part string) error {
+			got = append(got, part)
+			return nil
+		}), c.why)
+		assert.Equal(t, c.want, got, c.why)
+	}
 }
 
 func TestErrors(t *testing.T) {
@@ -61,7 +92,7 @@ func TestErrors(t *testing.T) {
 	compiled, err := javaregex.Compile(`a`)
 	require.NoError(t, err)
 	for _, replacement := range []string{`$`, `\`, `$1`, `$x`, `${x}`} {
-		_, err := compiled.ReplaceAll("a", replacement)
+		_, err := compiled.ReplaceAll("a", replacement, anySize)
 		require.Error(t, err, replacement)
 	}
 }
