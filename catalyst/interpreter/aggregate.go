@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 // A group is one row: the values of the keys, and then the buffer of each call.
@@ -23,7 +24,7 @@ type compiledCall struct {
 func compileCall(c *compiler, call physical.AggregateCall, input plans.Positions, start int) compiledCall {
 	compiled := compiledCall{start: start, end: start + len(call.Buffer), givesBuffer: call.GivesBuffer()}
 	if !call.ReadsBuffer() {
-		compiled.Aggregator = call.Expression.Function.Aggregator(c)
+		compiled.Aggregator = compileAggregator(c, call.Expression)
 		wanted, update := predicate(c, call.Expression.Filter), compiled.Update
 		compiled.absorb = func(buffer, row Row) error {
 			if ok, err := wanted(row); !ok || err != nil {
@@ -43,6 +44,27 @@ func compileCall(c *compiler, call physical.AggregateCall, input plans.Positions
 	merge := compiled.Merge
 	compiled.absorb = func(buffer, row Row) error { return merge(buffer, row[from:from+len(buffer)]) }
 	return compiled
+}
+
+// compileAggregator gives a function whose buffer can keep its arguments detached copies of them.
+func compileAggregator(c *compiler, call *expressions.AggregateExpression) expressions.Aggregator {
+	if plans.SupportsHashAggregate([]*expressions.AggregateExpression{call}) {
+		return call.Function.Aggregator(c)
+	}
+	env := c.Env
+	env.Intercept = func(_ *compiler, argument expressions.Expression) evaluator {
+		eval := c.Compile(argument)
+		return func(row Row) (any, error) {
+			value, err := eval(row)
+			return types.DetachValue(value), err
+		}
+	}
+	detaching := expressions.NewCompiler(nil, env)
+	aggregator := call.Function.Aggregator(detaching)
+	if err := detaching.Err(); err != nil {
+		c.Fail(err)
+	}
+	return aggregator
 }
 
 // aggregation is the groups that one step holds.
@@ -133,7 +155,7 @@ func (a *aggregation) add(row Row, sorted bool, emit Emit) error {
 
 func (a *aggregation) newGroup() (Row, error) {
 	group := make(Row, a.width)
-	copy(group, a.key.values)
+	copy(group, types.Detach(a.key.values))
 	for _, call := range a.calls {
 		call.Init(group[call.start:call.end])
 	}

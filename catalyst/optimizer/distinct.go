@@ -166,6 +166,8 @@ type expandedColumns struct {
 	columns   []*attribute
 	values    []expression
 	groups    [][]int
+	// nulls has the one NULL that all groups share for a column. There are as many groups as columns.
+	nulls []expression
 	positions expressions.ExpressionMap[int]
 }
 
@@ -174,6 +176,7 @@ func (c *expandedColumns) add(value expression, gid int) *attribute {
 	column := expressions.NewAttribute(expressions.SQL(value), value.DataType(), true)
 	c.positions.Add(value, len(c.columns))
 	c.columns, c.values, c.groups = append(c.columns, column), append(c.values, value), append(c.groups, []int{gid})
+	c.nulls = append(c.nulls, treenode.SetOriginFrom(expressions.Null(value.DataType()), value))
 	return column
 }
 
@@ -199,10 +202,10 @@ func (c *expandedColumns) reading(call aggregateCall, gid int) aggregateCall {
 
 // row returns the values of the columns in one group.
 func (c *expandedColumns) row(gid int) []expression {
-	row := slices.Clone(c.values)
-	for i, value := range row {
-		if !slices.Contains(c.groups[i], gid) {
-			row[i] = expressions.Null(value.DataType())
+	row := slices.Clone(c.nulls)
+	for i, value := range c.values {
+		if slices.Contains(c.groups[i], gid) {
+			row[i] = value
 		}
 	}
 	return row

@@ -1,0 +1,131 @@
+package catalyst_test
+
+import (
+	"context"
+	"go/build"
+	"iter"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/metrics"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/connector"
+	"github.com/treekit/treekit/catalyst/connector/memory"
+	"github.com/treekit/treekit/catalyst/internal/bigsql"
+	"github.com/treekit/treekit/catalyst/types"
+)
+
+func heapMetric(name string) int64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+func liveBytes() int64 {
+	runtime.GC()
+	return heapMetric("/gc/heap/live:bytes")
+}
+
+// Each query holds 2,000 short strings that were cut from 40 MB of long ones.
+func TestOperatorsKeepOnlyTheMemoryThatTheyCount(t *testing.T) {
+	const rows, allowed = 2000, 8 << 20
+	csv := filepath.Join(t.TempDir(), "wide.csv")
+	require.NoError(t, os.WriteFile(csv, []byte(bigsql.Repeat(rows, "k@,"+strings.Repeat("x", 20_000), "\n")), 0o644))
+	session := catalyst.NewSession()
+	require.NoError(t, session.Exec(t.Context(), `
+		CREATE TABLE wide (k STRING, rest STRING) USING csv LOCATION '`+csv+`';
+		CREATE TEMP VIEW cut AS SELECT id, substr(lpad(string(id), 20000, 'x'), 19990) AS s FROM range(2000)`))
+	for name, query := range map[string]string{
+		"an exchange":       "SELECT s FROM cut DISTRIBUTE BY s",
+		"a sort":            "SELECT s FROM cut SORT BY s DESC",
+		"a key of a sort":   "SELECT id FROM range(2000) ORDER BY substr(lpad(string(id), 20000, 'x'), 19990)",
+		"the top rows":      "SELECT s FROM cut ORDER BY s LIMIT 1999",
+		"a key of a group":  "SELECT s, count(*) FROM cut GROUP BY s",
+		"a buffer":          "SELECT id, max(substr(lpad(string(id), 20000, 'x'), 19990)) FROM range(2000) GROUP BY id",
+		"a gathered list":   "SELECT explode(collect_list(substr(lpad(string(id), 20000, 'x'), 19990))) FROM range(2000)",
+		"a join":            "SELECT /*+ SHUFFLE_REPLICATE_NL(cut) */ s FROM range(3), cut",
+		"a window":          "SELECT s, count(*) OVER (PARTITION BY id) FROM cut",
+		"a nested value":    "SELECT array(struct(s)) FROM cut SORT BY id DESC",
+		"a column of a CSV": "SELECT k FROM wide ORDER BY k",
+	} {
+		before := liveBytes()
+		for _, err := range execution(t.Context(), t, session, query).Rows() {
+			require.NoError(t, err, name)
+			assert.Less(t, liveBytes()-before, int64(allowed), name)
+			break
+		}
+	}
+	before := liveBytes()
+	all, err := execution(t.Context(), t, session, "SELECT s FROM cut").Collect()
+	require.NoError(t, err)
+	assert.Less(t, liveBytes()-before, int64(allowed), "Collect")
+	assert.Len(t, all, rows)
+}
+
+func TestNestsOfFunctionsThatRepeatAnArgument(t *testing.T) {
+	for level, want := range map[string]string{
+		"if($ BETWEEN 0 AND 9, 1, 2)": "1; 1",
+		"nullif($, 1)":                "0; NULL",
+		"nullifzero(zeroifnull($))":   "NULL; 1",
+	} {
+		got, err := answer(t, catalyst.NewSession(), "SELECT "+bigsql.Nest(45, level, "id")+" FROM range(2) ORDER BY id")
+		require.NoError(t, err, level)
+		assert.Equal(t, want, got, level)
+	}
+	query := bigsql.Nest(45, "SELECT n + n - n AS n FROM ($)", "SELECT 1 AS n FROM range(1)")
+	got, err := answer(t, catalyst.NewSession(), query)
+	require.NoError(t, err)
+	assert.Equal(t, "1", got)
+}
+
+// A reusingTable gives the rows (0, [0]), (1, [1]) and (2, [2]), all in the same slices.
+type reusingTable struct{}
+
+func (*reusingTable) Schema() *types.StructType {
+	return types.Struct(types.StructField{Name: "n", Type: types.Long}, types.StructField{Name: "list", Type: types.ArrayType{Element: types.Long}})
+}
+
+func (*reusingTable) SizeInBytes() int64 { return connector.UnknownSize }
+
+func (*reusingTable) Scan(_ context.Context, scan connector.Scan) iter.Seq2[types.Row, error] {
+	return func(yield func(types.Row, error) bool) {
+		row, list := make(types.Row, len(scan.Columns)), make(types.Row, 1)
+		for n := range int64(3) {
+			list[0] = n
+			for i, column := range scan.Columns {
+				row[i] = types.Row{n, list}[column]
+			}
+			if !yield(row, nil) {
+				return
+			}
+		}
+	}
+}
+
+func TestATableMayReuseItsRow(t *testing.T) {
+	session := catalyst.NewSession()
+	require.NoError(t, session.Catalogs().Register("mine", memory.Catalog{"t": &reusingTable{}}))
+	for query, want := range map[string]string{
+		"SELECT n FROM mine.t ORDER BY n":       "0; 1; 2",
+		"SELECT n FROM mine.t":                  "0; 1; 2",
+		"SELECT list FROM mine.t ORDER BY list": "[0]; [1]; [2]",
+		"SELECT min(list) FROM mine.t":          "[0]",
+	} {
+		got, err := answer(t, session, query)
+		require.NoError(t, err)
+		assert.Equal(t, want, got, query)
+	}
+}
+
+// Every other package imports types, so no program that uses one depends on the machine's zone files.
+func TestZonesAreBuiltIn(t *testing.T) {
+	imported, err := build.ImportDir("types", 0)
+	require.NoError(t, err)
+	assert.Contains(t, imported.Imports, "time/tzdata")
+}
