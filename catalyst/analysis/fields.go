@@ -4,20 +4,17 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
-	"github.com/treekit/treekit/queryplan"
 )
 
-// resolveExtractions settles each subscript and field of an operator whose base has a type by now.
+// resolveExtraction settles a subscript or a field, once its base has a type.
 //
 //	address#1[city]   =>   address#1.city
-func (r resolver) resolveExtractions(plan logicalPlan) (logicalPlan, error) {
-	return queryplan.TryTransformExpressionsUp(plan, func(u *expressions.UnresolvedExtractValue) (expression, error) {
-		if !expressions.Resolved(u.Child) {
-			return u, nil
-		}
-		extracted, err := r.extract(u.Child, u.Extraction)
-		return extracted, sqlerr.Locate(err, u)
-	})
+func (r resolver) resolveExtraction(u *expressions.UnresolvedExtractValue) (expression, error) {
+	if !expressions.Resolved(u.Child) {
+		return u, nil
+	}
+	extracted, err := r.extract(u.Child, u.Extraction)
+	return extracted, sqlerr.Locate(err, u)
 }
 
 // readFields returns what the rest of a name such as address.city.zip means, under the name of its last part.

@@ -167,7 +167,7 @@ func liftSelectList(aggregate *plans.Aggregate) (logicalPlan, error) {
 		}
 		return treenode.MapChildren(e, lift)
 	}
-	list := rewriteList(aggregate.AggregateExpressions, lift)
+	list := rewriteList(rewriteList(aggregate.AggregateExpressions, expressions.TrimNonTopLevelAliases), lift)
 	if alias, ok := firstLateralAlias(computed.list...); ok {
 		return nil, sqlerr.At(alias, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC",
 			"an aggregate cannot read the alias %s from the same select list", alias.ColumnName())

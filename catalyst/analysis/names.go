@@ -16,14 +16,6 @@ import (
 // lookup finds what a name in an expression means. It returns nil for a name that it does not know.
 type lookup func(name []string) (expression, error)
 
-// quietly treats a name that is ambiguous or misused as unknown, so that it may be found elsewhere.
-func (find lookup) quietly() lookup {
-	return func(name []string) (expression, error) {
-		found, _ := find(name)
-		return found, nil
-	}
-}
-
 var namePatterns = treenode.ContainsAny(
 	treenode.PatternOf[*expressions.UnresolvedAttribute](), treenode.PatternOf[*tempResolvedColumn]())
 
@@ -48,6 +40,24 @@ func (find lookup) resolve(root expression) (expression, error) {
 		}
 		return at(e, found), nil
 	}, treenode.WithPruning(namePatterns))
+}
+
+// A binder replaces the names of an expression that it knows.
+type binder = func(expression) (expression, error)
+
+// tentatively leaves a whole expression as it is if a name in it is ambiguous, or lacks a field or an item
+// that is read from it. Its names may then be found elsewhere.
+func (r resolver) tentatively(find lookup) binder {
+	return func(e expression) (expression, error) {
+		bound, err := find.resolve(e)
+		if err == nil {
+			bound, err = treenode.TryTransformUp(bound, r.resolveExtraction)
+		}
+		if err != nil {
+			bound = e
+		}
+		return bound, nil
+	}
 }
 
 // unresolvedName returns the name if e is one that waits to be looked up, and else nil.

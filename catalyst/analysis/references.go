@@ -32,7 +32,7 @@ var ResolveReferences = Rule{
 		if err != nil {
 			return nil, err
 		}
-		return r.resolveExtractions(plan)
+		return queryplan.TryTransformExpressionsUp(plan, r.resolveExtraction)
 	}, treenode.ContainingAny(
 		treenode.PatternOf[*expressions.UnresolvedExtractValue](),
 		treenode.PatternOf[*expressions.UnresolvedAttribute](),
@@ -65,9 +65,9 @@ func (r resolver) resolveReferences(plan logicalPlan) (logicalPlan, error) {
 	case *plans.UnresolvedHaving:
 		return r.resolveHaving(p, p.Child)
 	case *plans.Filter:
-		return r.resolveWithMissingColumns(p, r.outputOf(p.Child).columnOrFunction, p.Child)
+		return r.resolveWithMissingColumns(p, lookup(r.outputOf(p.Child).columnOrFunction).resolve, p.Child)
 	case *plans.RepartitionByExpression:
-		return r.resolveWithMissingColumns(p, r.outputOf(p.Child).columnOrFunction, nil)
+		return r.resolveWithMissingColumns(p, lookup(r.outputOf(p.Child).columnOrFunction).resolve, nil)
 	case *plans.Sort:
 		return r.resolveSort(p)
 	case *plans.LateralJoin:
@@ -128,7 +128,7 @@ func (r resolver) resolveSort(sort *plans.Sort) (logicalPlan, error) {
 	if sort.Global && isAll(expressions.SortKeys(sort.Order)) {
 		r = r.inSubquery(nil) // The keyword goes before an outer column of that name.
 	}
-	output := lookup(r.outputOf(sort.Child).columnOrFunction).quietly()
+	output := r.tentatively(r.outputOf(sort.Child).columnOrFunction)
 	resolved, err := r.resolveWithMissingColumns(sort, output, below)
 	if same, ok := resolved.(*plans.Sort); ok && same.Global && isAll(expressions.SortKeys(same.Order)) {
 		order := lists.Map(same.Child.Output(), func(column *attribute) *expressions.SortOrder { return same.Order[0].WithChild(column) })
@@ -152,8 +152,8 @@ func isAll(keys []expression) bool {
 //	'Sort ['price ASC]         Project [name#2]
 //	+- Project [name#2]   =>   +- Sort [price#3 ASC]
 //	                              +- Project [name#2, price#3]
-func (r resolver) resolveWithMissingColumns(plan logicalPlan, find lookup, aggregate logicalPlan) (logicalPlan, error) {
-	list, err := tryRewriteList(plans.Expressions(plan), find.resolve)
+func (r resolver) resolveWithMissingColumns(plan logicalPlan, bind binder, aggregate logicalPlan) (logicalPlan, error) {
+	list, err := tryRewriteList(plans.Expressions(plan), bind)
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +178,7 @@ func (r resolver) addMissingColumns(list []expression, plan logicalPlan) ([]expr
 	if !slices.ContainsFunc(list, hasUnresolvedName) && missingFrom(list).IsEmpty() {
 		return list, plan, nil
 	}
-	resolved, err := tryRewriteList(list, lookup(r.outputOf(plan).column).quietly().resolve)
+	resolved, err := tryRewriteList(list, r.tentatively(r.outputOf(plan).column))
 	children := treenode.Children(plan)
 	// An alias or a pipe ends the scope of the names below it, and another column would change what is distinct.
 	if err != nil || len(children) != 1 || match.Is[*plans.SubqueryAlias](plan) || match.Is[*plans.PipeOperator](plan) || match.Is[*plans.Distinct](plan) {

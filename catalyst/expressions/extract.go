@@ -33,13 +33,15 @@ func NewGetStructField(child Expression, ordinal int) *GetStructField {
 	return &GetStructField{Child: child, Ordinal: ordinal}
 }
 
-// Field returns the field that is read, as the struct declares it.
+// Field returns the field that is read, spelled as the query did.
 func (e *GetStructField) Field() types.StructField {
 	t := e.Child.DataType()
 	if array, ok := t.(types.ArrayType); ok {
 		t = array.Element
 	}
-	return t.(*types.StructType).Fields[e.Ordinal]
+	field := t.(*types.StructType).Fields[e.Ordinal]
+	field.Name = cmp.Or(e.Spelling, field.Name)
+	return field
 }
 
 // DataType is the field's, or an array of that.
@@ -57,9 +59,7 @@ func (e *GetStructField) Nullable() bool {
 }
 
 // Print writes child.name.
-func (e *GetStructField) Print(p *Printer) {
-	p.Printf("%v.%v", e.Child, cmp.Or(e.Spelling, e.Field().Name))
-}
+func (e *GetStructField) Print(p *Printer) { p.Printf("%v.%v", e.Child, e.Field().Name) }
 
 // Compile reads the field.
 func (e *GetStructField) Compile(c *Compiler) Evaluator {

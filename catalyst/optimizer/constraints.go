@@ -16,7 +16,7 @@ const (
 	maxSubstitutions     = 2000 // and for a select list, substitutionsPerItem for each item
 	substitutionsPerItem = 4
 	maxDisjoinedBranches = 100
-	maxInheritedByJoin = 256 // from its left side, where a chain of joins gathers them
+	maxInheritedByJoin   = 256 // from its left side, where a chain of joins gathers them
 )
 
 var constraintsCache treenode.Lazy[*expressionSet]
@@ -34,8 +34,8 @@ func Constraints(plan plans.LogicalPlan) *expressions.ExpressionSet {
 				known.Add(e)
 			}
 		}
-		for _, column := range columnsNotNull(make([]*attribute, 0, 32), valid, plan) {
-			if output.Contains(column) {
+		for _, column := range columnsNotNull(make([]expression, 0, 32), valid, plan) {
+			if expressions.EveryReference(column, output.Contains) {
 				known.Add(notNull(column))
 			}
 		}
@@ -150,10 +150,10 @@ func (index predicateIndex) add(e expression) {
 	})
 }
 
-// appendNotNull appends each column whose NULL would make e NULL.
-func appendNotNull(columns []*attribute, e expression) []*attribute {
-	if column, ok := e.(*attribute); ok {
-		return append(columns, column)
+// appendNotNull appends each column, or field of one, whose NULL would make e NULL.
+func appendNotNull(columns []expression, e expression) []expression {
+	if isColumnOrField(e) {
+		return append(columns, e)
 	}
 	if expressions.NullIntolerant(e) {
 		for child := range treenode.EachChild(e) {
@@ -163,9 +163,16 @@ func appendNotNull(columns []*attribute, e expression) []*attribute {
 	return columns
 }
 
+func isColumnOrField(e expression) bool {
+	if field, ok := e.(*expressions.GetStructField); ok {
+		return isColumnOrField(field.Child)
+	}
+	return match.Is[*attribute](e)
+}
+
 // columnsNotNull appends each column whose NULL would keep a known predicate from being true, and each
 // column of the plan that is declared not nullable.
-func columnsNotNull(columns []*attribute, known *expressionSet, plan logicalPlan) []*attribute {
+func columnsNotNull(columns []expression, known *expressionSet, plan logicalPlan) []expression {
 	for _, e := range known.Slice() {
 		if test, ok := e.(*expressions.IsNotNull); !ok {
 			columns = appendNotNull(columns, e)
@@ -184,7 +191,7 @@ func columnsNotNull(columns []*attribute, known *expressionSet, plan logicalPlan
 var notNullCache treenode.Lazy[expression]
 
 // notNull returns one node for each column, so that its hash and references are computed once.
-func notNull(column *attribute) expression {
+func notNull(column expression) expression {
 	return notNullCache.Get(column, func() expression { return treenode.SetOriginFrom(expressions.NewIsNotNull(column), column) })
 }
 

@@ -2,6 +2,7 @@ package optimizer
 
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -13,6 +14,7 @@ var (
 	constantFoldingID = treenode.NewRuleID()
 	// mayHaveConstant lists what a constant can have for its leaves.
 	mayHaveConstant = treenode.ContainsAny(literalPattern, treenode.PatternOf[*plans.ScalarSubquery](),
+		treenode.PatternOf[*expressions.CreateArray](), treenode.PatternOf[*expressions.CreateNamedStruct](), treenode.PatternOf[function.Call](),
 		treenode.PatternOf[*expressions.CurrentTime](), treenode.PatternOf[*expressions.Concat]())
 )
 

@@ -1,7 +1,6 @@
 package optimizer
 
 import (
-
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -39,15 +38,3 @@ func datetimeConversion(e expression) (source, pattern expression) {
 	}
 	return nil, nil
 }
-
-// SimplifyExtractValueOps does not build a struct only to read one field of it.
-//
-//	Project [named_struct(x, a, y, b).y]  =>  Project [b]
-var SimplifyExtractValueOps = rules.Up[logicalPlan]("SimplifyExtractValueOps",
-	"Replaces a field of a struct that is built on the spot with that field's value.",
-	func(get *expressions.GetStructField) expression {
-		if built, ok := get.Child.(*expressions.CreateNamedStruct); ok {
-			return built.Values[get.Ordinal]
-		}
-		return get
-	}, pure())

@@ -3,7 +3,9 @@ package optimizer
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/builtin/collections"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -161,6 +163,15 @@ func nullAsFalseInConditions(e expression) expression {
 		return withBranches(e, lists.Map(e.Branches, func(b expressions.Branch) expressions.Branch {
 			return expressions.Branch{When: nullAsFalse(b.When), Then: b.Then}
 		}), e.Else)
+	case function.HigherOrder:
+		if collections.Filter.Calls(e) || collections.MapFilter.Calls(e) {
+			return treenode.MapChildren[expression](e, func(arg expression) expression {
+				if match.Is[*expressions.Lambda](arg) {
+					return treenode.MapChildren(arg, nullAsFalse)
+				}
+				return arg
+			})
+		}
 	}
 	return e
 }

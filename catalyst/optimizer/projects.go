@@ -53,7 +53,7 @@ func collapsed(upper, lower []namedExpression) ([]namedExpression, bool) {
 	if len(aliases) == 0 {
 		return upper, true
 	}
-	if !aliases.CanInline(expressions.List(upper)) {
+	if !aliases.CanInline(lists.Map(upper, func(e namedExpression) expression { return withoutCheapReads(e, aliases) })) {
 		return nil, false
 	}
 	return lists.Map(upper, aliases.InlineNamed), true

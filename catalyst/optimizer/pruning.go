@@ -35,6 +35,9 @@ var (
 )
 
 func pruneColumns(plan logicalPlan) logicalPlan {
+	if pruned := pruneNestedColumns(plan); pruned != nil {
+		return pruned
+	}
 	switch p := plan.(type) {
 	case *plans.Project:
 		if isScan(p.Child) {

@@ -117,18 +117,7 @@ func (s *stages) isWide(plan sparkPlan) bool {
 // fieldsOf counts columns as spark.sql.codegen.maxFields does: a struct is as many as it has fields.
 func fieldsOf(columns []*attribute) (fields int) {
 	for _, column := range columns {
-		fields += countFields(column.DataType())
-	}
-	return fields
-}
-
-func countFields(t types.DataType) int {
-	if !types.IsNested(t) {
-		return 1
-	}
-	fields := 0
-	for _, field := range types.Parts(t) {
-		fields += countFields(field.Type)
+		fields += types.Leaves(column.DataType())
 	}
 	return fields
 }

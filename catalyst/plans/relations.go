@@ -199,6 +199,6 @@ func (v *View) Output() []*expressions.AttributeReference { return v.Child.Outpu
 func (v *View) Canonical() LogicalPlan { return Canonicalized(v.Child) }
 
 // Describe writes View (`name`, [columns]).
-func (v *View) Describe(int) string {
-	return "View (" + types.QuoteName(v.Name) + ", " + FormatList(v.Output(), ", ", math.MaxInt) + ")"
+func (v *View) Describe(maxFields int) string {
+	return "View (" + types.QuoteName(v.Name) + ", " + FormatList(v.Output(), ", ", maxFields) + ")"
 }

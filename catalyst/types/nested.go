@@ -143,6 +143,17 @@ func Contains(t DataType, class Expected) bool {
 	return class.Accepts(t) || slices.ContainsFunc(Parts(t), func(part StructField) bool { return Contains(part.Type, class) })
 }
 
+// Leaves returns how many types that are not nested t is made of.
+func Leaves(t DataType) (count int) {
+	if !IsNested(t) {
+		return 1
+	}
+	for _, part := range Parts(t) {
+		count += Leaves(part.Type)
+	}
+	return count
+}
+
 // AsNullable returns t with NULL allowed wherever it can be.
 func AsNullable(t DataType) DataType {
 	return WithParts(t, lists.Map(Parts(t), func(part StructField) StructField {

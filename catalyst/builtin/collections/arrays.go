@@ -58,7 +58,7 @@ var arrays = []*function.Definition{
 		Doc:      "The array without its NULLs.",
 		Examples: [][2]string{{"array_compact(array(4, NULL, 5))", "[4,5]"}},
 		Replace: func(args function.Args, env env) expression {
-			element := expressions.NewLambdaVariable("arg", types.Parts(args[0].DataType())[0])
+			element := expressions.NewLambdaVariable("arg", types.StructField{Type: partOf(args[0]), Nullable: true})
 			isSet := &expressions.Lambda{Body: expressions.NewIsNotNull(element), Parameters: []*expressions.LambdaVariable{element}}
 			return knownToHoldNoNull.Of(env, Filter.Of(env, args[0], isSet))
 		},
@@ -176,7 +176,8 @@ var knownToHoldNoNull = &function.Definition{
 
 // zipWithNames is what a call of arrays_zip becomes. The names of the fields follow the arrays.
 var zipWithNames = &function.Definition{
-	Name: "arrays_zip", Signature: "(lists_and_names any...) array<struct>", Nulls: function.NullFromArgs, Traits: function.ExactTypes,
+	Name: "arrays_zip", Signature: "(lists_and_names any...) array<struct>",
+	Nulls: function.NullFromArgs, Traits: function.ExactTypes | function.NotFoldable,
 	Inputs: func(args function.Args) []types.Expected {
 		return slices.Repeat([]types.Expected{types.AnyArray}, len(args)/2)
 	},
@@ -203,7 +204,7 @@ func ownName(e expression) string {
 	case expressions.NamedExpression:
 		return e.ColumnName()
 	case *expressions.GetStructField:
-		return cmp.Or(e.Spelling, e.Field().Name)
+		return e.Field().Name
 	}
 	return ""
 }

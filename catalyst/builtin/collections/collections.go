@@ -19,7 +19,7 @@ type (
 
 // Functions returns the package's definitions.
 func Functions() []*function.Definition {
-	return slices.Concat(constructors, lookups, arrays, sets, []*function.Definition{sequence}, maps, higherOrder)
+	return slices.Concat(constructors, lookups, arrays, sets, []*function.Definition{sequence, stringToMap}, maps, higherOrder)
 }
 
 // slotSize is the bytes that an array takes for each element, besides what the element refers to.
