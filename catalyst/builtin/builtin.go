@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/builtin/collections"
 	"github.com/treekit/treekit/catalyst/builtin/conditional"
 	"github.com/treekit/treekit/catalyst/builtin/datetime"
+	"github.com/treekit/treekit/catalyst/builtin/documents"
 	"github.com/treekit/treekit/catalyst/builtin/generators"
 	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/builtin/text"
@@ -22,11 +23,12 @@ type Topic struct {
 // Topics returns all built-in functions.
 func Topics() []Topic {
 	return []Topic{
-		{"Conditions, casts and the session", conditional.Functions()},
+		{"Conditions and casts", conditional.Functions()},
 		{"Numbers, bits and hashes", numbers.Functions()},
 		{"Strings and bytes", text.Functions()},
 		{"Dates, timestamps and intervals", datetime.Functions()},
 		{"Arrays, maps and structs", collections.Functions()},
+		{"JSON and CSV", documents.Functions()},
 		{"Generators", generators.Functions()},
 		{"Aggregates and windows", aggregates.Functions()},
 	}

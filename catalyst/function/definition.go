@@ -145,6 +145,8 @@ const (
 	NamedArguments
 	// Generates marks a generator. Its Type is a struct of its columns, and its Eval gives an iter.Seq of rows.
 	Generates
+	// Unnests marks a generator that makes a row of each item of its one argument, and so none of an empty one.
+	Unnests
 	// Outer marks a generator for which a row of NULLs stands in for no rows.
 	Outer
 	// EntersBranches lets the optimizer move a call into the branches of an IF or a CASE.

@@ -3,14 +3,41 @@ package optimizer
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/builtin/collections"
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
+
+// InferFiltersFromGenerate drops early the rows from which a generator makes nothing. It does so only for
+// a column, as anything else would be computed twice.
+//
+//	Generate explode(a)       Generate explode(a)
+//	+- t                  =>  +- Filter ((size(a) > 0) AND isnotnull(a))
+//	                             +- t
+var InferFiltersFromGenerate = rules.Up[logicalPlan]("InferFiltersFromGenerate",
+	"Filters out the empty and NULL collections below a generator that makes no row of them.",
+	func(g *plans.Generate) logicalPlan {
+		args := treenode.Children(g.Generator)
+		if g.Outer || len(args) != 1 || !match.Is[*attribute](args[0]) || !function.Has(g.Generator, function.Unnests) {
+			return g
+		}
+		missing := expressions.NewExpressionSet[expression](
+			expressions.NewGreaterThan(collections.Size.Of(expressions.Env{}, args[0]), expressions.Lit(0)),
+			expressions.NewIsNotNull(args[0]),
+		).Minus(Constraints(g.Child)).Slice()
+		if len(missing) == 0 {
+			return g
+		}
+		filtered := treenode.Copy(g)
+		filtered.Child = &plans.Filter{Condition: expressions.AndAll(missing), Child: g.Child}
+		return filtered
+	})
 
 // InferFiltersFromConstraints writes down what a condition implies, so that it can be pushed to
 // places that the condition itself cannot reach.

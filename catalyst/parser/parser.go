@@ -54,6 +54,11 @@ func ParseSchema(sql string, opts ...Option) (*types.StructType, error) {
 	return parseOnly(sql, opts, (*parser).columnDefinitions)
 }
 
+// ParseType returns a type such as "ARRAY<INT>".
+func ParseType(sql string, opts ...Option) (types.DataType, error) {
+	return parseOnly(sql, opts, (*parser).dataType)
+}
+
 // Statements yields the plans of a script's statements, which semicolons separate. Each is parsed when
 // it is asked for, so those before a faulty one can run. An error ends the sequence.
 func Statements(script string, opts ...Option) iter.Seq2[plans.LogicalPlan, error] {

@@ -1,5 +1,4 @@
-// Package conditional defines the functions that test, choose and cast values, and those that ask about
-// the session.
+// Package conditional defines the functions that test, choose and cast values.
 package conditional
 
 import (
@@ -12,4 +11,4 @@ import (
 type expression = expressions.Expression
 
 // Functions returns the package's definitions.
-func Functions() []*function.Definition { return slices.Concat(choices, casts()) }
+func Functions() []*function.Definition { return slices.Concat(choices, assertions, casts()) }

@@ -99,7 +99,7 @@ func (p parser) define(example string) *function.Definition {
 		d.Examples = append(d.Examples, [2]string{p.name + "('soon')", "NULL"})
 	}
 	if p.to != types.Date {
-		d.InPlans = className(p.to) + ", " + d.InPlans
+		d.InPlans = types.ClassName(p.to) + ", " + d.InPlans
 	}
 	if p.to == types.Timestamp { // A number is seconds, unless there is a pattern to read its digits by.
 		d.Inputs = func(args function.Args) []types.Expected {
@@ -141,19 +141,11 @@ func (p parser) getTimestamp() *function.Definition {
 	}
 	return &function.Definition{
 		Name: "gettimestamp", Signature: fmt.Sprintf("(source %s, pattern string) %s", anyTime, result), Nulls: nulls,
-		InPlans: fmt.Sprintf("%s, %s, %s, %t", className(result), lenient, inZone, !p.try),
+		InPlans: fmt.Sprintf("%s, %s, %s, %t", types.ClassName(result), lenient, inZone, !p.try),
 		Eval: func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
 			return readTimestamp(c, args, result, p.try)
 		},
 	}
-}
-
-// className is how plans name a timestamp type.
-func className(t types.DataType) string {
-	if t == types.TimestampNTZ {
-		return "TimestampNTZType"
-	}
-	return "TimestampType"
 }
 
 // readTimestamp reads text in the session's zone, unless it names another. A date or a timestamp is just cast.

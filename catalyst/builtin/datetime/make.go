@@ -72,7 +72,7 @@ func timestampMaker(name string, t types.DataType, fewest int, ofDate, ofFields 
 func fromFields(name string, t types.DataType, try bool) *function.Definition {
 	d := &function.Definition{
 		Name: name, Signature: "(" + clockParameters + ", zone string?) timestamp", Nulls: function.Strict,
-		Traits: function.OptionsInPlans, InPlans: fmt.Sprintf("%s, %t, %s", inZone, !try, className(t)),
+		Traits: function.OptionsInPlans, InPlans: fmt.Sprintf("%s, %t, %s", inZone, !try, types.ClassName(t)),
 		Eval: func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
 			named := memo.Last(zoneNamed)
 			return expressions.TryLiftN(c, args, func(v []any) (_ any, err error) {

@@ -51,7 +51,7 @@ func Functions() []*function.Definition {
 // withOuterForm completes a generator of a collection, and adds its twin for which an empty one gives a row.
 func withOuterForm(example, result string, define func() *function.Definition) []*function.Definition {
 	inner, outer := define(), define()
-	inner.Traits = function.Generates | function.NamedArguments | function.ExactTypes
+	inner.Traits = function.Generates | function.Unnests | function.NamedArguments | function.ExactTypes
 	inner.Inputs = func(function.Args) []types.Expected { return nil } // Not even NULL is cast.
 	if inner.Check == nil {
 		inner.Check = checkCollection

@@ -10,10 +10,24 @@ import (
 	"hash/crc32"
 	"io"
 
+	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/valuehash"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 var hashes = []*function.Definition{
+	hashOfValues(&function.Definition{
+		Name: "hash", Signature: "(first any, rest any...) int",
+		Doc:      "The Murmur3 hash of the values, by which rows are also shuffled.",
+		Examples: [][2]string{{"hash(0L, 'a')", "1177958734"}},
+	}, valuehash.Murmur3),
+	hashOfValues(&function.Definition{
+		Name: "xxhash64", Signature: "(first any, rest any...) bigint",
+		Doc:      "The 64-bit xxHash of the values.",
+		Examples: [][2]string{{"xxhash64(0L)", "-5252525462095825812"}},
+	}, valuehash.XXHash64),
 	{
 		Name: "md5", Signature: "(data binary) string", Nulls: function.Strict,
 		Doc:      "The MD5 digest, in hexadecimal.",
@@ -50,6 +64,21 @@ var hashes = []*function.Definition{
 		Examples: [][2]string{{"crc32('abc')", "891568578"}},
 		Eval:     function.Of1(func(data string) int64 { return int64(crc32.ChecksumIEEE([]byte(data))) }),
 	},
+}
+
+func hashOfValues[H any](d *function.Definition, hasher func([]types.DataType) func(types.Row) H) *function.Definition {
+	d.Nulls, d.InPlans = function.NeverNull, "42" // the seed
+	d.Check = func(args function.Args) *expressions.Mismatch {
+		if !lists.Every(args, func(arg expression) bool { return !types.Contains(arg.DataType(), types.AnyMap) }) {
+			return expressions.Mismatchf("HASH_MAP_TYPE", "a map has no hash, as equal maps may differ in their order")
+		}
+		return nil
+	}
+	d.Eval = func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
+		hashOf := hasher(lists.Map(args, expression.DataType))
+		return function.Lenient(func(_ *expressions.Env, values []any) (H, error) { return hashOf(values), nil })(c, args)
+	}
+	return d
 }
 
 func digest(h hash.Hash, data string) string {

@@ -38,8 +38,8 @@ var realFunctions = []*function.Definition{
 	ofDouble("sinh", strictmath.Sinh, "The hyperbolic sine.", "sinh(2)", "3.626860407847019"),
 	ofDouble("cosh", strictmath.Cosh, "The hyperbolic cosine.", "cosh(2)", "3.7621956910836314"),
 	ofDouble("tanh", strictmath.Tanh, "The hyperbolic tangent.", "tanh(2)", "0.9640275800758169"),
-	ofDouble("asinh", math.Asinh, "The inverse of sinh.", "asinh(2)", "1.4436354751788103"),
-	ofDouble("acosh", math.Acosh, "The inverse of cosh.", "acosh(2)", "1.3169578969248166"),
+	ofDouble("asinh", inverseHyperbolic(1, math.Asinh), "The inverse of sinh.", "asinh(2)", "1.4436354751788103"),
+	ofDouble("acosh", inverseHyperbolic(-1, math.Acosh), "The inverse of cosh.", "acosh(2)", "1.3169578969248166"),
 	ofDouble("atanh", func(x float64) float64 { return (math.Log1p(x) - math.Log1p(-x)) / 2 },
 		"The inverse of tanh.", "atanh(1)", "Infinity"),
 	ofDouble("degrees", func(x float64) float64 { return x * (180 / math.Pi) }, "An angle in radians, as degrees.", "degrees(pi() / 2)", "90.0"),
@@ -132,6 +132,17 @@ func above(bound float64, f func(float64) float64) func(float64) any {
 
 func reciprocal(f func(float64) float64) func(float64) float64 {
 	return func(x float64) float64 { return 1 / f(x) }
+}
+
+// inverseHyperbolic computes ln(x + sqrt(x*x + term)) as it stands, for Spark's last digits, but not
+// where that loses the answer.
+func inverseHyperbolic(term float64, exact func(float64) float64) func(float64) float64 {
+	return func(x float64) float64 {
+		if square := float64(x * x); 1e-6 < square && square < 1e6 {
+			return math.Log(x + math.Sqrt(square+term))
+		}
+		return exact(x)
+	}
 }
 
 // signum leaves NaN and both zeros as they are.

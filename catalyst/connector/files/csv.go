@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/treekit/treekit/catalyst/internal/cells"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -239,7 +240,7 @@ func (f *csvFormat) infer(ctx context.Context, paths []string) ([]types.StructFi
 		}
 		for i, text := range r.fields {
 			if found[i] != types.String && !f.isNull(text) {
-				found[i] = mergeTypes(found[i], f.typeOf(text))
+				found[i] = cells.MergeTypes(found[i], f.typeOf(text))
 			}
 		}
 		return ctx.Err()
@@ -271,7 +272,7 @@ func (f *csvFormat) typeOf(text string) types.DataType {
 	case slices.Contains([]string{"NaN", "Inf", "inf", "Infinity"}, strings.TrimPrefix(trimmed, "-")):
 		return types.Double
 	case strings.Trim(trimmed, "+-.0123456789eE") == "" && isNumber(trimmed):
-		return numberType(text)
+		return cells.NumberType(text)
 	case (f.dateForm != nil || !strings.ContainsAny(trimmed, " T")) && reads(types.Date):
 		return types.Date
 	case reads(types.Timestamp):

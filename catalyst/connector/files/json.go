@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/treekit/treekit/catalyst/internal/cells"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode/match"
@@ -192,7 +193,7 @@ func jsonType(value json.RawMessage) types.DataType {
 	case '{', '[':
 		return types.Null
 	}
-	return numberType(string(value))
+	return cells.NumberType(string(value))
 }
 
 // refuseNested names the first of the object's nested values, in the order of their keys.
@@ -217,7 +218,7 @@ func (f *jsonFormat) infer(ctx context.Context, paths []string) ([]types.StructF
 				if f.allStrings {
 					t = types.String
 				}
-				found[key] = mergeTypes(found[key], t)
+				found[key] = cells.MergeTypes(found[key], t)
 			}
 			return ctx.Err()
 		})

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/treekit/treekit/catalyst/internal/cells"
 	"github.com/treekit/treekit/catalyst/internal/datepattern"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -97,11 +97,11 @@ func beginsWithDate(text string) bool {
 func (f textFormat) parse(text string, t types.DataType) (any, error) {
 	switch {
 	case t == types.Date && f.dateForm != nil:
-		date, _, err := f.dateForm.Parse(text, time.UTC)
-		return types.DateOf(date), mismatch(err, text, "dateFormat")
+		date, err := cells.ParseTime(text, f.dateForm, t, time.UTC)
+		return date, mismatch(err, text, "dateFormat")
 	case t == types.Timestamp && f.instantForm != nil:
-		reading, zone, err := f.instantForm.Parse(text, f.zone)
-		return types.TimestampOf(types.InZone(reading, zone)), mismatch(err, text, "timestampFormat")
+		instant, err := cells.ParseTime(text, f.instantForm, t, f.zone)
+		return instant, mismatch(err, text, "timestampFormat")
 	case types.IsDatetime(t) && !beginsWithDate(text):
 		return nil, fmt.Errorf("%.80q does not begin like 2024-01-31; describe it with the option %sFormat", text, t)
 	}
@@ -117,32 +117,6 @@ func mismatch(err error, text, option string) error {
 		return nil
 	}
 	return fmt.Errorf("%.80q does not fit the option %s", text, option)
-}
-
-// numberType returns the narrowest of BIGINT, a whole DECIMAL and DOUBLE that holds a number.
-func numberType(text string) types.DataType {
-	digits := strings.TrimLeft(text, "+-")
-	if strings.Trim(digits, "0123456789") != "" {
-		return types.Double
-	}
-	if _, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return types.Long
-	}
-	if precision := len(strings.TrimLeft(digits, "0")); precision <= types.MaxPrecision {
-		return types.DecimalType{Precision: precision}
-	}
-	return types.Double
-}
-
-// mergeTypes returns the type of a column that holds values of both types. Nil is a column with none yet.
-func mergeTypes(a, b types.DataType) types.DataType {
-	if a == nil || b == nil || a == b {
-		return cmp.Or(a, b)
-	}
-	if wider, ok := types.WiderTypeWithoutStringPromotion(a, b); ok {
-		return wider
-	}
-	return types.String
 }
 
 // inferredField makes a column that held only NULLs a string.
