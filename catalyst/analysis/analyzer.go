@@ -100,7 +100,7 @@ func (a Analyzer) Batches(settings *conf.Conf) []rules.Batch[plans.LogicalPlan] 
 	postHoc := append([]Rule{ResolveCommandTargets, PreprocessTableInsertion}, a.PostHocRules...)
 
 	return []rules.Batch[logicalPlan]{
-		{Name: "Substitution", Strategy: fixedPoint, Rules: []Rule{CTESubstitution, WindowsSubstitution}},
+		{Name: "Substitution", Strategy: fixedPoint, Rules: []Rule{CTESubstitution, WindowsSubstitution, ResolveIsUnknown}},
 		{Name: "Apply Limit All", Rules: []Rule{ApplyLimitAll}},
 		{Name: "Hints", Strategy: fixedPoint, Rules: []Rule{ResolveJoinStrategyHints}},
 		{Name: "Simple Sanity Check", Rules: []Rule{LookupFunctions}},

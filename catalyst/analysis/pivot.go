@@ -11,7 +11,6 @@ import (
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
-	"github.com/treekit/treekit/treenode/match"
 )
 
 // ResolvePivot replaces PIVOT by aggregation. If all results are numbers or booleans, it aggregates once for
@@ -123,8 +122,8 @@ func (p pivoting) inTwoSteps(keys []expression) logicalPlan {
 	}
 	results := lists.Map(p.Aggregates, func(e expression) namedExpression { return expressions.NewAlias(e, expressions.SQL(e)) })
 	arrays := lists.Map(results, func(result namedExpression) namedExpression {
-		gather := &pivotFirst{Column: column.ToAttribute(), Value: result.ToAttribute(), Keys: keys}
-		return expressions.NewAlias(expressions.NewAggregateExpression(gather), "__pivot_"+expressions.SQL(result))
+		gather := pivotFirst.Of(expressions.Env{}, append([]expression{column.ToAttribute(), result.ToAttribute()}, keys...)...)
+		return expressions.NewAlias(expressions.NewAggregateExpression(gather.(expressions.AggregateFunction)), "__pivot_"+expressions.SQL(result))
 	})
 	byValue := groupedBy(append(slices.Clone(p.groups), column), results, p.Child)
 	return plans.NewProject(p.output(func(value, aggregate int) expression {
@@ -148,18 +147,21 @@ func (p pivoting) byConditions() logicalPlan {
 
 // onlyWhere makes the arguments of an aggregate NULL in the rows that fail a condition, and the aggregate skip them.
 func onlyWhere(condition expression, call *expressions.AggregateExpression) expression {
-	aggregate := treenode.MapChildren[expression](call.Function, func(arg expression) expression {
-		if expressions.Foldable(arg) && !match.Is[*expressions.Count](call.Function) {
+	// A constant is an option, such as a percentile's rank, unless it is all that there is to aggregate.
+	unguarded := len(call.VaryingArguments()) == 0
+	call = call.MapArguments(func(arg expression) expression {
+		if expressions.Foldable(arg) && !unguarded {
 			return arg
 		}
+		unguarded = false
 		return expressions.NewIf(condition, arg, expressions.Null(types.Null))
 	})
-	for _, pick := range []*function.Definition{aggregates.First, aggregates.Last} {
-		if pick.Calls(aggregate) {
-			aggregate = pick.Of(expressions.Env{}, treenode.Children(aggregate)[0], expressions.Lit(true))
+	call.ResultID = expressions.NewExprID()
+	for _, pick := range []*function.Definition{aggregates.First, aggregates.Last, aggregates.AnyValue} {
+		if pick.Calls(call.Function) {
+			value := treenode.Children[expression](call.Function)[0]
+			call.Function = pick.Of(expressions.Env{}, value, expressions.Lit(true)).(expressions.AggregateFunction)
 		}
 	}
-	restricted := expressions.NewAggregateExpression(aggregate.(expressions.AggregateFunction))
-	restricted.Distinct, restricted.Filter = call.Distinct, call.Filter
-	return restricted
+	return call
 }

@@ -4,46 +4,40 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
-// pivotFirst gathers an array that has, for each of the Keys, the Value of the row whose Column equals it.
-type pivotFirst struct {
-	expressions.Node
-	Column, Value expression
-	// Keys are literals.
-	Keys []expression
+// pivotFirst is the second step of a PIVOT, and no query can call it. Its keys are literals.
+var pivotFirst = &function.Definition{
+	Name: "pivotfirst", Signature: "(column any, value T, keys any...) array<T or NULL>",
+	Doc:   "An array that has, for each key, the value of the row whose column equals it.",
+	Nulls: function.NeverNull, Traits: function.Interpreted, InPlans: "0, 0",
+	Buffer: func(args function.Args) []types.StructField {
+		return lists.Map(args[2:], func(key expression) types.StructField {
+			return types.StructField{Name: expressions.String(key), Type: args[1].DataType(), Nullable: true}
+		})
+	},
+	Aggregator: gatherByKey,
 }
 
-func (*pivotFirst) Nullable() bool { return false }
-
-func (p *pivotFirst) DataType() types.DataType {
-	return types.ArrayType{Element: p.Value.DataType(), ContainsNull: true}
-}
-
-func (p *pivotFirst) Buffer() []types.StructField {
-	return lists.Map(p.Keys, func(key expression) types.StructField {
-		return types.StructField{Name: expressions.String(key), Type: p.Value.DataType(), Nullable: true}
-	})
-}
-
-func (p *pivotFirst) Aggregator(c *expressions.Compiler) expressions.Aggregator {
-	appendKey, places := types.Keying(p.Column.DataType()), map[string][]int{}
-	for i, key := range p.Keys {
+func gatherByKey(c *expressions.Compiler, args function.Args) expressions.Aggregator {
+	appendKey, places := types.Keying(args[0].DataType()), map[string][]int{}
+	for i, key := range args[2:] {
 		text := string(appendKey(nil, key.(*expressions.Literal).Value))
 		places[text] = append(places[text], i)
 	}
-	args := c.CompileAll([]expression{p.Column, p.Value})
+	columnAndValue := c.CompileAll(args[:2])
 	return expressions.Aggregator{
 		Init: func(buffer types.Row) { clear(buffer) },
 		Update: func(buffer, input types.Row) error {
-			values, err := expressions.EvalAll(args, input)
+			pair, err := expressions.EvalAll(columnAndValue, input)
 			if err != nil {
 				return err
 			}
-			for _, i := range places[string(appendKey(nil, values[0]))] {
-				buffer[i] = values[1]
+			for _, i := range places[string(appendKey(nil, pair[0]))] {
+				buffer[i] = pair[1]
 			}
 			return nil
 		},

@@ -29,10 +29,6 @@ var WindowsSubstitution = Rule{
 		if !clause.ForPipe {
 			return queryplan.TryResolveExpressions(clause.Child, substitute, r.run.Option())
 		}
-		if distinct, ok := clause.Child.(*plans.Distinct); ok {
-			project, err := queryplan.TryTransformExpressionsDown(distinct.Child, substitute)
-			return &plans.Distinct{Child: project}, err
-		}
 		return queryplan.TryTransformExpressionsDown(clause.Child, substitute)
 	}),
 }

@@ -125,6 +125,16 @@ type UnresolvedAlias struct {
 	Child Expression
 }
 
+// UnresolvedIsUnknown is IS [NOT] UNKNOWN.
+type UnresolvedIsUnknown struct {
+	Unresolved
+	Child   Expression
+	Negated bool
+}
+
+// Print writes (child). Spark's node has no name.
+func (u *UnresolvedIsUnknown) Print(p *Printer) { p.Printf("(%v)", u.Child) }
+
 // UnresolvedOrdinal is a position in the select list, from 1, as in GROUP BY 2.
 type UnresolvedOrdinal struct {
 	Unresolved

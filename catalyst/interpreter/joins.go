@@ -1,12 +1,14 @@
 package interpreter
 
 import (
+	"slices"
+
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
-	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode/match"
 )
 
@@ -203,8 +205,17 @@ func (j *join) load(partition int, k *key, account *account) (*buildTable, error
 		}
 		return account.reserve(j.size(row) + mapEntryBytes + int64(len(k.bytes)))
 	}
+	var err error
 	if j.whole {
-		return table, j.build.ReadAll(add)
+		err = j.build.ReadAll(add)
+	} else {
+		err = j.build.Read(partition, add)
 	}
-	return table, j.build.Read(partition, add)
+	// Spark's hash tables give the matches of a key from the last to the first, which a LIMIT can show.
+	if buckets, ok := table.index.(hashIndex); ok && len(k.values) > 0 {
+		for _, bucket := range buckets {
+			slices.Reverse(*bucket)
+		}
+	}
+	return table, err
 }

@@ -138,6 +138,8 @@ func (f *formatter) test(e expression) (value expression, writeRest func()) {
 		return e.Child, rest(" IS NULL")
 	case *expressions.IsNotNull:
 		return e.Child, rest(" IS NOT NULL")
+	case *expressions.UnresolvedIsUnknown:
+		return e.Child, rest(either(e.Negated, " IS NOT UNKNOWN", " IS UNKNOWN"))
 	case *expressions.In:
 		return e.Value, rest(" IN (", e.List, ")")
 	case *plans.InSubquery:

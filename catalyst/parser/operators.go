@@ -1,7 +1,6 @@
 package parser
 
 import (
-
 	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
@@ -121,9 +120,9 @@ func (p *parser) isTest(first *token, value expression) expression {
 		p.expect("FROM")
 		return p.negatedIf(!negated, first, expressions.NewEqualNullSafe(value, p.value()))
 	case p.accept("UNKNOWN"):
-		p.unsupported(first, "IS UNKNOWN")
+		return from(p, first, &expressions.UnresolvedIsUnknown{Child: value, Negated: negated})
 	}
-	p.expected("NULL, TRUE, FALSE or DISTINCT FROM")
+	p.expected("NULL, TRUE, FALSE, UNKNOWN or DISTINCT FROM")
 	return nil
 }
 

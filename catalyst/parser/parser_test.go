@@ -149,18 +149,10 @@ func TestErrors(t *testing.T) {
 // In each statement ^ marks where the feature starts.
 func TestValidSQLOutsideTheScopeIsNamed(t *testing.T) {
 	for marked, feature := range map[string]string{
-		"WITH ^RECURSIVE r AS (SELECT 1) TABLE r":              "RECURSIVE",
-		"SELECT * FROM t ^PIVOT (sum(a) FOR b IN (1))":         "PIVOT",
-		"SELECT * FROM t, ^LATERAL (SELECT a)":                 "LATERAL",
-		"SELECT * FROM t ^TABLESAMPLE (1 PERCENT)":             "TABLESAMPLE",
 		"SELECT * FROM t ^VERSION AS OF 1":                     "time travel",
-		"SELECT * ^EXCEPT (a) FROM t":                          "EXCEPT",
-		"TABLE t ^|> WHERE a":                                  "pipe",
-		"SELECT transform(a, x ^-> x)":                         "lambda",
 		"SELECT ^?":                                            "parameter",
 		"SELECT a ^COLLATE utf8_lcase":                         "COLLATE",
 		"SELECT a ^LIKE ANY ('b')":                             "LIKE ANY",
-		"SELECT listagg(a) ^WITHIN GROUP (ORDER BY a)":         "WITHIN GROUP",
 		"SELECT ^position('a' IN b)":                           "position",
 		"CREATE TABLE t (a INT) USING csv ^PARTITIONED BY (a)": "partitioned",
 		"^CREATE FUNCTION f() RETURNS INT RETURN 1":            "CREATE FUNCTION",

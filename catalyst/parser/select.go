@@ -138,7 +138,8 @@ func asPredicate(e expression) expression {
 func isPredicate(e expression) bool {
 	switch e.(type) {
 	case *expressions.And, *expressions.Or, *expressions.Not, expressions.BinaryComparison, *expressions.In,
-		*expressions.IsNull, *expressions.IsNotNull, *plans.InSubquery, *plans.Exists:
+		*expressions.IsNull, *expressions.IsNotNull, *expressions.UnresolvedIsUnknown,
+		*plans.InSubquery, *plans.Exists:
 		return true
 	}
 	return isPatternTest(e)

@@ -54,7 +54,7 @@ func Compare(ctx context.Context, session *catalyst.Session, query Query) []Chec
 		if !ok {
 			return append(checks, Check{t[0], fmt.Sprint(err)})
 		}
-		checks = append(checks, Check{t[0], diff(want[t[1]], Normalize(plan, query.SQL))})
+		checks = append(checks, Check{t[0], diff(renumber(loopID, want[t[1]]), renumber(loopID, Normalize(plan, query.SQL)))})
 	}
 	checks = append(checks, Check{"rules", diff(want["Optimizer Rules"], firedRules(&tracker))})
 	if rows, ok := want["Rows"]; ok {

@@ -11,6 +11,8 @@ var (
 	numberedString = regexp.MustCompile(`'([^'\n]*#)(\d+)'`)
 	location       = regexp.MustCompile(`Location: .*?, PartitionFilters:`)
 	trailingSpace  = regexp.MustCompile(`(?m)[ \t\r]+$`)
+	// loopID is a counter that the recorded answers have as Spark gave it.
+	loopID = regexp.MustCompile(`(UnionLoop(?:Ref)? )(\d+)`)
 
 	// counters match the numbers that depend on what a process did before, each with the text
 	// before it. A match without the first group is left alone.
