@@ -89,8 +89,8 @@ func isOffsetOf(offset, key types.DataType) bool {
 	case types.Date:
 		days := types.DayTimeIntervalType{Start: types.Day, End: types.Day}
 		return offset == types.Integer || offset == days || types.AnyYearMonthInterval.Accepts(offset)
-	case types.Timestamp:
-		return types.IsInterval(offset)
+	case types.Timestamp, types.TimestampNTZ:
+		return types.IsInterval(offset) || offset == types.CalendarInterval
 	}
 	return offset == key
 }

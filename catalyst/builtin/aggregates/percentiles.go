@@ -102,8 +102,11 @@ func printOrdered(inPlans string) func(*expressions.Printer, string, function.Ar
 }
 
 func interpolatedType(value expression) types.DataType {
-	if types.IsInterval(value.DataType()) {
-		return value.DataType()
+	switch value.DataType().(type) {
+	case types.YearMonthIntervalType:
+		return types.YearMonthInterval
+	case types.DayTimeIntervalType:
+		return types.DayTimeInterval
 	}
 	return types.Double
 }
