@@ -11,7 +11,7 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-// ResolveInlineTables computes the rows of VALUES.
+// ResolveInlineTables computes the rows of VALUES, unless they depend on the current time.
 //
 //	'UnresolvedInlineTable [n], [[abs(-1)], [2.5]]   =>   LocalRelation [n#1]
 var ResolveInlineTables = Rule{
@@ -23,6 +23,9 @@ var ResolveInlineTables = Rule{
 		}
 		if !expressions.AllResolved(plans.Expressions[logicalPlan](table)) {
 			return table, nil
+		}
+		if treenode.Contains[*expressions.CurrentTime, logicalPlan](table) {
+			return table.Resolve()
 		}
 		return plans.EvaluateInlineTable(table, r.env())
 	}),

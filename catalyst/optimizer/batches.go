@@ -91,6 +91,7 @@ var finishAnalysisRules = finishAnalysis(
 	PullOutGroupingExpressions,
 	ComputeCurrentTime,
 	SpecialDatetimeValues,
+	EvalInlineTables,
 )
 
 var operatorRules = []Rule{

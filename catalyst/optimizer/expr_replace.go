@@ -5,6 +5,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
@@ -39,6 +40,19 @@ var ComputeCurrentTime = Rule{
 				return call.At(now, zone)
 			}, run.Option()), nil
 		}, treenode.Containing[*expressions.CurrentTime](), queryplan.WithSubqueries[expression](), run.Option())
+	},
+}
+
+// EvalInlineTables computes the rows of VALUES that waited for ComputeCurrentTime.
+//
+//	ResolvedInlineTable [[2024-05-06]], [day#1]  =>  LocalRelation [day#1]
+var EvalInlineTables = Rule{
+	Name: "EvalInlineTables",
+	Doc:  "Computes the rows of a VALUES list that asks for the current time.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return treenode.TryTransformDown(plan, func(table *plans.ResolvedInlineTable) (logicalPlan, error) {
+			return table.Evaluate(expressions.EnvOf(run))
+		}, run.Option())
 	},
 }
 

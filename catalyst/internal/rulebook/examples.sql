@@ -132,6 +132,9 @@ SELECT current_date() AS today;
 -- optimization SpecialDatetimeValues
 SELECT CAST('epoch' AS DATE) AS day;
 
+-- optimization EvalInlineTables
+VALUES (current_timezone());
+
 -- optimization FinishAnalysis
 SELECT name FROM fruit WHERE id IN (SELECT fruit_id FROM orders);
 
