@@ -117,7 +117,7 @@ func (c *Compiler) Compile(e Expression) Evaluator {
 
 // checked holds an Evaluator to what its node declares, if Checks is set.
 func (c *Compiler) checked(e Expression, eval Evaluator) Evaluator {
-	if !c.Checks {
+	if _, givesFunc := e.(*Lambda); !c.Checks || givesFunc {
 		return eval
 	}
 	fits := types.Checking(e.DataType(), Nullable(e))
