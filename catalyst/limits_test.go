@@ -84,6 +84,38 @@ func TestNestsOfFunctionsThatRepeatAnArgument(t *testing.T) {
 	assert.Equal(t, "1", got)
 }
 
+// A watchedContext notes the most that was allocated between two calls of Err. That stands for the time
+// that a cancelled statement would run on, and unlike the time it does not depend on the machine's load.
+type watchedContext struct {
+	context.Context
+	last, longest int64
+}
+
+func (c *watchedContext) Err() error {
+	now := heapMetric("/gc/heap/allocs:objects")
+	if c.last > 0 {
+		c.longest = max(c.longest, now-c.last)
+	}
+	c.last = now
+	return c.Context.Err()
+}
+
+func TestALargeStatementKeepsAskingItsContext(t *testing.T) {
+	const allowed = 200_000 // objects, which take some tens of milliseconds to make
+	for name, query := range map[string]string{
+		"joins on one key":    "SELECT * FROM t t0 " + bigsql.Repeat(500, "JOIN t t^ ON t0.a = t^.a", " "),
+		"distinct aggregates": "SELECT " + bigsql.Repeat(500, "count(DISTINCT CASE WHEN a = @ THEN b END)", ", ") + " FROM t",
+		"windows":             "SELECT " + bigsql.Repeat(300, "sum(a) OVER (ORDER BY a + @)", ", ") + " FROM t",
+	} {
+		session := catalyst.NewSession()
+		require.NoError(t, session.Exec(t.Context(), prelude))
+		ctx := &watchedContext{Context: t.Context()}
+		_, err := execution(ctx, t, session, query).Collect()
+		require.NoError(t, err, name)
+		assert.Less(t, ctx.longest, int64(allowed), name)
+	}
+}
+
 // A reusingTable gives the rows (0, [0]), (1, [1]) and (2, [2]), all in the same slices.
 type reusingTable struct{}
 

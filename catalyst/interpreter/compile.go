@@ -30,7 +30,7 @@ func (x *Execution) Compile(operator physical.SparkPlan, numPartitions int, buil
 		return build(c), c.Err()
 	}
 	task, err := compile(0)
-	if expressions.AllDeterministic(plans.Expressions(operator)) {
+	if plans.Deterministic(operator) || expressions.AllDeterministic(plans.Expressions(operator)) {
 		return Dataset{NumPartitions: numPartitions, Read: task}, err
 	}
 	return Dataset{NumPartitions: numPartitions, Read: func(partition int, emit Emit) error {

@@ -95,8 +95,7 @@ type Execution struct {
 	env   expressions.Env
 	limit int64
 	// held is the bytes of all open accounts.
-	held  int64
-	ticks uint
+	held int64
 
 	exchanges  map[physical.PlanID]Dataset
 	subqueries map[physical.PlanID]any
@@ -115,15 +114,6 @@ func newExecution(run *rules.Run) *Execution {
 
 // Context returns the context that ends the query.
 func (x *Execution) Context() context.Context { return x.ctx }
-
-// tick is called for each row that an operator makes up or reads again, and now and then asks the context.
-func (x *Execution) tick() error {
-	const interval = 256
-	if x.ticks++; x.ticks%interval != 1 {
-		return nil
-	}
-	return x.ctx.Err()
-}
 
 // Execute returns the result of a plan. Scalar subqueries run now, and all else when rows are read.
 func (x *Execution) Execute(plan physical.SparkPlan) (Dataset, error) {

@@ -48,7 +48,7 @@ func (m *matcher) probe(row Row, candidates []*heldRow, emit Emit) error {
 	copy(m.streamedPart, row)
 	matched := false
 	for _, candidate := range candidates {
-		if err := m.x.tick(); err != nil {
+		if err := m.x.ctx.Err(); err != nil {
 			return err
 		}
 		copy(m.buildPart, candidate.row)

@@ -62,6 +62,9 @@ func (x *Execution) expand(e *physical.Expand, input Dataset) (Dataset, error) {
 		}
 		return func(row Row, emit Emit) error {
 			for _, list := range lists {
+				if err := x.ctx.Err(); err != nil {
+					return err
+				}
 				if err := emitComputed(list, row, emit); err != nil {
 					return err
 				}

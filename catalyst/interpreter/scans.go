@@ -41,7 +41,7 @@ func (x *Execution) scan(table connector.Table, scan connector.Scan, schema *typ
 
 // send emits a row, unless the query has been cancelled.
 func (x *Execution) send(row Row, emit Emit) error {
-	if err := x.tick(); err != nil {
+	if err := x.ctx.Err(); err != nil {
 		return err
 	}
 	return emit(row)
@@ -73,6 +73,6 @@ func (x *Execution) count(r *physical.Range) Dataset {
 				return err
 			}
 		}
-		return x.tick()
+		return x.ctx.Err()
 	}}
 }

@@ -50,7 +50,7 @@ func (s *sorter) hold(r keyedRow) error {
 func (s *sorter) sort() (err error) {
 	slices.SortFunc(s.rows, func(a, b keyedRow) int {
 		if err == nil {
-			err = s.account.x.tick()
+			err = s.account.x.ctx.Err()
 		}
 		if err != nil {
 			return 0

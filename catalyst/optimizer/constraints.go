@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
@@ -16,7 +17,6 @@ const (
 	maxSubstitutions     = 2000 // and for a select list, substitutionsPerItem for each item
 	substitutionsPerItem = 4
 	maxDisjoinedBranches = 100
-	maxInheritedByJoin   = 256 // from its left side, where a chain of joins gathers them
 )
 
 var constraintsCache treenode.Lazy[*expressionSet]
@@ -41,6 +41,18 @@ func Constraints(plan plans.LogicalPlan) *expressions.ExpressionSet {
 		}
 		return known
 	})
+}
+
+// deriveJoinConstraints has the Constraints of a plan's joins derived one by one, so that the run can be
+// cancelled in between. To ask for those of the top of a long chain would take seconds at a stretch.
+func deriveJoinConstraints(run *rules.Run, plan logicalPlan) error {
+	for join := range treenode.All[*plans.Join](plan, treenode.BottomUp()) {
+		if err := run.Context().Err(); err != nil {
+			return err
+		}
+		Constraints(join)
+	}
+	return nil
 }
 
 // validConstraints returns what an operator itself makes true, and what it keeps true of its inputs.
@@ -236,7 +248,7 @@ func throughAliases(input *expressionSet, list []namedExpression) *expressionSet
 func joinConstraints(j *plans.Join) *expressionSet {
 	switch {
 	case plans.IsInnerLike(j.JoinType):
-		return newest(Constraints(j.Left), maxInheritedByJoin).With(slices.Concat(Constraints(j.Right).Slice(), conjuncts(j.Condition))...)
+		return Constraints(j.Left).With(slices.Concat(Constraints(j.Right).Slice(), conjuncts(j.Condition))...)
 	case j.JoinType == plans.LeftSemi:
 		return Constraints(j.Left).With(conjuncts(j.Condition)...)
 	case j.JoinType == plans.RightOuter:
@@ -245,14 +257,6 @@ func joinConstraints(j *plans.Join) *expressionSet {
 		return nil
 	}
 	return Constraints(j.Left)
-}
-
-// newest returns the last n members of a set.
-func newest(set *expressionSet, n int) *expressionSet {
-	if set.Len() <= n {
-		return set
-	}
-	return expressions.NewExpressionSet(set.Slice()[set.Len()-n:]...)
 }
 
 // constraintsAs returns a plan's constraints over other columns, matched by position.

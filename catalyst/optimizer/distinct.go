@@ -69,17 +69,26 @@ type distinctGroup struct {
 }
 
 func groupByArguments(calls []aggregateCall) []*distinctGroup {
-	var groups []*distinctGroup
+	var (
+		groups []*distinctGroup
+		seen   expressions.ExpressionSet // the arguments of all groups so far
+	)
 	for _, call := range calls {
 		arguments := expressions.NewExpressionSet(call.VaryingArguments()...)
 		if all := treenode.Children[expression](call.Function); arguments.IsEmpty() && len(all) > 0 {
 			arguments.Add(all[0])
 		}
-		i := slices.IndexFunc(groups, func(g *distinctGroup) bool {
-			return g.arguments.Len() == arguments.Len() && arguments.SubsetOf(g.arguments)
-		})
+		i := -1
+		if arguments.SubsetOf(&seen) {
+			i = slices.IndexFunc(groups, func(g *distinctGroup) bool {
+				return g.arguments.Len() == arguments.Len() && arguments.SubsetOf(g.arguments)
+			})
+		}
 		if i < 0 {
 			i, groups = len(groups), append(groups, &distinctGroup{arguments: arguments})
+			for _, argument := range arguments.Slice() {
+				seen.Add(argument)
+			}
 		}
 		groups[i].calls = append(groups[i].calls, call)
 	}
@@ -163,19 +172,23 @@ func columnFor(key expression) *attribute {
 
 // expandedColumns are columns of an Expand, each of which has its value in some groups and else NULL.
 type expandedColumns struct {
-	columns   []*attribute
-	values    []expression
-	groups    [][]int
-	// nulls has the one NULL that all groups share for a column. There are as many groups as columns.
-	nulls []expression
-	positions expressions.ExpressionMap[int]
+	columns []*attribute
+	// All groups share a column's one NULL, since there may be as many groups as columns.
+	values, nulls []expression
+	positions     expressions.ExpressionMap[int]
+	// inGroup has, for each group, the positions of the columns that have their values.
+	inGroup map[int][]int
 }
 
 // add returns a new column that has the value in the given group.
 func (c *expandedColumns) add(value expression, gid int) *attribute {
+	if c.inGroup == nil {
+		c.inGroup = map[int][]int{}
+	}
 	column := expressions.NewAttribute(expressions.SQL(value), value.DataType(), true)
 	c.positions.Add(value, len(c.columns))
-	c.columns, c.values, c.groups = append(c.columns, column), append(c.values, value), append(c.groups, []int{gid})
+	c.inGroup[gid] = append(c.inGroup[gid], len(c.columns))
+	c.columns, c.values = append(c.columns, column), append(c.values, value)
 	c.nulls = append(c.nulls, treenode.SetOriginFrom(expressions.Null(value.DataType()), value))
 	return column
 }
@@ -186,7 +199,7 @@ func (c *expandedColumns) use(value expression, gid int) *attribute {
 	if !ok {
 		return c.add(value, gid)
 	}
-	c.groups[i] = append(c.groups[i], gid)
+	c.inGroup[gid] = append(c.inGroup[gid], i)
 	return c.columns[i]
 }
 
@@ -203,10 +216,8 @@ func (c *expandedColumns) reading(call aggregateCall, gid int) aggregateCall {
 // row returns the values of the columns in one group.
 func (c *expandedColumns) row(gid int) []expression {
 	row := slices.Clone(c.nulls)
-	for i, value := range c.values {
-		if slices.Contains(c.groups[i], gid) {
-			row[i] = value
-		}
+	for _, i := range c.inGroup[gid] {
+		row[i] = c.values[i]
 	}
 	return row
 }

@@ -54,6 +54,9 @@ var InferFiltersFromConstraints = Rule{
 		if !conf.Of(run).ConstraintPropagation {
 			return plan, nil
 		}
+		if err := deriveJoinConstraints(run, plan); err != nil {
+			return plan, err
+		}
 		return inferFilters(run, plan)
 	},
 }
@@ -113,8 +116,19 @@ var PruneFilters = Rule{
 
 var (
 	pruneConstantFilters = rules.Down[logicalPlan]("", "", pruneConstantFilter, pure()).Apply
-	pruneImpliedFilters  = rules.Down[logicalPlan]("", "", pruneImpliedFilter, pure()).Apply
+	prunedOfImplied      = pure()
 )
+
+func pruneImpliedFilters(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+	return treenode.TryTransformDown(plan, func(f *plans.Filter) (logicalPlan, error) {
+		if match.Is[*plans.Join](f.Child) {
+			if err := deriveJoinConstraints(run, f.Child); err != nil {
+				return f, err
+			}
+		}
+		return pruneImpliedFilter(f), nil
+	}, prunedOfImplied, run.Option())
+}
 
 func pruneConstantFilter(f *plans.Filter) logicalPlan {
 	switch {

@@ -224,8 +224,19 @@ func (*Expand) Traits() Traits { return KeepsEmpty | CommutesWithFilter | Allows
 func (e *Expand) Output() []*expressions.AttributeReference { return e.Attributes }
 
 // References are those of the projections.
-func (e *Expand) References() expressions.AttributeSet {
-	return expressions.References(slices.Concat(e.Projections...)...)
+func (e *Expand) References() expressions.AttributeSet { return ExpandReferences(e.Projections) }
+
+// ExpandReferences returns the columns that projections read. Nearly all of their many items may be NULLs.
+func ExpandReferences(projections [][]expressions.Expression) expressions.AttributeSet {
+	var read []expression
+	for _, projection := range projections {
+		for _, e := range projection {
+			if _, constant := e.(*expressions.Literal); !constant {
+				read = append(read, e)
+			}
+		}
+	}
+	return expressions.References(read...)
 }
 
 // MaxRows is the child's times the number of projections.

@@ -147,9 +147,7 @@ type Expand struct {
 func (e *Expand) Output() []*attribute { return e.Attributes }
 
 // References are those of the projections.
-func (e *Expand) References() expressions.AttributeSet {
-	return expressions.References(slices.Concat(e.Projections...)...)
-}
+func (e *Expand) References() expressions.AttributeSet { return plans.ExpandReferences(e.Projections) }
 
 // StringArgs are the projections and the columns.
 func (e *Expand) StringArgs() []any { return []any{e.Projections, e.Attributes} }
