@@ -32,7 +32,7 @@ func batches(fixedPoint rules.Strategy, extra []Rule, optimize applyFunc) []Batc
 		),
 		repeat("Aggregate", RemoveLiteralFromGroupExpressions, RemoveRepetitionFromGroupExpressions),
 		repeat("Operator Optimization before Inferring Filters", operatorRules...),
-		onePass("Infer Filters", InferFiltersFromConstraints),
+		onePass("Infer Filters", InferFiltersFromGenerate, InferFiltersFromConstraints),
 		repeat("Operator Optimization after Inferring Filters", operatorRules...),
 		repeat("Push extra predicate through join", PushExtraPredicateThroughJoin, PushDownPredicates),
 		once("Clean Up Temporary CTE Info", CleanUpTempCTEInfo),

@@ -34,6 +34,12 @@ SELECT name, count(*) FROM fruit GROUP BY ROLLUP (name);
 -- analysis ResolveOrdinalInOrderByAndGroupBy
 SELECT name, price FROM fruit ORDER BY 2;
 
+-- analysis ExtractGenerator
+SELECT id, explode(split(name, '')) AS letter FROM fruit;
+
+-- analysis ResolveGenerate
+SELECT id, letter FROM fruit LATERAL VIEW explode(split(name, '')) letters AS letter;
+
 -- analysis ResolveTableValuedFunctions
 SELECT id FROM range(3);
 
@@ -335,6 +341,9 @@ SELECT name || ', ' || name AS twice FROM fruit;
 -- optimization PushdownPredicatesAndPruneColumnsForCTEDef
 WITH t AS (SELECT id, name, rand(7) AS chance FROM fruit)
 SELECT chance FROM t WHERE id = 1 UNION ALL SELECT chance FROM t WHERE id = 2;
+
+-- optimization InferFiltersFromGenerate
+SELECT explode(names) FROM (SELECT collect_list(name) AS names FROM fruit GROUP BY price);
 
 -- optimization InferFiltersFromConstraints
 SELECT name FROM fruit f JOIN orders o ON f.id = o.fruit_id WHERE f.id > 1;
