@@ -97,7 +97,7 @@ func (a Analyzer) Batches(settings *conf.Conf) []rules.Batch[plans.LogicalPlan] 
 		ResolveWithCTE,
 		FindDataSourceTable,
 	}, a.ResolutionRules)
-	postHoc := append([]Rule{ResolveCommandTargets, PreprocessTableInsertion}, a.PostHocRules...)
+	postHoc := append([]Rule{ResolveCommandTargets, PreprocessTableInsertion, ApplyCharTypePadding}, a.PostHocRules...)
 
 	return []rules.Batch[logicalPlan]{
 		{Name: "Substitution", Strategy: fixedPoint, Rules: []Rule{CTESubstitution, WindowsSubstitution, ResolveIsUnknown}},

@@ -129,6 +129,9 @@ func storeAssignment(column *attribute, isLiteral bool, field types.StructField)
 		return nil, sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
 			"the %s column %s does not take a %s without a CAST", field.Type.SQL(), types.Quote(field.Name), from.SQL())
 	}
+	if field.Bounded != nil {
+		return checkedOnWriting(expressions.NewCast(column, field.Type), field.Bounded), nil
+	}
 	value := expressions.CastIfNeeded(column, field.Type)
 	if types.CanUpCast(from, field.Type) {
 		return value, nil

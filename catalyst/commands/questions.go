@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/treekit/treekit/catalyst/analysis"
 	"github.com/treekit/treekit/catalyst/catalog"
-	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
@@ -85,7 +85,7 @@ func matching(names []string, pattern string) []string {
 
 func describe(c *plans.Describe) []types.Row {
 	return lists.Map(schemaOf(c.Relation).Fields, func(field types.StructField) types.Row {
-		return types.Row{field.Name, field.Type.String(), nil}
+		return types.Row{field.Name, field.Declared().String(), nil}
 	})
 }
 
@@ -94,7 +94,7 @@ func schemaOf(relation plans.LogicalPlan) *types.StructType {
 	if table, ok := relation.(*plans.ResolvedTable); ok {
 		return table.Schema
 	}
-	return expressions.SchemaOf(relation.Output())
+	return analysis.DeclaredSchema(relation)
 }
 
 func (r Runner) explain(c *plans.Explain) ([]types.Row, error) {

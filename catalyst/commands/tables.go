@@ -77,10 +77,7 @@ func (r Runner) memoryTable(schema *types.StructType, query plans.LogicalPlan) (
 func (r Runner) storedSchema(schema *types.StructType) (*types.StructType, error) {
 	fields := slices.Clone(schema.Fields)
 	for i := range fields {
-		if types.IsNested(fields[i].Type) {
-			return nil, sqlerr.Unsupported(nil, "a table with a column of type %s", fields[i].Type.SQL())
-		}
-		fields[i].Nullable = true
+		fields[i].Type, fields[i].Nullable = types.AsNullable(fields[i].Type), true
 	}
 	return types.Struct(fields...), r.checkDistinct(schema.Names())
 }

@@ -98,12 +98,26 @@ func (u unwrapper) comparison(comparison expressions.BinaryComparison) expressio
 		return comparison
 	}
 	switch from := cast.Child.DataType(); {
-	case keepsNumbersApart(cast), from == types.Date && cast.To == types.Timestamp:
+	case keepsNumbersApart(cast), from == types.Date && types.IsDatetime(cast.To):
 		return u.narrowLiteral(comparison, cast, literal)
-	case from == types.Timestamp && cast.To == types.Date:
+	case !types.IsDatetime(from) || !types.IsDatetime(cast.To):
+	case cast.To == types.Date:
 		return compareWithWholeDay(comparison, cast, literal)
+	case u.survivesCast(cast, literal.Value):
+		return treenode.MapChildren[expression](comparison, func(operand expression) expression {
+			if operand == cast {
+				return cast.Child
+			}
+			return expressions.NewCast(operand, from)
+		})
 	}
 	return comparison
+}
+
+// survivesCast reports whether a timestamp, with a zone or without, survives a cast to the other kind and back.
+func (u unwrapper) survivesCast(cast *expressions.Cast, timestamp any) bool {
+	other := u.convert(timestamp, cast.To, cast.Child.DataType())
+	return other != nil && u.order(other, cast, timestamp) == 0
 }
 
 // narrowLiteral compares the cast's input with the value of its own type that is nearest to the literal.
@@ -146,8 +160,8 @@ func (u unwrapper) narrowLiteral(comparison expressions.BinaryComparison, cast *
 // compareWithWholeDay compares a timestamp with the midnights on either side of a date.
 func compareWithWholeDay(comparison expressions.BinaryComparison, cast *expressions.Cast, date *expressions.Literal) expression {
 	input := cast.Child
-	start := expressions.NewCast(date, types.Timestamp)
-	end := expressions.NewCast(datetime.DateAdd.Of(expressions.Env{}, date, expressions.Lit(1)), types.Timestamp)
+	start := expressions.NewCast(date, input.DataType())
+	end := expressions.NewCast(datetime.DateAdd.Of(expressions.Env{}, date, expressions.Lit(1)), input.DataType())
 	switch comparison.(type) {
 	case *expressions.LessThan:
 		return expressions.NewLessThan(input, start)

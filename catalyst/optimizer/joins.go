@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/nested"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
@@ -185,7 +186,7 @@ var NormalizeFloatingNumbers = rules.LawsDown[logicalPlan]("NormalizeFloatingNum
 	match.Laws[logicalPlan](normalizePartitions, normalizeJoinKeys), pure())
 
 func normalizePartitions(w *plans.Window) logicalPlan {
-	return treenode.CopyWith(w, func(c *plans.Window) { c.PartitionSpec = lists.Map(w.PartitionSpec, expressions.NormalizeFloats) })
+	return treenode.CopyWith(w, func(c *plans.Window) { c.PartitionSpec = lists.Map(w.PartitionSpec, nested.NormalizeFloats) })
 }
 
 func normalizeJoinKeys(j *plans.Join) logicalPlan {
@@ -193,12 +194,12 @@ func normalizeJoinKeys(j *plans.Join) logicalPlan {
 		return j
 	}
 	keys, ok := plans.ExtractEquiJoinKeys(j)
-	if !ok || lists.Every(keys.LeftKeys, func(key expression) bool { return expressions.NormalizeFloats(key) == key }) {
+	if !ok || lists.Every(keys.LeftKeys, func(key expression) bool { return nested.NormalizeFloats(key) == key }) {
 		return j
 	}
 	var tests []expression
 	for i, left := range keys.LeftKeys {
-		tests = append(tests, expressions.NewEqualTo(expressions.NormalizeFloats(left), expressions.NormalizeFloats(keys.RightKeys[i])))
+		tests = append(tests, expressions.NewEqualTo(nested.NormalizeFloats(left), nested.NormalizeFloats(keys.RightKeys[i])))
 	}
 	if keys.Residual != nil {
 		tests = append(tests, keys.Residual)
@@ -214,5 +215,5 @@ func comparesFloats(e expression) bool {
 		return false
 	}
 	left, _ := comparison.Operands()
-	return types.IsFloating(left.DataType())
+	return nested.HoldsFloats(left.DataType())
 }

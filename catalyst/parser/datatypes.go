@@ -54,6 +54,8 @@ func (p *parser) nestedType(first *token) (t types.DataType) {
 	switch {
 	case first.is("STRUCT") && (p.accept("<>") || p.accept("<", ">")):
 		return types.Struct()
+	case p.sees("<>"):
+		p.expected("a type between < and >")
 	case !p.accept("<"):
 		p.fail(first, "INCOMPLETE_TYPE_DEFINITION."+first.key, "%s needs the types of its parts, between < and >", first.key)
 	case first.is("ARRAY"):
@@ -88,7 +90,10 @@ func (p *parser) castType() types.DataType { return types.Column("", p.dataType(
 
 func (p *parser) boundedString(first *token) types.DataType {
 	parameters := p.typeParameters()
-	if len(parameters) != 1 {
+	if len(parameters) > 1 {
+		p.noSuchType(first)
+	}
+	if len(parameters) == 0 {
 		p.fail(first, "DATATYPE_MISSING_SIZE", "%s needs a length, as in %[1]s(10)", first.key)
 	}
 	return types.BoundedString{Length: parameters[0], Padded: !first.is("VARCHAR")}

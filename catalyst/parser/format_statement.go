@@ -87,7 +87,7 @@ func (f *formatter) dataSource(schema *types.StructType, provider string, option
 	if schema != nil {
 		f.write(" (")
 		separated(f, schema.Fields, ", ", func(field types.StructField) {
-			f.write(name(field.Name), " ", field.Type.SQL(), either(field.Nullable, "", " NOT NULL"))
+			f.write(name(field.Name), " ", field.Declared().SQL(), either(field.Nullable, "", " NOT NULL"))
 		})
 		f.write(")")
 	}

@@ -118,10 +118,17 @@ func (p *parser) intervalType(first *token) types.DataType {
 	if _, ok := intervalFields[p.peek().key]; !ok {
 		return types.CalendarInterval
 	}
-	t, ok := intervalTypeOf(p.fieldRange())
-	if !ok {
-		p.noSuchType(first)
+	ranged := p.ahead(1).is("TO")
+	start, end := p.fieldRange()
+	switch {
+	case !ranged:
+	case start <= types.Month && end != types.Month, start >= types.Day && end <= types.Day:
+		p.pos--
+		p.expected("a smaller unit of the same kind")
+	case start >= end:
+		p.fail(first, "INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION", "there is no interval from %s to %s", start, end)
 	}
+	t, _ := intervalTypeOf(start, end)
 	return t
 }
 

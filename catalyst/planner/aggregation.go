@@ -6,6 +6,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/internal/nested"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -63,7 +64,7 @@ var Aggregation = Strategy{
 
 // normalizedKey makes 0.0 and -0.0 one group, and all NaNs another. The column keeps its id.
 func normalizedKey(key named) named {
-	normalized := expressions.NormalizeFloats(key)
+	normalized := nested.NormalizeFloats(key)
 	if named, ok := normalized.(named); ok {
 		return named
 	}
@@ -131,7 +132,7 @@ func readDistinctArguments(calls []physical.AggregateCall) ([]named, []physical.
 	)
 	for _, argument := range calls[0].Expression.VaryingArguments() {
 		name := plans.AsNamed(argument)
-		if normalized := expressions.NormalizeFloats(argument); normalized != argument {
+		if normalized := nested.NormalizeFloats(argument); normalized != argument {
 			name = expressions.NewAlias(normalized, name.ColumnName())
 		}
 		arguments = append(arguments, name)

@@ -42,7 +42,7 @@ func UnionOutput[P QueryPlan](children []P) []*expressions.AttributeReference {
 // WellFormed asks for at least two children, whose columns have the same types.
 func (u *Union) WellFormed() bool {
 	return len(u.Children) > 1 &&
-		!slices.ContainsFunc(u.Children[1:], func(child LogicalPlan) bool { return !sameTypes(u.Children[0], child) })
+		!slices.ContainsFunc(u.Children[1:], func(child LogicalPlan) bool { return !typesAgree(u.Children[0], child, types.SameShape) })
 }
 
 // DuplicateResolved reports whether no two children share a column.
@@ -73,8 +73,10 @@ func (u *Union) sum(bound func(LogicalPlan) (int64, bool)) (total int64, ok bool
 // StringArgs are Spark's byName and allowMissingCol, which SQL cannot set.
 func (*Union) StringArgs() []any { return []any{false, false} }
 
-func sameTypes(a, b LogicalPlan) bool {
-	return slices.EqualFunc(a.Output(), b.Output(), func(x, y *attribute) bool { return types.SameShape(x.DataType(), y.DataType()) })
+func sameTypes(a, b LogicalPlan) bool { return typesAgree(a, b, types.SameType) }
+
+func typesAgree(a, b LogicalPlan, agree func(a, b types.DataType) bool) bool {
+	return slices.EqualFunc(a.Output(), b.Output(), func(x, y *attribute) bool { return agree(x.DataType(), y.DataType()) })
 }
 
 // Intersect gives the rows that both sides have: once each, or with IsAll as often as both have them.

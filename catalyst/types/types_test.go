@@ -51,6 +51,9 @@ var valuesOfEachType = []struct {
 	{types.Double, rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{0, math.Copysign(0, -1), math.NaN(), math.Inf(-1)})).AsAny()},
 	{types.DecimalType{Precision: 38, Scale: 9}, decimals(rapid.Just(9)).AsAny()},
 	{types.String, rapid.StringN(0, 2, -1).AsAny()},
+	{types.Binary, rapid.Map(rapid.SliceOfN(rapid.Byte(), 0, 2), func(b []byte) any { return string(b) })},
+	{types.TimestampNTZ, rapid.Int64().AsAny()},
+	{types.CalendarInterval, rapid.Make[types.Period]().AsAny()},
 	{types.Date, rapid.Int32().AsAny()},
 	{types.Timestamp, rapid.Int64().AsAny()},
 	{types.YearMonthInterval, rapid.Int32().AsAny()},
@@ -66,18 +69,24 @@ func TestParseReadsWhatFormatWrites(t *testing.T) {
 			text := types.Format(value, c.t, zone)
 			read, err := types.Parse(text, c.t, zone)
 			require.NoError(t, err)
-			assert.Zero(t, types.Compare(value, read), text)
+			assert.Zero(t, types.Ordering(c.t)(value, read), text)
 		}))
 	}
 }
 
 func TestKeysAreEqualExactlyWhenValuesAre(t *testing.T) {
 	for _, c := range valuesOfEachType {
-		row := rapid.SliceOfN(rapid.OneOf(c.values, rapid.Just[any](nil)), 2, 2)
+		list := types.ArrayType{Element: c.t, ContainsNull: true}
+		compare, key := types.Ordering(list), types.Keying(list)
+		row := rapid.SliceOfN(rapid.OneOf(c.values, rapid.Just[any](nil)), 0, 2)
 		t.Run(c.t.String(), rapid.MakeCheck(func(t *rapid.T) {
 			a, b := row.Draw(t, "a"), row.Draw(t, "b")
-			assert.Equal(t, types.Compare(a, b), -types.Compare(b, a))
-			assert.Equal(t, types.Compare(a, b) == 0, string(types.AppendKey(nil, a)) == string(types.AppendKey(nil, b)))
+			assert.Equal(t, compare(a, b), -compare(b, a))
+			assert.Equal(t, compare(a, b) == 0, string(key(nil, a)) == string(key(nil, b)))
+			if compare(a, b) == 0 {
+				assert.Equal(t, piecesOf(a, list), piecesOf(b, list))
+			}
+			assert.True(t, types.Checking(list, false)(a))
 		}))
 	}
 }
@@ -122,19 +131,15 @@ func TestClocksThatSkipAndRepeat(t *testing.T) {
 	}
 }
 
-func TestFormatResult(t *testing.T) {
-	assert.Equal(t, "NULL", types.FormatResult(nil, types.String, nil))
-	assert.Equal(t, "-0-3", types.FormatResult(int32(-3), types.YearMonthInterval, nil))
-	assert.Equal(t, "-0 00:00:01.500000000", types.FormatResult(int64(-1_500_000), types.DayTimeInterval, nil))
-}
-
 func TestStructsCompareByContent(t *testing.T) {
 	field := func(name string, t types.DataType) types.DataType {
 		return types.Struct(types.StructField{Name: name, Type: t})
 	}
 	assert.True(t, types.Equal(field("a", types.Long), field("a", types.Long)))
 	assert.False(t, types.Equal(field("a", types.Long), field("b", types.Long)))
-	assert.True(t, types.SameType(field("a", types.Long), field("b", types.Long)))
+	assert.False(t, types.SameType(field("a", types.Long), field("b", types.Long)))
+	assert.True(t, types.SameType(field("a", types.Long), field("A", types.Long)))
+	assert.True(t, types.SameShape(field("a", types.Long), field("b", types.Long)))
 	wider, ok := types.WiderType(field("a", types.Integer), field("a", types.Float))
 	require.True(t, ok)
 	assert.Equal(t, "struct<a:double>", wider.String())

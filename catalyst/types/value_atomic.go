@@ -183,7 +183,11 @@ type intervals[I int32 | int64] struct {
 
 // format writes INTERVAL '1 02:03' DAY TO MINUTE, but in a result all the fields and no words.
 func (d intervals[I]) format(v any, s style) string {
-	switch n := int64(v.(I)); {
+	n := int64(v.(I))
+	if d.end != Second {
+		n -= n % d.end.Unit() // A cast from a decimal can leave a part that is smaller than the last field.
+	}
+	switch {
 	case !s.result:
 		body, micros := intervalBody(n, d.start, d.end)
 		return fmt.Sprintf("INTERVAL '%s%s' %s", body, fraction(micros), strings.ToUpper(fieldRange(d.start, d.end)))

@@ -1,7 +1,10 @@
 package coercion
 
 import (
+	"slices"
+
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
@@ -11,7 +14,11 @@ import (
 //
 //	tiny IN (1, 2)   =>   cast(tiny as int) IN (cast(1 as int), cast(2 as int))
 func inConversion(in *expressions.In) expression {
-	if common, ok := types.WiderCommonType(typesOf(treenode.Children[expression](in))); ok {
+	all := typesOf(treenode.Children[expression](in))
+	if lists.Every(all, func(t types.DataType) bool { return types.Equal(t, all[0]) }) {
+		return in
+	}
+	if common, ok := types.WiderCommonType(all); ok {
 		return wrapChildren(in, common)
 	}
 	return in
@@ -20,7 +27,10 @@ func inConversion(in *expressions.In) expression {
 // inSubqueryConversion casts each value and the subquery's column for it to one type.
 func inSubqueryConversion(in *plans.InSubquery) expression {
 	columns := in.Query.Plan.Output()
-	if len(columns) != len(in.Values) {
+	agree := func(value expression, column *expressions.AttributeReference) bool {
+		return types.SameShape(value.DataType(), column.Type)
+	}
+	if len(columns) != len(in.Values) || slices.EqualFunc(in.Values, columns, agree) {
 		return in
 	}
 	values, common := make([]expression, len(columns)), make([]types.DataType, len(columns))

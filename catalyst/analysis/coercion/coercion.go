@@ -30,7 +30,7 @@ var AnsiCombinedTypeCoercionRule = rules.Rule[plans.LogicalPlan]{
 	Doc:  "Casts the inputs of an expression to types that it takes.",
 	Apply: func(run *rules.Run, root plan) (plan, error) {
 		return queryplan.ResolveOperatorsUp(root, func(operator plan) plan {
-			if plans.Resolved(operator) || !plans.ChildrenResolved(operator) {
+			if plans.Resolved(operator) && !buildsNested(treenode.PatternsOf(operator)) || !plans.ChildrenResolved(operator) {
 				return operator
 			}
 			return queryplan.MapExpressions(operator, coerce)
@@ -68,7 +68,7 @@ func step[N expression](rewrite func(N) expression) func(expression) expression 
 
 // coerce works from the leaves up, since a node's casts depend on its children's types.
 func coerce(root expression) expression {
-	if expressions.Resolved(root) {
+	if expressions.Resolved(root) && !buildsNested(treenode.PatternsOf(root)) {
 		return root
 	}
 	return treenode.TransformUp(root, func(e expression) expression {
@@ -76,7 +76,7 @@ func coerce(root expression) expression {
 			return windowFrameCoercion(spec)
 		}
 		if !awaitsCasts(e) {
-			return e
+			return alignNullability(e)
 		}
 		for _, apply := range steps {
 			if next := apply(e); next != e {
@@ -87,6 +87,27 @@ func coerce(root expression) expression {
 		}
 		return e
 	})
+}
+
+var buildsNested = treenode.ContainsAny(treenode.PatternOf[*expressions.CreateArray](), treenode.PatternOf[*expressions.CreateNamedStruct]())
+
+// alignNullability casts compared values that differ only in where NULL may be nested. They need no
+// cast to be resolved, but Spark gives them one.
+//
+//	tags = array(1)   =>   tags = cast(array(1) as array<int>)
+func alignNullability(e expression) expression {
+	if !expressions.Resolved(e) {
+		return e
+	}
+	switch e := e.(type) {
+	case *expressions.In:
+		return inConversion(e)
+	case expressions.BinaryComparison:
+		if left, _ := operandTypes(e); types.IsNested(left) {
+			return operandCasts(e)
+		}
+	}
+	return e
 }
 
 // awaitsCasts reports whether only the types of its children keep e from being resolved.

@@ -137,7 +137,7 @@ func operandCasts(op expressions.BinaryOperator) expression {
 	if (types.IsDecimal(left) || types.IsDecimal(right)) && left != types.Null && right != types.Null {
 		return op
 	}
-	if common, ok := types.TightestCommonType(left, right); ok && op.OperandType().Accepts(common) && !types.SameType(left, right) {
+	if common, ok := types.TightestCommonType(left, right); ok && op.OperandType().Accepts(common) {
 		return treenode.MapChildren[expression](op, func(operand expression) expression {
 			if types.Equal(operand.DataType(), common) {
 				return operand

@@ -11,26 +11,42 @@ import (
 	"github.com/treekit/treekit/catalyst/types"
 )
 
-var mapKeys = &function.Definition{
+// MapKeys gives the keys of a map.
+var MapKeys = &function.Definition{
 	Name: "map_keys", Signature: "(m map<K,V>) array<K or NULL>", Nulls: function.Strict, Traits: function.ExactTypes,
 	Doc:      "The keys of a map.",
 	Examples: [][2]string{{"map_keys(map('fig', 3, 'plum', 5))", `["fig","plum"]`}},
 	Eval:     function.Of1(func(m types.Map) array { return m.Keys }),
 }
 
-var mapValues = &function.Definition{
+// MapValues gives the values of a map.
+var MapValues = &function.Definition{
 	Name: "map_values", Signature: "(m map<K,V>) array<V or NULL>", Nulls: function.Strict, Traits: function.ExactTypes,
 	Doc:      "The values of a map.",
 	Examples: [][2]string{{"map_values(map('fig', 3, 'plum', 5))", "[3,5]"}},
 	Eval:     function.Of1(func(m types.Map) array { return m.Values }),
 }
 
+// MapFromArrays pairs keys with values.
+var MapFromArrays = &function.Definition{
+	Name: "map_from_arrays", Signature: "(keys array<K>, values array<V>) map<K,V>", Nulls: function.Strict, Traits: function.ExactTypes,
+	Doc:      "A map from an array of keys and an array of as many values.",
+	Examples: [][2]string{{"map_from_arrays(array('fig', 'plum'), array(3, 5))", `{"fig":3,"plum":5}`}},
+	Check:    func(args function.Args) *expressions.Mismatch { return checkKeyType(partOf(args[0])) },
+	Eval: checkingKeys(function.Try2(func(_ *env, keys, values array) (types.Map, error) {
+		if len(keys) != len(values) {
+			return types.Map{}, sqlerr.New("_LEGACY_ERROR_TEMP_2128", "there are %d keys, but %d values", len(keys), len(values))
+		}
+		return types.Map{Keys: keys, Values: values}, nil
+	})),
+}
+
 // IsPartOfMap reports whether e gives the keys or the values of a map.
-func IsPartOfMap(e expressions.Expression) bool { return mapKeys.Calls(e) || mapValues.Calls(e) }
+func IsPartOfMap(e expressions.Expression) bool { return MapKeys.Calls(e) || MapValues.Calls(e) }
 
 var maps = []*function.Definition{
-	mapKeys,
-	mapValues,
+	MapKeys,
+	MapValues,
 	{
 		Name: "map_entries", Signature: "(m map) array<struct>", Nulls: function.Strict, Traits: function.ExactTypes,
 		Doc:      "The entries of a map, as structs with the fields key and value.",
@@ -49,21 +65,10 @@ var maps = []*function.Definition{
 			return cmp.Or(checkTyped(args[1]), checkMet(types.AnyMap, args))
 		},
 		Replace: func(args function.Args, env env) expression {
-			return arrayContains.Of(env, mapKeys.Of(env, args[0]), args[1])
+			return arrayContains.Of(env, MapKeys.Of(env, args[0]), args[1])
 		},
 	},
-	{
-		Name: "map_from_arrays", Signature: "(keys array<K>, values array<V>) map<K,V>", Nulls: function.Strict, Traits: function.ExactTypes,
-		Doc:      "A map from an array of keys and an array of as many values.",
-		Examples: [][2]string{{"map_from_arrays(array('fig', 'plum'), array(3, 5))", `{"fig":3,"plum":5}`}},
-		Check:    func(args function.Args) *expressions.Mismatch { return checkKeyType(partOf(args[0])) },
-		Eval: checkingKeys(function.Try2(func(_ *env, keys, values array) (types.Map, error) {
-			if len(keys) != len(values) {
-				return types.Map{}, sqlerr.New("_LEGACY_ERROR_TEMP_2128", "there are %d keys, but %d values", len(keys), len(values))
-			}
-			return types.Map{Keys: keys, Values: values}, nil
-		})),
-	},
+	MapFromArrays,
 	{
 		Name: "map_from_entries", Signature: "(entries array<struct>) map", Nulls: function.StrictOrNull,
 		Doc:      "A map from structs that each hold a key and a value, or NULL if one of the structs is.",

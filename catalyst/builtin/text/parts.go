@@ -68,8 +68,11 @@ var parts = []*function.Definition{
 		Define:   func(args function.Args, env environment) expression { return Trims["BOTH"].Of(env, args...) },
 	},
 	padding("lpad", "start", "ababa7", func(s, filling string) string { return filling + s }),
-	padding("rpad", "end", "7ababa", func(s, filling string) string { return s + filling }),
+	RPad,
 }
+
+// RPad fills a string up at its end.
+var RPad = padding("rpad", "end", "7ababa", func(s, filling string) string { return s + filling })
 
 // A unit is what positions and lengths count: the characters of a string, or the bytes of a binary.
 type unit struct {
