@@ -257,6 +257,8 @@ func (d *Definition) Of(env expressions.Env, args ...expressions.Expression) exp
 		return &replacedCall{typedCall{call: common, Args: args}}
 	case d.signature.takesLambda():
 		return &higherOrderCall{scalarCall{typedCall{call: common, Args: args}}}
+	case d.Invokes != "":
+		return &invokingCall{scalarCall{typedCall{call: common, Args: args}}}
 	case d.Aggregator != nil:
 		return &aggregateCall{typedCall{call: common, Args: args}}
 	}
