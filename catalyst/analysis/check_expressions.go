@@ -157,7 +157,7 @@ func checkWindow(window *expressions.WindowExpression) error {
 	}
 	for _, key := range window.Spec.PartitionBy {
 		if !types.IsOrderable(key.DataType()) {
-			return sqlerr.At(key, "EXPRESSION_TYPE_IS_NOT_ORDERABLE", "a key of PARTITION BY cannot be of type %s", key.DataType())
+			return sqlerr.At(window, "EXPRESSION_TYPE_IS_NOT_ORDERABLE", "a key of PARTITION BY cannot be of type %s", key.DataType())
 		}
 	}
 	return expressions.CheckInputTypes(window)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -205,9 +206,14 @@ func areMergeable(added, known logicalPlan) bool {
 	case *plans.Aggregate:
 		// Merging must not make a hash aggregate sort.
 		k, ok := known.(*plans.Aggregate)
-		return ok && plans.SupportsHashAggregate(aggregateCalls(a)) == plans.SupportsHashAggregate(aggregateCalls(k))
+		return ok && plans.SupportsHashAggregate(aggregateCalls(a)) == plans.SupportsHashAggregate(aggregateCalls(k)) &&
+			keepsObjects(a) == keepsObjects(k)
 	}
 	return false
+}
+
+func keepsObjects(a *plans.Aggregate) bool {
+	return slices.ContainsFunc(aggregateCalls(a), func(call aggregateCall) bool { return function.IsObject(call.Function.Buffer()[0].Type) })
 }
 
 // rowCriteria returns the expressions that decide which rows an operator gives.

@@ -58,7 +58,8 @@ var estimates = []*function.Definition{
 		Check: func(args function.Args) *expressions.Mismatch { return checkAtLeast("number of bins", args[1], 2) },
 		Aggregator: func(c *compiler, args function.Args) expressions.Aggregator {
 			limit, t := int(types.Int64(constant(args[1]))), args[0].DataType()
-			return keeping(c, args[:1], func() *histogram { return newHistogram(limit) }, func(h *histogram) (any, error) { return h.value(t) })
+			empty := func() *histogram { return &histogram{limit: limit, ties: tieSeed, interrupted: c.Interrupted} }
+			return keeping(c, args[:1], empty, func(h *histogram) (any, error) { return h.value(t) })
 		},
 	},
 }

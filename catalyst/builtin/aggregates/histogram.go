@@ -9,46 +9,49 @@ import (
 // histogram is that of Ben-Haim and Tom-Tov, "A streaming parallel decision tree algorithm". Each new value
 // is a bin, and while there are too many the two nearest become one.
 type histogram struct {
-	limit int
-	bins  []bin
-	ties  javaRandom
+	limit       int
+	bins        []bin
+	ties        javaRandom
+	interrupted func() error
 }
+
+// tieSeed is Spark's, so that ties fall the same way.
+const tieSeed = 31183 ^ javaMultiplier
 
 type bin struct{ centre, height float64 }
 
 func byCentre(a, b bin) int { return compareDoubles(a.centre, b.centre) }
 
-// newHistogram takes Spark's seed, so that ties fall the same way.
-func newHistogram(limit int) *histogram {
-	return &histogram{limit: limit, ties: 31183 ^ javaMultiplier}
-}
-
 func (h *histogram) Bytes() int64 { return int64(32 * len(h.bins)) }
 
 func (h *histogram) add(inputs row) error {
 	single := bin{types.Float64(inputs[0]), 1}
-	if i, found := slices.BinarySearchFunc(h.bins, single, byCentre); found {
+	i, found := slices.BinarySearchFunc(h.bins, single, byCentre)
+	if found {
 		h.bins[i].height++
-	} else {
-		h.bins = slices.Insert(h.bins, i, single)
-		h.shrink()
+		return nil
 	}
-	return nil
+	h.bins = slices.Insert(h.bins, i, single)
+	return h.shrink()
 }
 
-func (h *histogram) merge(later *histogram) {
+func (h *histogram) merge(later *histogram) error {
 	h.bins = append(h.bins, later.bins...)
 	slices.SortStableFunc(h.bins, byCentre)
-	h.shrink()
+	return h.shrink()
 }
 
-func (h *histogram) shrink() {
+func (h *histogram) shrink() error {
 	for len(h.bins) > h.limit {
+		if err := h.interrupted(); err != nil {
+			return err
+		}
 		i := h.nearest()
 		a, b := h.bins[i], h.bins[i+1]
 		height := a.height + b.height
 		h.bins = slices.Replace(h.bins, i, i+2, bin{times(a.centre, a.height/height) + times(b.centre/height, b.height), height})
 	}
+	return nil
 }
 
 // nearest returns the bin that is nearest to the next. Of several, each is as likely.

@@ -12,7 +12,7 @@ type state[S any] interface {
 	// add takes the inputs of one row, of which the first is not NULL. It may keep the row.
 	add(inputs row) error
 	// merge neither changes the state of the later rows nor comes to share anything that may change.
-	merge(later S)
+	merge(later S) error
 }
 
 // keeping returns the Aggregator of a function whose Buffer is [function.ObjectBuffer]. It skips the rows
@@ -26,12 +26,13 @@ func keeping[S state[S]](c *compiler, inputs function.Args, empty func() S, resu
 			if err != nil || values[0] == nil {
 				return err
 			}
+			// An aggregation counts its states against the memory limit, but a window does not.
+			if err := c.CheckSize(buffer[0].(S).Bytes(), 1); err != nil {
+				return err
+			}
 			return buffer[0].(S).add(values)
 		},
-		Merge: func(buffer, later row) error {
-			buffer[0].(S).merge(later[0].(S))
-			return nil
-		},
+		Merge:  func(buffer, later row) error { return buffer[0].(S).merge(later[0].(S)) },
 		Result: func(buffer row) (any, error) { return result(buffer[0].(S)) },
 	}
 }
@@ -65,8 +66,9 @@ func (l *list) add(inputs row) error {
 	return nil
 }
 
-func (l *list) merge(later *list) {
+func (l *list) merge(later *list) error {
 	l.rows, l.bytes = append(l.rows, later.rows...), l.bytes+later.bytes
+	return nil
 }
 
 // tally keeps each distinct value with its count, in the order in which they first came.
@@ -102,10 +104,11 @@ func (t *tally) add(inputs row) error {
 	return nil
 }
 
-func (t *tally) merge(later *tally) {
+func (t *tally) merge(later *tally) error {
 	for _, e := range later.entries {
 		t.include(e)
 	}
+	return nil
 }
 
 func (t *tally) include(e entry) {

@@ -66,14 +66,14 @@ func (s *summary) settled() summary {
 }
 
 // merge interleaves the samples. One that comes after a sample of the other side takes on that side's slack.
-func (s *summary) merge(later *summary) {
+func (s *summary) merge(later *summary) error {
 	sides := [2]summary{s.settled(), later.settled()}
 	if sides[0].count == 0 {
 		*s = sides[1]
-		return
+		return nil
 	}
 	if *s = sides[0]; sides[1].count == 0 {
-		return
+		return nil
 	}
 	var all []sample
 	var taken [2]int
@@ -90,6 +90,7 @@ func (s *summary) merge(later *summary) {
 	}
 	s.count += sides[1].count
 	s.thin(slices.Concat(all, sides[0].samples[taken[0]:], sides[1].samples[taken[1]:]))
+	return nil
 }
 
 // thin keeps the first and the last of the samples, and of the others those that the next one kept cannot

@@ -15,7 +15,12 @@ var NthValue = &function.Definition{
 	Name: "nth_value", Signature: "(value T, n const int, ignore_nulls const boolean = false) T", Traits: function.TakesIgnoreNulls,
 	Doc:      "The value in the nth row of the frame, from 1. With IGNORE NULLS, rows in which it is NULL do not count.",
 	Examples: [][2]string{{"nth_value(id, 2) OVER (ORDER BY id) FROM range(3)", "NULL\n1\n1"}},
-	Settle:   settleOffset, Print: hiding(""), Window: nthValue,
+	Settle:   settleOffset, Window: nthValue,
+	Print: func(p *expressions.Printer, name string, args function.Args) {
+		if hiding("")(p, name, args); !p.IsPlan() && ignoresNulls(args) {
+			p.Text(" ignore nulls")
+		}
+	},
 	Check: func(args function.Args) *expressions.Mismatch { return checkPositive("offset", args[1]) },
 }
 
