@@ -89,6 +89,8 @@ var finishAnalysisRules = finishAnalysis(
 	ReplaceExpressions,
 	RewriteNonCorrelatedExists,
 	PullOutGroupingExpressions,
+	InsertMapSortInGroupingExpressions,
+	InsertMapSortInRepartitionExpressions,
 	ComputeCurrentTime,
 	SpecialDatetimeValues,
 	EvalInlineTables,

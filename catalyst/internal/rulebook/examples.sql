@@ -132,6 +132,12 @@ SELECT name FROM fruit WHERE EXISTS (SELECT * FROM orders);
 -- optimization PullOutGroupingExpressions
 SELECT id % 2 AS odd, count(*) AS n FROM fruit GROUP BY id % 2;
 
+-- optimization InsertMapSortInGroupingExpressions
+SELECT count(*) AS n FROM fruit GROUP BY map(name, id);
+
+-- optimization InsertMapSortInRepartitionExpressions
+SELECT id, name FROM fruit DISTRIBUTE BY map(name, id);
+
 -- optimization ComputeCurrentTime
 SELECT current_date() AS today;
 
