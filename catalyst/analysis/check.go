@@ -173,8 +173,8 @@ func rowCount(clause string, e expression) (int32, error) {
 	refuse := func(subclass, demand string) (int32, error) {
 		return 0, sqlerr.At(e, "INVALID_LIMIT_LIKE_EXPRESSION."+subclass, "%s %s must %s", clause, expressions.Quoted(e), demand)
 	}
-	if !expressions.Foldable(e) {
-		return refuse("IS_UNFOLDABLE", "be a constant")
+	if !expressions.Foldable(e) || treenode.Contains[expressions.RuntimeReplaceable](e) {
+		return refuse("IS_UNFOLDABLE", "be a constant that needs no rewriting")
 	}
 	if e.DataType() != types.Integer {
 		return refuse("DATA_TYPE", "be an int, not "+e.DataType().String())

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -158,44 +157,4 @@ func readableInput(plan logicalPlan) []*attribute {
 func hasConflictingSides(plan logicalPlan) bool {
 	sides, ok := plan.(plans.NeedsDisjointChildren)
 	return ok && !match.Is[*plans.Union](plan) && !plans.Resolved(plan) && plans.ChildrenResolved(plan) && !sides.DuplicateResolved()
-}
-
-// separateSides settles, by aliases over the right side, a conflict that renewing has left: that of
-// a relation with a reference to a common table expression over it.
-func separateSides(plan logicalPlan) logicalPlan {
-	if union, ok := plan.(*plans.Union); ok && plans.HasOuterReferences(union) && plans.Resolved(union) {
-		return separateBranches(union)
-	}
-	if !hasConflictingSides(plan) {
-		return plan
-	}
-	if join, ok := plan.(*plans.LateralJoin); ok {
-		return separateLateralSides(join)
-	}
-	left := true
-	return treenode.MapChildren(plan, func(side logicalPlan) logicalPlan {
-		if left {
-			left = false
-			return side
-		}
-		return underNewIDs(side)
-	})
-}
-
-// separateBranches puts aliases over each branch that selects an outer column as an earlier one does.
-func separateBranches(union *plans.Union) logicalPlan {
-	var earlier expressions.AttributeSet
-	return treenode.MapChildren[logicalPlan](union, func(branch logicalPlan) logicalPlan {
-		if plans.OutputSet(branch).Intersects(earlier) {
-			return underNewIDs(branch)
-		}
-		earlier = earlier.Union(plans.OutputSet(branch))
-		return branch
-	})
-}
-
-func underNewIDs(plan logicalPlan) logicalPlan {
-	return plans.NewProject(lists.Map(plan.Output(), func(column *attribute) *expressions.Alias {
-		return &expressions.Alias{Child: column, Name: column.Name, ID: expressions.NewExprID(), Qualifier: column.Qualifier}
-	}), plan)
 }

@@ -2,9 +2,7 @@ package analysis
 
 import (
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
-	"github.com/treekit/treekit/treenode"
 )
 
 // resolveLateralCondition binds the names in the condition of a lateral join, once both sides are known.
@@ -13,29 +11,6 @@ func (r resolver) resolveLateralCondition(join *plans.LateralJoin) (logicalPlan,
 		return join, nil
 	}
 	return r.resolveNames(join, r.outputOf(join.Left, join.Right.Plan).columnOrFunction)
-}
-
-// separateLateralSides gives new ids to the left side's columns where the subquery selects them.
-//
-//	LateralJoin lateral-subquery#2 [a#1]          LateralJoin lateral-subquery#2 [a#1]
-//	:  +- Project [outer(a#1)]               =>   :  +- Project [outer(a#1) AS a#3]
-//	+- [a#1]                                      +- [a#1]
-func separateLateralSides(join *plans.LateralJoin) logicalPlan {
-	shared := plans.OutputSet(join.Left).Intersect(plans.OutputSet(join.Right.Plan))
-	// The rewrite returns no error.
-	right, _ := plans.TransformUpWithNewOutput(join.Right.Plan, func(p *plans.Project) (logicalPlan, plans.Renames, error) {
-		aliased := &plans.Project{Child: p.Child, ProjectList: lists.Map(p.ProjectList, func(item namedExpression) namedExpression {
-			if outer, ok := item.(*expressions.OuterReference); ok && shared.Contains(outer.Attribute) {
-				return expressions.NewAlias(outer, outer.ColumnName())
-			}
-			return item
-		})}
-		return aliased, plans.RenamesBetween(p.Output(), aliased.Output()), nil
-	}, treenode.Containing[*expressions.OuterReference]())
-	if plans.OutputSet(right).Intersects(shared) {
-		right = underNewIDs(right)
-	}
-	return join.WithRight(right)
 }
 
 // followLateralColumns makes the condition of a lateral join read the columns that its subquery has come

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
-	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
@@ -66,7 +65,7 @@ func (r resolver) outerColumns() lookup {
 	return func(name []string) (expression, error) {
 		for _, outer := range visible {
 			if column, _ := outer.column(name); column != nil {
-				return treenode.TransformUp(column, func(a *attribute) expression { return &expressions.OuterReference{Attribute: a} }), nil
+				return asOuter(column), nil
 			}
 		}
 		return nil, nil
@@ -74,14 +73,18 @@ func (r resolver) outerColumns() lookup {
 }
 
 // expandOuter expands a star over the enclosing query's columns, which a subquery may do in a select list
-// or after LATERAL. It returns nothing if the star names no relation there.
+// or after LATERAL. It returns nothing if the star names nothing there.
 func (r resolver) expandOuter(star *expressions.UnresolvedStar) []namedExpression {
 	if !match.Is[*plans.Project](r.outer) && !match.Is[*plans.Aggregate](r.outer) {
 		return nil
 	}
-	return lists.Map(r.inputOf(r.outer).ofRelation(star.Target), func(column *attribute) namedExpression {
-		return &expressions.OuterReference{Attribute: column}
-	})
+	items, _ := r.inSubquery(nil).inputOf(r.outer).expand(star) // The subquery's own error says more.
+	return rewriteList(items, asOuter)
+}
+
+// asOuter returns an expression of the enclosing query as a subquery reads it.
+func asOuter(e expression) expression {
+	return treenode.TransformUp(e, func(a *attribute) expression { return &expressions.OuterReference{Attribute: a} })
 }
 
 // outerExpressions returns what a subquery reads from outside: columns, and whole aggregates of them.

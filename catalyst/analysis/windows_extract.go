@@ -147,7 +147,7 @@ func (w *windowInputs) extractFrom(e expression) expression {
 func (w *windowInputs) extract(e expression) expression {
 	missing := func(column *attribute) bool { return !w.given[column.ID] }
 	named := match.Is[*attribute](e) || match.Is[*expressions.Alias](e)
-	if expressions.Foldable(e) || named && !slices.ContainsFunc(expressions.References(e).Slice(), missing) {
+	if expressions.Foldable(e) || match.Is[*expressions.OuterReference](e) || named && !slices.ContainsFunc(expressions.References(e).Slice(), missing) {
 		return e
 	}
 	column := w.add(e, func(expression) string { return "_w" + strconv.Itoa(len(w.list)) })

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/treekit/treekit/catalyst/catalog"
+	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/parser"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -46,7 +47,7 @@ func (r Runner) createView(c *plans.CreateView, parsed plans.LogicalPlan) error 
 		},
 		Schema:       schema,
 		QueryColumns: queryColumns.Names(),
-		SchemaMode: c.SchemaMode,
+		SchemaMode:   c.SchemaMode,
 		Temporary:    c.Temporary,
 		Scope:        r.Scope.ForView(tempViews),
 	}
@@ -65,7 +66,12 @@ func (r Runner) createTempViewUsing(ctx context.Context, c *plans.CreateTempView
 	if err != nil {
 		return err
 	}
-	table, err := r.OpenFiles(ctx, source)
+	var table connector.Table
+	if source.Path == "" {
+		table, err = r.memoryTable(source.Schema, nil)
+	} else {
+		table, err = r.OpenFiles(ctx, source)
+	}
 	if err != nil {
 		return err
 	}

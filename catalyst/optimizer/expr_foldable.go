@@ -75,7 +75,7 @@ func propagateFoldables(plan logicalPlan) (logicalPlan, constantColumns) {
 		if join.JoinType == plans.RightOuter || join.JoinType == plans.FullOuter {
 			forgetColumns(constants, join.Left)
 		}
-		if join.JoinType == plans.LeftOuter || join.JoinType == plans.FullOuter {
+		if join.JoinType == plans.LeftOuter || join.JoinType == plans.LeftSingle || join.JoinType == plans.FullOuter {
 			forgetColumns(constants, join.Right)
 		}
 		return join, constants

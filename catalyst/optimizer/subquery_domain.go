@@ -81,7 +81,8 @@ func conditionsBelow(parent, child logicalPlan, conditions []expression, outer a
 		return restate(expressions.AliasesOf(p.AggregateExpressions).Inline)
 	case *plans.Join:
 		conditions = slices.Clip(conditions)
-		for _, condition := range conjuncts(p.Condition) {
+		// What was a set operation equates the two domains last.
+		for _, condition := range slices.Backward(conjuncts(p.Condition)) {
 			for _, operands := range equalityOperands(condition) {
 				known, other := nullSafeOperands(operands[0], operands[1])
 				if value, ok := equatedWith(known, conditions); ok && match.Is[*attribute](other) {

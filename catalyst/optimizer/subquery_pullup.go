@@ -60,6 +60,9 @@ func pullUpCorrelation(run *rules.Run, s plans.SubqueryExpression, outer attribu
 	if err := checkDomains(result.plan, s); err != nil {
 		return nil, err
 	}
+	if match.Is[*plans.Exists](s) && match.Is[*plans.GlobalLimit](result.plan) {
+		result.plan = withoutSortBelowLimit(result.plan)
+	}
 	plan, renamed := withOwnColumns(result.plan, outer)
 	parts.Plan = plan
 	parts.JoinCond = lists.Map(result.joinCond, func(e expression) expression { return plans.StripOuterReferences(renamed(e)) })
@@ -75,6 +78,17 @@ func pullUpCorrelation(run *rules.Run, s plans.SubqueryExpression, outer attribu
 		return &plans.ListQuery{Subquery: parts, NumCols: len(original.Output())}, nil
 	}
 	return s.WithParts(parts), nil
+}
+
+// withoutSortBelowLimit is for a limit of which only the number of rows counts.
+func withoutSortBelowLimit(plan logicalPlan) logicalPlan {
+	switch p := plan.(type) {
+	case *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset:
+		return treenode.MapChildren(p, withoutSortBelowLimit)
+	case *plans.Sort:
+		return p.Child
+	}
+	return plan
 }
 
 // countsNoRows reports whether an aggregate gives a row even for no input, with a function such as
@@ -122,6 +136,7 @@ func fixedByOuterRow(plan logicalPlan) (fixed []expression) {
 		if p.JoinType == plans.RightOuter || p.JoinType == plans.FullOuter {
 			return fixed
 		}
+		return append(fixed, fixedByOuterRow(p.Left)...)
 	default:
 		if !plans.Has(plan, plans.PassesCorrelation) || len(treenode.Children(plan)) != 1 {
 			return nil

@@ -224,7 +224,7 @@ func (f *formatter) literal(l *expressions.Literal) {
 		f.write(expressions.SQL(l))
 	case l.Type == types.String:
 		f.write(text(l.Value.(string)))
-	case l.Type == types.Float && math.Abs(types.Float64(l.Value)) <= math.MaxFloat32:
+	case l.Type == types.Float && math.Abs(types.Float64(l.Value)) < math.MaxFloat32:
 		f.write(types.Format(l.Value, l.Type, nil), "F")
 	case l.Type == types.Timestamp:
 		// With its zone, the literal is the same instant in every session.

@@ -2,6 +2,7 @@ package parser
 
 import (
 	"encoding/hex"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -53,6 +54,9 @@ func parseInteger[I int | int8 | int16 | int64](digits string, bits int) (*expre
 
 func parseFloat[F float32 | float64](digits string, bits int) (*expressions.Literal, error) {
 	f, err := strconv.ParseFloat(digits, bits)
+	if exact, _ := strconv.ParseFloat(digits, 64); bits == 32 && math.Abs(exact) > math.MaxFloat32 {
+		err = strconv.ErrRange // even if it rounds to the largest float
+	}
 	return expressions.Lit(F(f)), err
 }
 
