@@ -74,6 +74,10 @@ func validConstraints(plan logicalPlan) *expressionSet {
 		return Constraints(p.Left).With(constraintsAs(p.Right, p.Left.Output())...)
 	case *plans.Except:
 		return Constraints(p.Left)
+	case *plans.DomainJoin:
+		if p.JoinType == plans.Inner {
+			return Constraints(p.Child)
+		}
 	}
 	if plans.Has(plan, plans.KeepsValues) {
 		return Constraints(treenode.OnlyChild(plan))

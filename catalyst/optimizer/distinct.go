@@ -119,13 +119,20 @@ func (x *expansion) addDistinctGroup(gid int, group *distinctGroup) {
 		final := x.arguments.reading(call, gid)
 		final.Distinct, final.Filter = false, x.inGroup(gid)
 		if call.Filter != nil {
-			test := x.filters.add(call.Filter, gid)
-			passed := expressions.NewAlias(expressions.NewAggregateExpression(expressions.NewMax(test)), test.Name)
-			x.passed = append(x.passed, passed)
-			final.Filter = expressions.NewAnd(final.Filter, passed.ToAttribute())
+			final.Filter = expressions.NewAnd(final.Filter, x.anyPassed(call.Filter, gid))
 		}
 		x.finals[call] = final
 	}
+}
+
+// anyPassed returns the column that says whether any duplicate passed a filter. Equal filters share one.
+func (x *expansion) anyPassed(filter expression, gid int) *attribute {
+	test := x.filters.use(filter, gid)
+	i := slices.Index(x.filters.columns, test)
+	if i == len(x.passed) {
+		x.passed = append(x.passed, expressions.NewAlias(expressions.NewAggregateExpression(expressions.NewMax(test)), test.Name))
+	}
+	return x.passed[i].ToAttribute()
 }
 
 // addRegularCall computes a call in the first Aggregate, where group 0 has one row for each key, and

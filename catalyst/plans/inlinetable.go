@@ -97,9 +97,10 @@ func inlineColumn(table *UnresolvedInlineTable, position int) (*attribute, error
 
 func inlineCell(cell expression, t types.DataType) (expression, error) {
 	cell = expressions.TrimAliases(cell)
-	if !expressions.Foldable(cell) {
+	// As in Spark, a function that the optimizer has to take apart, such as nullif, does not count.
+	if !expressions.Foldable(cell) || treenode.Contains[*expressions.With](cell) {
 		return nil, sqlerr.At(cell, "INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE",
-			"VALUES takes constants, and %s is none", expressions.Quoted(cell))
+			"VALUES takes plain constants, and %s is none", expressions.Quoted(cell))
 	}
 	return expressions.CastIfNeeded(cell, t), nil
 }

@@ -180,6 +180,9 @@ SELECT b.id FROM range(3) a LEFT JOIN range(2) b ON a.id = b.id WHERE b.id > 0;
 -- optimization OptimizeOneRowRelationSubquery
 SELECT (SELECT id + 1) AS next FROM fruit;
 
+-- optimization PullOutNestedDataOuterRefExpressions
+SELECT name FROM (SELECT name, map('least', id) AS bounds FROM fruit) WHERE EXISTS (SELECT 1 FROM orders WHERE id > bounds['least']);
+
 -- optimization PullupCorrelatedPredicates
 SELECT name FROM fruit f WHERE EXISTS (SELECT 1 FROM orders WHERE fruit_id = f.id);
 
@@ -331,6 +334,9 @@ SELECT date_format(to_timestamp(date_format(create_time, 'yyyy'), 'yyyy'), 'yyyy
 
 -- optimization RewriteCorrelatedScalarSubquery
 SELECT name, (SELECT max(id) FROM orders WHERE fruit_id = f.id) AS latest FROM fruit f;
+
+-- optimization RewriteLateralSubquery
+SELECT name, consumer_name FROM fruit f, LATERAL (SELECT consumer_name FROM orders WHERE fruit_id = f.id);
 
 -- optimization RemoveRedundantAliases
 SELECT upper(name) AS loud FROM (SELECT name AS name FROM fruit ORDER BY name);
