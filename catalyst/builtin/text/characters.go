@@ -145,9 +145,12 @@ func capitalize(c *expressions.Compiler, args function.Args) expressions.Evaluat
 
 func reverse(value any) any {
 	if s, ok := value.(string); ok {
-		runes := []rune(s)
-		slices.Reverse(runes)
-		return string(runes)
+		reversed := make([]byte, 0, len(s))
+		for s != "" {
+			_, width := utf8.DecodeLastRuneInString(s)
+			reversed, s = append(reversed, s[len(s)-width:]...), s[:len(s)-width]
+		}
+		return string(reversed)
 	}
 	elements := slices.Clone(value.(types.Row))
 	slices.Reverse(elements)

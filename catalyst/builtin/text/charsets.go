@@ -25,14 +25,10 @@ var charsets = []*function.Definition{
 			"search equal to the value, where NULL equals NULL, and else a last argument that has no partner.",
 		Examples: [][2]string{{"decode(x'E9', 'ISO-8859-1'), decode(2, 1, 'one', 2, 'two', 'many')", "é\ttwo"}},
 		Define: func(args function.Args, env environment) expression {
-			choose := func(value expression) expression { return chooseByValue(value, args[1:]) }
-			switch {
-			case len(args) == 2:
+			if len(args) == 2 {
 				return decode.Of(env, args...)
-			case expressions.Size(args[0]) > expressions.MaxRepeatedSize:
-				return expressions.NewWith(args[0], choose)
 			}
-			return choose(args[0])
+			return chooseByValue(args[0], args[1:])
 		},
 	},
 	{

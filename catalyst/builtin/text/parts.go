@@ -129,18 +129,9 @@ func (u unit) overlay(env *environment, v []any) (string, error) {
 // right is a substring, guarded because a position of zero or more counts from the start.
 func right(args function.Args, env environment) expression {
 	s, length := args[0], args[1]
-	if expressions.Size(s)+expressions.Size(length) > expressions.MaxRepeatedSize {
-		return lastCharacters.Of(env, args...)
-	}
 	tail := Substring.Of(env, s, expressions.NewUnaryMinus(length))
 	return expressions.NewIf(expressions.NewIsNull(s), expressions.Null(types.String),
 		expressions.NewIf(expressions.NewLessThanOrEqual(length, expressions.Lit(0)), expressions.Lit(""), tail))
-}
-
-// lastCharacters computes right itself, for arguments that are too large to repeat.
-var lastCharacters = &function.Definition{
-	Name: "right", Signature: "(s string, length int) string", Nulls: function.Strict,
-	Eval: function.Of2(func(s string, length int32) string { return inCharacters.substring(s, -int64(length), int64(length)) }),
 }
 
 // substringIndex counts occurrences that overlap.
