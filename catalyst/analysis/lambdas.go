@@ -84,7 +84,7 @@ func argumentsResolved(call *expressions.UnresolvedFunction) bool {
 func checkTakesLambdas(resolved expression, call *expressions.UnresolvedFunction) error {
 	for _, arg := range call.Args {
 		if match.Is[*expressions.Lambda](arg) && !match.Is[function.HigherOrder](resolved) {
-			return misplacedLambda(arg)
+			return misplacedLambda(call)
 		}
 	}
 	return nil

@@ -183,7 +183,7 @@ func isPathToField(field *expressions.GetStructField) bool {
 	switch field.Child.(type) {
 	case *attribute, *expressions.GetStructField, *expressions.GetItem:
 	default:
-		if !collections.IsPartOfMap(field.Child) {
+		if !collections.MapKeys.Calls(field.Child) && !collections.MapValues.Calls(field.Child) {
 			return false
 		}
 	}

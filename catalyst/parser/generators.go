@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"strings"
+
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/plans"
@@ -12,7 +14,7 @@ func (p *parser) lateralViews(relation plan) plan {
 		view := &plans.Generate{Outer: !p.ahead(1).is("(") && p.accept("OUTER"), Child: relation}
 		start, name := p.peek(), p.qualifiedName()
 		view.Generator = from(p, start, &expressions.UnresolvedFunction{NameParts: name, Args: parenthesized(p, (*parser).arguments)})
-		view.Qualifier = p.name()
+		view.Qualifier = strings.ToLower(p.name())
 		if p.accept("AS") || p.seesTableAlias() {
 			for _, column := range commaList(p, (*parser).name) {
 				view.GeneratorOutput = append(view.GeneratorOutput, expressions.NewUnresolvedAttribute(column).ToAttribute())

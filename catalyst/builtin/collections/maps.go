@@ -41,9 +41,6 @@ var MapFromArrays = &function.Definition{
 	})),
 }
 
-// IsPartOfMap reports whether e gives the keys or the values of a map.
-func IsPartOfMap(e expressions.Expression) bool { return MapKeys.Calls(e) || MapValues.Calls(e) }
-
 var maps = []*function.Definition{
 	MapKeys,
 	MapValues,
@@ -92,7 +89,7 @@ var maps = []*function.Definition{
 		})),
 	},
 	rewriting(&function.Definition{
-		Name: "map_concat", Signature: "(maps M:map...) M", Nulls: function.NullFromArgs,
+		Name: "map_concat", Signature: "(maps M:map...) M", Nulls: function.NullFromArgs, Traits: function.NotFoldable,
 		Doc:      "The entries of some maps in one. No two may have the same key.",
 		Examples: [][2]string{{"map_concat(map('fig', 3), map('plum', 5))", `{"fig":3,"plum":5}`}},
 		Inputs:   uncast,
@@ -159,7 +156,17 @@ func checkingKeys(eval function.Eval) function.Eval {
 					return nil, sqlerr.At(call, "DUPLICATED_MAP_KEY", "a map cannot have the key %s twice", types.Format(key, keyType, c.Zone))
 				}
 			}
+			if result != nil && types.IsFloating(keyType) {
+				return types.Map{Keys: lists.Map(m.Keys, withoutNegativeZero), Values: m.Values}, nil
+			}
 			return result, err
 		}
 	}
+}
+
+func withoutNegativeZero(number any) any {
+	if f, ok := number.(float32); ok {
+		return types.NormalizeFloat(f)
+	}
+	return types.NormalizeFloat(number.(float64))
 }

@@ -76,6 +76,9 @@ SELECT fruit_id FROM orders GROUP BY fruit_id HAVING count(*) > 1;
 -- analysis ResolveInlineTables
 SELECT * FROM VALUES (1, 'kiwi'), (2 + 3, upper('fig')) AS t(id, name);
 
+-- analysis ResolveLambdaVariables
+SELECT transform(array(2, 5), n -> n * price) AS offers FROM fruit;
+
 -- analysis ResolveRandomSeed
 SELECT rand() AS chance;
 
