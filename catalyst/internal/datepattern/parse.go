@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
-	"unicode"
 
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 // maxDigits is the most that a number of no fixed width may have.
@@ -91,10 +94,9 @@ func (s *parser) read(it item, following []item) bool {
 		return s.readZone(it)
 	case 'O', 'X', 'x', 'Z':
 		if it.isLocalizedOffset() {
-			return s.accept("GMT") && (s.readOffset("-07:00") || s.readOffset("-07") || s.setZone(time.UTC))
+			return s.accept("GMT") && (s.readOffset(it.offsetForm()) || s.setZone(time.UTC))
 		}
-		layout := it.offsetLayout()
-		return layout[1:] == "07" && s.readOffset(layout+"00") || s.readOffset(layout)
+		return it.offsetLayout()[0] == 'Z' && s.accept("Z") && s.setZone(time.UTC) || s.readOffset(it.offsetForm())
 	}
 	return s.accept(it.text)
 }
@@ -118,8 +120,13 @@ func (it item) digits() (fewest, most int) {
 
 func (s *parser) readNumber(it item, fewest, most int, following []item) bool {
 	negative := it.letter == 'y' && it.count != 2 && s.accept("-")
-	if it.letter == 'y' && it.count >= 4 && !negative && !s.accept("+") {
-		most = it.count
+	// A year has a plus sign exactly if it is longer than its letters.
+	if it.letter == 'y' && it.count >= 4 && !negative {
+		if s.accept("+") {
+			fewest++
+		} else {
+			most = it.count
+		}
 	}
 	// In yMMdd, the year leaves four digits for the fields of fixed width that follow it.
 	width := len(s.rest) - len(strings.TrimLeft(s.rest, "0123456789"))
@@ -140,6 +147,8 @@ func (s *parser) readNumber(it item, fewest, most int, following []item) bool {
 	}
 	n, _ := strconv.Atoi(digits) // at most nine digits
 	switch {
+	case negative && n == 0:
+		return false
 	case negative:
 		n = -n
 	case it.letter == 'y' && it.count == 2:
@@ -158,33 +167,55 @@ func (s *parser) readName(letter byte, first int, names []string) bool {
 // readZone reads an offset, an id such as Europe/Oslo or, for z, a name such as PST.
 func (s *parser) readZone(it item) bool {
 	prefixed := s.accept("UTC") || s.accept("GMT")
-	if s.readOffset("Z07:00") || prefixed && s.setZone(time.UTC) {
+	if s.readOffset(offsetForms()[4]) || prefixed && s.setZone(time.UTC) {
 		return true
 	}
-	rest := strings.TrimLeftFunc(s.rest, func(r rune) bool { return unicode.IsLetter(r) || r == '/' || r == '_' })
-	id := s.rest[:len(s.rest)-len(rest)]
-	if it.letter == 'z' && id != "" && !strings.Contains(id, "/") {
+	id := zoneID().FindString(s.rest)
+	if it.letter == 'z' && len(id) > 1 && !strings.Contains(id, "/") {
 		if !s.readZoneName(it.count == 4) {
 			s.unknownZone = id
 		}
 		return true
 	}
+	s.rest = s.rest[len(id):]
+	if id == "Z" {
+		return s.setZone(time.UTC)
+	}
 	zone, err := time.LoadLocation(id)
-	s.rest = rest
 	return id != "" && id != "Local" && err == nil && s.setZone(zone)
 }
 
-func (s *parser) readOffset(layout string) bool {
-	if layout[0] == 'Z' && s.accept("Z") {
-		return s.setZone(time.UTC)
+var (
+	zoneID = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(Etc/GMT[+-]\d+|[A-Za-z]+(/[A-Za-z_]+(-[A-Za-z]+)*)*)`)
+	})
+	// offsetForms holds what X, XX, XXX, XXXX and XXXXX read, and then what O does.
+	offsetForms = sync.OnceValue(func() []*regexp.Regexp {
+		return lists.Map([]string{
+			`\d\d(\d\d)?`, `\d{4}`, `\d\d:\d\d`, `\d{4}(\d\d)?`, `\d\d:\d\d(:\d\d)?`, `\d\d?(:\d\d){0,2}`,
+		}, func(digits string) *regexp.Regexp { return regexp.MustCompile(`^[+-]` + digits) })
+	})
+)
+
+func (it item) offsetForm() *regexp.Regexp {
+	switch {
+	case it.isLocalizedOffset() && it.count == 1:
+		return offsetForms()[5]
+	case it.isLocalizedOffset():
+		return offsetForms()[4]
+	case it.letter == 'Z' && it.count < 4:
+		return offsetForms()[1]
 	}
-	parsed, err := time.Parse(layout, s.rest[:min(len(layout), len(s.rest))])
-	if err != nil {
-		return false
+	return offsetForms()[it.count-1]
+}
+
+func (s *parser) readOffset(form *regexp.Regexp) bool {
+	offset := form.FindString(s.rest)
+	zone, ok := types.ParseZone(offset)
+	if ok {
+		s.rest, s.zone = s.rest[len(offset):], zone
 	}
-	_, seconds := parsed.Zone()
-	s.rest = s.rest[len(layout):]
-	return s.setZone(time.FixedZone("", seconds))
+	return ok
 }
 
 func (s *parser) accept(text string) bool {

@@ -18,6 +18,7 @@ var (
 	malformed = &fault{"INVALID_DATETIME_PATTERN.WITH_SUGGESTION", "is malformed"}
 	tooLong   = &fault{"INVALID_DATETIME_PATTERN.LENGTH", "is too long"}
 	illegal   = &fault{"INVALID_DATETIME_PATTERN.ILLEGAL_CHARACTER", "is not accepted"}
+	uncovered = &fault{"UNSUPPORTED_FEATURE", "is not supported"}
 	retired   = &fault{"INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION", "is not accepted since Spark 3"}
 	weekBased = &fault{"INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN", "is based on weeks, which is not accepted"}
 )
@@ -140,6 +141,8 @@ func (it item) check() *fault {
 		return weekBased
 	case 'A', 'B', 'n', 'N', 'p':
 		return illegal
+	case 'g', 'v':
+		return uncovered
 	default:
 		return malformed
 	}
