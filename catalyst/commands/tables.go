@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/treekit/treekit/catalyst/catalog"
 	"github.com/treekit/treekit/catalyst/connector"
@@ -43,6 +44,9 @@ func (r Runner) createTable(ctx context.Context, c *plans.CreateTable) error {
 	switch {
 	case source.Path == "":
 		table.FileTable, err = r.memoryTable(source.Schema, c.Query)
+		if c.Query != nil {
+			table.writes.Store(1)
+		}
 	case c.Query != nil:
 		err = sqlerr.Unsupported(c, "writing the result of a query to files")
 	default:
@@ -115,13 +119,21 @@ type declaredTable struct {
 	connector.FileTable
 	format string
 	size   int64 // zero if none was declared
+	// writes counts the statements that have put rows in memory. Spark would have made a file for each.
+	writes atomic.Int64
 }
 
 func (t *declaredTable) Format() string { return t.format }
 
+// SizeInBytes counts what a Parquet file takes beside its values. That is most of a small table, and so
+// decides which side of a join Spark broadcasts.
 func (t *declaredTable) SizeInBytes() int64 {
-	if t.size > 0 {
+	const perFile, perColumn = 230, 210
+	switch {
+	case t.size > 0:
 		return t.size
+	case t.format == files.Parquet:
+		return t.FileTable.SizeInBytes() + t.writes.Load()*int64(perFile+perColumn*len(t.Schema().Fields))
 	}
 	return t.FileTable.SizeInBytes()
 }

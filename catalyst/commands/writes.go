@@ -39,13 +39,32 @@ func truncate(ctx context.Context, c *plans.TruncateTable) error {
 	return overwrite(ctx, nil)
 }
 
+// counting returns a write that keeps count of the files that the table would have.
+func (t *declaredTable) counting(store write, overwrite bool) write {
+	return func(ctx context.Context, rows []types.Row) error {
+		if err := store(ctx, rows); err != nil {
+			return err
+		}
+		if overwrite {
+			t.writes.Store(0)
+		}
+		t.writes.Add(int64(min(len(rows), 1)))
+		return nil
+	}
+}
+
 // writeTo returns the way to add rows to a command's target, or to replace its rows.
 func writeTo(target plans.LogicalPlan, overwrite bool) (write, error) {
 	resolved := target.(*plans.ResolvedTable)
-	table := resolved.Table
-	if declared, ok := table.(*declaredTable); ok {
-		table = declared.FileTable
+	declared, ok := resolved.Table.(*declaredTable)
+	if !ok {
+		return writeOf(resolved.Name, resolved.Table, overwrite)
 	}
+	store, err := writeOf(resolved.Name, declared.FileTable, overwrite)
+	return declared.counting(store, overwrite), err
+}
+
+func writeOf(name []string, table connector.Table, overwrite bool) (write, error) {
 	if t, ok := table.(connector.Overwriter); ok && overwrite {
 		return t.Overwrite, nil
 	}
@@ -53,5 +72,5 @@ func writeTo(target plans.LogicalPlan, overwrite bool) (write, error) {
 		return t.Append, nil
 	}
 	return nil, sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION",
-		"%s is read-only to this statement; CREATE TABLE ... AS SELECT makes a copy in memory that is not", types.QuoteName(resolved.Name))
+		"%s is read-only to this statement; CREATE TABLE ... AS SELECT makes a copy in memory that is not", types.QuoteName(name))
 }

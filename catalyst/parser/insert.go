@@ -2,6 +2,7 @@ package parser
 
 import (
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
 )
 
 // insertTarget parses an INSERT up to its query.
@@ -40,13 +41,16 @@ func (p *parser) seesMultiInsert() bool {
 	return false
 }
 
-// multiInsert parses FROM source INSERT ... SELECT ... INSERT ..., and gives each query its WITH clause by with.
-func (p *parser) multiInsert(with func(plan) plan) plan {
+// multiInsert parses FROM source INSERT ... SELECT ... INSERT ..., and gives each query a copy of the WITH clause, if any.
+func (p *parser) multiInsert(start *token, with *plans.UnresolvedWith) plan {
 	p.expect("FROM")
 	source, multi := p.relations(), &plans.MultiInsert{}
 	for len(multi.Inserts) == 0 || p.sees("INSERT") {
 		first, insert := p.peek(), p.insertTarget()
-		insert.Query = with(p.organization(p.selectBlock(p.peek(), source)))
+		insert.Query = p.organization(p.selectBlock(p.peek(), source))
+		if with != nil {
+			insert.Query = p.with(start, treenode.Copy(with), insert.Query)
+		}
 		multi.Inserts = append(multi.Inserts, from(p, first, insert))
 	}
 	if len(multi.Inserts) == 1 {

@@ -51,7 +51,7 @@ func (p *parser) queryOrInsert() plan {
 		insert.Query = p.with(first, relations, p.query())
 		return from(p, first, insert)
 	case p.seesMultiInsert():
-		return copyFrom(p, first, p.multiInsert(func(query plan) plan { return p.with(first, relations, query) }))
+		return copyFrom(p, first, p.multiInsert(first, relations))
 	case relations == nil && !p.peek().is("SELECT", "FROM", "VALUES", "TABLE", "("):
 		p.expected("a statement")
 	}
