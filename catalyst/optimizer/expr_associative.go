@@ -43,7 +43,12 @@ var ReorderAssociativeOperator = Rule{
 
 // gatherLiterals rebuilds a run of one operator, whose neutral element is identity.
 func gatherLiterals[Op expressions.BinaryArithmetic](root Op, join func(l, r expression) Op, identity int64, keys *expressionSet) expression {
-	if !types.IsIntegral(root.DataType()) || !expressions.Deterministic(root) || termsOf[Op](root) != mixedTerms {
+	switch {
+	case !types.IsIntegral(root.DataType()) || !expressions.Deterministic(root):
+		return root
+	case root.Tries() && !keys.Contains(root):
+		return literalLast(root, identity)
+	case termsOf[Op](root) != mixedTerms:
 		return root
 	}
 	terms := treenode.FlattenFunc[expression](root, func(op Op) bool { return !op.Tries() && !keys.Contains(op) })
@@ -59,6 +64,26 @@ func gatherLiterals[Op expressions.BinaryArithmetic](root Op, join func(l, r exp
 		return expressions.JoinLeft(others, join)
 	}
 	return expressions.JoinLeft(append(slices.Clip(others), constant), join)
+}
+
+// literalLast is gatherLiterals for try_add or try_multiply. Each is a run of its own, as regrouping would turn
+// its NULL into an error, or an error of its neighbours into NULL.
+func literalLast(op expressions.BinaryArithmetic, identity int64) expression {
+	left, right := op.Operands()
+	switch {
+	case isInteger(right, identity):
+		return left
+	case isInteger(left, identity):
+		return right
+	case isLiteral(left) && !isLiteral(right):
+		return treenode.MapChildren[expression](op, func(operand expression) expression {
+			if operand == left {
+				return right
+			}
+			return left
+		})
+	}
+	return op
 }
 
 // terms says what a run of one operator consists of. The traversal asks at each of its nodes, and would

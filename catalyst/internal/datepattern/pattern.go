@@ -83,9 +83,6 @@ func scan(pattern string) (next item, rest string, bad *fault) {
 
 // scanQuoted reads what follows an apostrophe. Two in a row stand for one.
 func scanQuoted(pattern string) (next item, rest string, bad *fault) {
-	if rest, doubled := strings.CutPrefix(pattern, "'"); doubled {
-		return item{text: "'"}, rest, nil
-	}
 	var pieces []string
 	for doubled := true; doubled; {
 		piece, after, closed := strings.Cut(pattern, "'")
@@ -95,7 +92,7 @@ func scanQuoted(pattern string) (next item, rest string, bad *fault) {
 		pieces = append(pieces, piece)
 		pattern, doubled = strings.CutPrefix(after, "'")
 	}
-	return item{text: strings.Join(pieces, "'")}, pattern, nil
+	return item{text: cmp.Or(strings.Join(pieces, "'"), "'")}, pattern, nil
 }
 
 // opens is the change that an item makes to the number of open sections.
