@@ -4,6 +4,7 @@ import (
 	"github.com/treekit/treekit/catalyst/conf"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
+	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
@@ -114,7 +115,7 @@ func (s cteScope) definitionOf(with *plans.UnresolvedWith, relation *plans.Subqu
 	if err == nil && readsLoop(definition.ID, definition.Child) {
 		definition.Child, err = asLoop(definition.ID, definition.MaxLevels, definition.Child)
 	}
-	return definition, err
+	return definition, sqlerr.Locate(err, with)
 }
 
 func (s cteScope) refer(relation *plans.UnresolvedRelation) logicalPlan {

@@ -30,6 +30,9 @@ var ResolvePivot = Rule{
 		if !hasFinalOutput(pivot.Child) || !expressions.AllResolved(plans.Expressions[logicalPlan](pivot)) {
 			return pivot, nil
 		}
+		if len(pivot.Values)*len(pivot.Aggregates) > maxPivotColumns {
+			return nil, sqlerr.Unsupported(pivot, "a PIVOT that makes more than %d columns", maxPivotColumns)
+		}
 		if t := pivot.Column.DataType(); !types.IsOrderable(t) {
 			return nil, sqlerr.At(pivot.Column, "INCOMPARABLE_PIVOT_COLUMN", "PIVOT cannot compare values of type %s", t.SQL())
 		}
@@ -48,6 +51,9 @@ var ResolvePivot = Rule{
 		return p.byConditions(), nil
 	}),
 }
+
+// maxPivotColumns stops a short query from filling memory, as each aggregate is repeated for each value.
+const maxPivotColumns = 100_000
 
 func checkPivotAggregate(e expression) error {
 	switch e := e.(type) {

@@ -40,7 +40,7 @@ func asLoop(id plans.CTEID, maxLevels product.Option[int], body logicalPlan) (lo
 		}
 	case *plans.Distinct:
 		if match.Is[*plans.Union](p.Child) {
-			return nil, sqlerr.At(p, "UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE", "a recursive query cannot drop repeated rows: write UNION ALL")
+			return nil, sqlerr.New("UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE", "a recursive query cannot drop repeated rows: write UNION ALL")
 		}
 	case *plans.Union:
 		if len(p.Children) == 2 && !readsLoop(id, p.Children[0]) {
@@ -94,8 +94,15 @@ func castToAnchor(columns, anchor []*attribute) ([]namedExpression, error) {
 // checkLoop refuses a reference to the loop under an operator whose result over all levels is not the union of
 // its results over each.
 func checkLoop(loop *plans.UnionLoop) error {
-	for operator := range treenode.All[logicalPlan](loop.Recursion, withSubqueries, treenode.Containing[*plans.UnionLoopRef]()) {
-		if place, forbidden := placeWithoutRecursion(operator); forbidden != nil && readsLoop(loop.ID, forbidden) {
+	// A definition within the loop comes before its references, which read the loop if it does.
+	readers := map[plans.CTEID]bool{}
+	reads := func(plan logicalPlan) bool {
+		return readsLoop(loop.ID, plan) || treenode.Exists(plan, func(ref *plans.CTERelationRef) bool { return readers[ref.CTEID] }, withSubqueries)
+	}
+	for operator := range treenode.All[logicalPlan](loop.Recursion, withSubqueries, treenode.BottomUp()) {
+		if definition, ok := operator.(*plans.CTERelationDef); ok {
+			readers[definition.ID] = reads(definition)
+		} else if place, forbidden := placeWithoutRecursion(operator); forbidden != nil && reads(forbidden) {
 			return sqlerr.At(operator, "INVALID_RECURSIVE_REFERENCE.PLACE", "a recursive query cannot read itself %s", place)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 // query parses [WITH ...] term [ORDER BY ...] [LIMIT ...].
@@ -19,6 +20,7 @@ func (p *parser) with(first *token, clause *plans.UnresolvedWith, body plan) pla
 	if clause == nil {
 		return body
 	}
+	clause = treenode.Copy(clause) // Each target of FROM ... INSERT gets the same clause.
 	clause.Child = body
 	return from(p, first, clause)
 }
