@@ -1,12 +1,14 @@
 package expressions
 
 import (
+	"math"
+
 	"github.com/treekit/treekit/catalyst/internal/murmur3"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
 // scalaSetOrder returns values in the order in which a Scala hash set lists them, which shows when Spark
-// cuts a long InSet short. It knows the hashes of integers, dates, timestamps and strings; other values
+// cuts a long InSet short. It knows the hashes of numbers, dates, timestamps and strings; other values
 // keep their order.
 func scalaSetOrder(values []any) []any { return appendTrie(nil, values, 0) }
 
@@ -41,13 +43,31 @@ func scalaHash(value any) uint32 {
 	case string:
 		h = uint32(murmur3.Seed.Bytes([]byte(v)))
 	case int8, int16, int32, int64:
-		n := types.Int64(v)
-		if h = uint32(n); n != int64(int32(n)) {
-			h ^= uint32(n >> 32)
-		}
+		h = integerHash(types.Int64(v))
+	case float32, float64, types.Decimal:
+		h = fractionHash(types.Float64(v))
 	}
 	h += ^(h << 9)
 	h ^= h >> 14
 	h += h << 4
 	return h ^ h>>10
+}
+
+func integerHash(n int64) uint32 {
+	if n == int64(int32(n)) {
+		return uint32(n)
+	}
+	return uint32(n ^ n>>32)
+}
+
+// fractionHash hashes a number as the narrowest type that holds it, so that equal numbers hash alike.
+func fractionHash(f float64) uint32 {
+	switch bits := math.Float64bits(f); {
+	case f == math.Trunc(f) && math.Abs(f) < math.MaxInt64:
+		return integerHash(int64(f))
+	case f == float64(float32(f)):
+		return math.Float32bits(float32(f))
+	default:
+		return uint32(bits ^ bits>>32)
+	}
 }

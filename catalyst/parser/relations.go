@@ -13,7 +13,7 @@ import (
 // join can read every relation before it.
 func (p *parser) relations() plan {
 	defer p.endChain(p.beginChain())
-	first := p.peek()
+	first := p.tokenAt(p.pos - 1) // FROM
 	left := p.firstRelation()
 	for p.accept(",") {
 		right, lateral := p.rightSide()
