@@ -12,7 +12,7 @@ type expression = expressions.Expression
 
 var builtins = sync.OnceValue(func() map[string]*function.Definition {
 	byName := map[string]*function.Definition{}
-	for _, topic := range append([]builtin.Topic{{Functions: old}}, builtin.Topics()...) {
+	for _, topic := range builtin.Topics() {
 		for _, d := range topic.Functions {
 			for _, name := range namesOf(d) {
 				byName[name] = d

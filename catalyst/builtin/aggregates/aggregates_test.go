@@ -53,7 +53,8 @@ func drawTable(t *rapid.T) (table string, size int) {
 func TestResultsDoNotDependOnHowRowsAreSplit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		table, _ := drawTable(t)
-		query := "SELECT " + strings.Join(calls, ", ") + " FROM " + table
+		some := rapid.Permutation(calls).Draw(t, "calls")[:5]
+		query := "SELECT " + strings.Join(some, ", ") + " FROM " + table
 		assert.Equal(t, rowsOf(t, query, 1), rowsOf(t, query, rapid.IntRange(2, 5).Draw(t, "partitions")))
 	})
 }
