@@ -105,7 +105,7 @@ func (r Runner) sourceOf(provider, location string, options []plans.Property, sc
 		case source.Path == "":
 			source.Path = option.Value
 		default:
-			return source, sqlerr.New("INVALID_OPTIONS", "the path is given twice; keep either LOCATION or the option")
+			return source, sqlerr.New("_LEGACY_ERROR_TEMP_0032", "the path is given twice; keep either LOCATION or the option")
 		}
 	}
 	if schema != nil {

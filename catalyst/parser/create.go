@@ -131,7 +131,7 @@ func (p *parser) createView(first *token, view *plans.CreateView) plan {
 	view = treenode.WithTag(view, parsedQuery, view.Query)
 	switch {
 	case view.IfNotExists && view.Replace:
-		p.fail(first, "CREATE_VIEW_WITH_IF_NOT_EXISTS_AND_REPLACE", "a view cannot have both OR REPLACE and IF NOT EXISTS")
+		p.fail(first, "_LEGACY_ERROR_TEMP_0052", "a view cannot have both OR REPLACE and IF NOT EXISTS")
 	case view.IfNotExists && view.Temporary:
 		p.fail(first, "_LEGACY_ERROR_TEMP_0053", "a temporary view cannot have IF NOT EXISTS")
 	}

@@ -57,7 +57,13 @@ func (p *parser) nestedType(first *token) (t types.DataType) {
 	case p.sees("<>"):
 		p.expected("a type between < and >")
 	case !p.accept("<"):
-		p.fail(first, "INCOMPLETE_TYPE_DEFINITION."+first.key, "%s needs the types of its parts, between < and >", first.key)
+		class := "INCOMPLETE_TYPE_DEFINITION.STRUCT"
+		if first.is("ARRAY") {
+			class = "INCOMPLETE_TYPE_DEFINITION.ARRAY"
+		} else if first.is("MAP") {
+			class = "INCOMPLETE_TYPE_DEFINITION.MAP"
+		}
+		p.fail(first, class, "%s needs the types of its parts, between < and >", first.key)
 	case first.is("ARRAY"):
 		t = types.ArrayType{Element: p.dataType(), ContainsNull: true}
 	case first.is("MAP"):

@@ -158,7 +158,7 @@ func (e *RecordError) Error() string { return fmt.Sprintf("%s, line %d: %v", e.P
 func (e *RecordError) Unwrap() error { return e.Err }
 
 func malformed(path string, line int, format string, args ...any) error {
-	return sqlerr.New("MALFORMED_RECORD_IN_PARSING", "%w", &RecordError{path, line, fmt.Errorf(format, args...)})
+	return sqlerr.New("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "%w", &RecordError{path, line, fmt.Errorf(format, args...)})
 }
 
 func unreadable(path string, err error) error {
