@@ -12,6 +12,7 @@ import (
 	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
+	"github.com/treekit/treekit/treenode/match"
 )
 
 // ApplyCharTypePadding makes trailing spaces count for nothing in a CHAR(n) column. It pads the column to
@@ -55,7 +56,8 @@ func paddedRelation(relation *plans.Relation) logicalPlan {
 	for i, field := range relation.Table.Schema().Fields {
 		if column := relation.Attributes[i]; holdsBounded(field.Declared(), false) {
 			inner.Attributes[i] = column.NewInstance()
-			list[i] = &expressions.Alias{Child: paddedOnReading(inner.Attributes[i], field.Bounded), Name: column.Name, ID: column.ID}
+			value := paddedOnReading(inner.Attributes[i], field.Bounded)
+			list[i] = &expressions.Alias{Child: value, Name: column.Name, ID: column.ID, Metadata: expressions.Bounded}
 		}
 	}
 	if slices.Equal(inner.Attributes, relation.Attributes) {
@@ -130,11 +132,9 @@ type padder struct {
 	env expressions.Env
 }
 
-// comparison pads the operands of a comparison or of IN to one length, if all their lengths are known.
+// comparison pads the operands of a comparison or of IN with constants to one length, if all their lengths are known.
 func (p padder) comparison(e expression) expression {
-	switch e.(type) {
-	case expressions.BinaryComparison, *expressions.In:
-	default:
+	if in, ok := e.(*expressions.In); !match.Is[expressions.BinaryComparison](e) && (!ok || !expressions.AllFoldable(in.List)) {
 		return e
 	}
 	operands := treenode.Children(e)

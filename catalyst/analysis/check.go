@@ -45,6 +45,9 @@ func checkOperator(scope catalog.Scope, operator logicalPlan) error {
 	if err := checkShape(operator); err != nil {
 		return err
 	}
+	if err := checkComparesNoMaps(operator); err != nil {
+		return err
+	}
 	if err := checkInputPresent(operator); err != nil {
 		return err
 	}
@@ -208,6 +211,20 @@ func checkSetOperation(operator logicalPlan) error {
 			if _, ok := types.WiderType(first[i].DataType(), column.DataType()); !ok {
 				return sqlerr.At(operator, "INCOMPATIBLE_COLUMN_TYPE", "column %d is %s in the first query of %s, but %s in query %d",
 					i+1, first[i].DataType(), name, column.DataType(), n+1)
+			}
+		}
+	}
+	return nil
+}
+
+// checkComparesNoMaps refuses the operators that compare whole rows, if a column holds a map.
+func checkComparesNoMaps(operator logicalPlan) error {
+	switch operator.(type) {
+	case *plans.Distinct, *plans.Intersect, *plans.Except:
+		for _, column := range operator.Output() {
+			if types.Contains(column.DataType(), types.AnyMap) {
+				return sqlerr.At(operator, "UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE",
+					"DISTINCT, UNION, INTERSECT and EXCEPT cannot compare the maps in %s", types.Quote(column.Name))
 			}
 		}
 	}

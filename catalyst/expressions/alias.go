@@ -47,6 +47,9 @@ var aliasAttribute treenode.Lazy[*AttributeReference]
 func (a *Alias) ToAttribute() *AttributeReference {
 	return aliasAttribute.Get(a, func() *AttributeReference {
 		attr := &AttributeReference{Name: a.Name, IsNullable: true, ID: a.ID, Qualifier: a.Qualifier, Metadata: a.Metadata}
+		if column, ok := a.Child.(*AttributeReference); ok {
+			attr.Metadata |= column.Metadata & Bounded
+		}
 		if a.Resolved() {
 			attr.Type, attr.IsNullable = a.DataType(), a.Nullable()
 		}

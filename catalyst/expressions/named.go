@@ -26,6 +26,8 @@ const (
 	QualifiedAccessOnly
 	// Duplicate marks the second use of one column in the output of a union's branch.
 	Duplicate
+	// Bounded marks a column that was declared with CHAR or VARCHAR, and its aliases.
+	Bounded
 )
 
 // NamedExpression is an expression that can stand in a select list.
@@ -61,7 +63,11 @@ func ToAttributes[E NamedExpression](list []E) []*AttributeReference {
 // AttributesOf returns a new column for each field of a schema.
 func AttributesOf(schema *types.StructType) []*AttributeReference {
 	return lists.Map(schema.Fields, func(f types.StructField) *AttributeReference {
-		return NewAttribute(f.Name, f.Type, f.Nullable)
+		column := NewAttribute(f.Name, f.Type, f.Nullable)
+		if f.Bounded != nil {
+			column.Metadata = Bounded
+		}
+		return column
 	})
 }
 

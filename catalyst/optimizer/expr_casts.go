@@ -23,7 +23,7 @@ var SimplifyCasts = rules.Down[logicalPlan]("SimplifyCasts",
 	func(e expression) expression {
 		switch e := e.(type) {
 		case *expressions.Cast:
-			if onlyAllowsNull(e.Child.DataType(), e.To) {
+			if onlyAllowsNull(e.Child.DataType(), e.To) && !dropsLength(e) {
 				return e.Child
 			}
 			if inner, ok := e.Child.(*expressions.Cast); ok && widensNumber(inner) && widensNumber(e) {
@@ -38,6 +38,12 @@ var SimplifyCasts = rules.Down[logicalPlan]("SimplifyCasts",
 		}
 		return e
 	}, treenode.ContainingAny(castPattern), pure())
+
+// dropsLength reports whether a cast makes a plain string of a CHAR or VARCHAR column. Spark keeps such a cast.
+func dropsLength(cast *expressions.Cast) bool {
+	column, ok := cast.Child.(*attribute)
+	return ok && cast.To == types.String && column.Metadata&expressions.Bounded != 0
+}
 
 // onlyAllowsNull reports whether to is from, or differs only by allowing NULL in its own elements or values.
 func onlyAllowsNull(from, to types.DataType) bool {

@@ -76,7 +76,7 @@ func renameBelow(list []namedExpression, limit logicalPlan) (logicalPlan, bool) 
 func isRenaming(upper, lower namedExpression) bool {
 	column, ok := unaliased(upper).(*attribute)
 	if match.Is[*expressions.Alias](upper) {
-		return ok && column.ID == lower.ExprID() && column.Metadata == 0
+		return ok && column.ID == lower.ExprID() && column.Metadata&^expressions.Bounded == 0
 	}
 	return expressions.SemanticEquals(upper, lower)
 }

@@ -67,12 +67,12 @@ var parts = []*function.Definition{
 		Examples: [][2]string{{"btrim('[(a)]', '[]()')", "a"}},
 		Define:   func(args function.Args, env environment) expression { return Trims["BOTH"].Of(env, args...) },
 	},
-	padding("lpad", "start", "ababa7", func(s, filling string) string { return filling + s }),
-	RPad,
+	padding(stringPadding("lpad", func(s, filling string) string { return filling + s }), "start", "ababa7"),
+	padding(RPad, "end", "7ababa"),
 }
 
-// RPad fills a string up at its end.
-var RPad = padding("rpad", "end", "7ababa", func(s, filling string) string { return s + filling })
+// RPad is rpad for a string, which it fills up at its end.
+var RPad = stringPadding("rpad", func(s, filling string) string { return s + filling })
 
 // A unit is what positions and lengths count: the characters of a string, or the bytes of a binary.
 type unit struct {
@@ -201,7 +201,7 @@ func trimCall(keyword, where, result string) *function.Definition {
 	}
 }
 
-func padding(name, where, result string, attach func(s, filling string) string) *function.Definition {
+func stringPadding(name string, attach func(s, filling string) string) *function.Definition {
 	pad := byUnit(func(u unit) function.Eval {
 		return function.Try3(func(env *environment, s string, length int32, pad string) (string, error) {
 			missing := int(length) - u.count(s)
@@ -212,8 +212,13 @@ func padding(name, where, result string, attach func(s, filling string) string) 
 			return attach(s, u.first(filling, int64(missing))), err
 		})
 	})
-	ofStrings := &function.Definition{Name: name, Signature: "(s string, length int, pad string = ' ') string", Nulls: function.Strict, Eval: pad}
-	ofBytes := forBytes(name, "(s binary, length int, pad binary) binary", "ByteArray."+name, pad)
+	return &function.Definition{Name: name, Signature: "(s string, length int, pad string = ' ') string", Nulls: function.Strict, Eval: pad}
+}
+
+// padding adds the form for binaries to that for strings.
+func padding(ofStrings *function.Definition, where, result string) *function.Definition {
+	name := ofStrings.Name
+	ofBytes := forBytes(name, "(s binary, length int, pad binary) binary", "ByteArray."+name, ofStrings.Eval)
 	return &function.Definition{
 		Name: name, Signature: "(s S:string|binary, length int, pad S?) S",
 		Doc:      "Brings a value to a length, by cutting its end or by repeating pad at its " + where + ". The default is a space, or a zero byte.",
