@@ -30,9 +30,8 @@ func (find lookup) resolve(root expression) (expression, error) {
 		if found == nil {
 			return e, sqlerr.Locate(err, e)
 		}
-		// Only the root may be an item of a select list, and so need a name. Spark leaves the alias of an
-		// outer column's field, which shows in the name of the item.
-		if alias, ok := found.(*expressions.Alias); ok && e != root && !expressions.Holds[*expressions.OuterReference](alias) {
+		// Only the root may be an item of a select list, and so need a name.
+		if alias, ok := found.(*expressions.Alias); ok && e != root {
 			found = alias.Child
 		}
 		if column, ok := found.(*attribute); ok {

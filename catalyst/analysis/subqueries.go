@@ -64,7 +64,12 @@ func (r resolver) outerColumns() lookup {
 	}
 	return func(name []string) (expression, error) {
 		for _, outer := range visible {
-			if column, _ := outer.column(name); column != nil {
+			column, _ := outer.column(name)
+			// Except under HAVING, Spark keeps a field's alias within an item, where it shows in the item's name.
+			if field, ok := column.(*expressions.Alias); ok && !match.Is[*plans.UnresolvedHaving](r.outer) {
+				column = expressions.NewAlias(field, field.Name)
+			}
+			if column != nil {
 				return asOuter(column), nil
 			}
 		}

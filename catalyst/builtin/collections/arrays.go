@@ -96,12 +96,7 @@ var arrays = []*function.Definition{
 			}
 			return expressions.Mismatchf("UNEXPECTED_INPUT_TYPE", "the argument must be an array of arrays, not %s", args[0].DataType())
 		},
-		Eval: function.Of1(func(list array) any {
-			if slices.ContainsFunc(list, isNull) {
-				return nil
-			}
-			return slices.Concat(lists.Map(list, func(inner any) array { return inner.(array) })...)
-		}),
+		Eval: function.Try1(flatten),
 	},
 	{
 		Name: "sort_array", Signature: "(list A:array, ascending const boolean = true) A", Nulls: function.Strict, Traits: function.ExactTypes,
@@ -286,6 +281,20 @@ func slice(_ *env, list array, start, length int32) (array, error) {
 		return array{}, nil
 	}
 	return slices.Clip(list[from:min(from+int(length), len(list))]), nil
+}
+
+func flatten(env *env, arrays array) (any, error) {
+	flat := array{}
+	for _, inner := range arrays {
+		if inner == nil {
+			return nil, nil
+		}
+		if err := checkLength(env, uint64(len(flat)+len(inner.(array))), 0); err != nil {
+			return nil, err
+		}
+		flat = append(flat, inner.(array)...)
+	}
+	return flat, nil
 }
 
 func join(env *env, v []any) (string, error) {

@@ -88,7 +88,7 @@ var higherOrder = []*function.Definition{
 			return []types.Expected{types.AnyArray, types.Any, shapeOf{args[1].DataType()}}
 		},
 		Nullable: listOrResultNullable,
-		Eval:     function.Lenient(fold),
+		Eval:     fold,
 	}, defaultLambda(3, func(v ...expression) expression { return v[0] }, "id")),
 	{
 		Name: "zip_with", Signature: "(a array<T>, b array<U>, f (T or NULL, U or NULL) -> R) array<R>",
@@ -204,18 +204,24 @@ type shapeOf struct{ types.DataType }
 
 func (s shapeOf) Accepts(t types.DataType) bool { return types.SameShape(s.DataType, t) }
 
-func fold(_ *env, v []any) (state any, err error) {
-	list, ok := v[0].(array)
-	if !ok {
-		return nil, nil
-	}
-	state = v[1]
-	for _, element := range list {
-		if state, err = v[2].(function.Lambda)(state, element); err != nil {
-			return nil, err
+func fold(c *expressions.Compiler, args function.Args) expressions.Evaluator {
+	sizeOf := types.Sizing(args[1].DataType())
+	return function.Lenient(func(env *env, v []any) (state any, err error) {
+		list, ok := v[0].(array)
+		if !ok {
+			return nil, nil
 		}
-	}
-	return v[3].(function.Lambda)(state)
+		state, merge, finish := v[1], v[2].(function.Lambda), v[3].(function.Lambda)
+		for _, element := range list {
+			if state, err = merge(state, element); err == nil {
+				err = env.CheckSize(1, sizeOf(state)) // It may double at each step.
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		return finish(state)
+	})(c, args)
 }
 
 // defaultLambda supplies the argument at a position, as if the query had written it.
