@@ -102,7 +102,7 @@ func (a Analyzer) Batches(settings *conf.Conf) []rules.Batch[plans.LogicalPlan] 
 	return []rules.Batch[logicalPlan]{
 		{Name: "Substitution", Strategy: fixedPoint, Rules: []Rule{CTESubstitution, WindowsSubstitution, ResolveIsUnknown}},
 		{Name: "Apply Limit All", Rules: []Rule{ApplyLimitAll}},
-		{Name: "Hints", Strategy: fixedPoint, Rules: []Rule{ResolveJoinStrategyHints}},
+		{Name: "Hints", Strategy: fixedPoint, Rules: []Rule{ResolveJoinStrategyHints, ResolveCoalesceHints}},
 		{Name: "Simple Sanity Check", Rules: []Rule{LookupFunctions}},
 		{Name: "Resolution", Strategy: fixedPoint, Rules: resolution, AllowUndo: true},
 		{Name: "Remove TempResolvedColumn", Rules: []Rule{RemoveTempResolvedColumn}},

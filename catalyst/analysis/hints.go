@@ -39,16 +39,23 @@ var ResolveJoinStrategyHints = Rule{
 
 func hintedNames(hint *plans.UnresolvedHint) (names [][]string, err error) {
 	for _, parameter := range hint.Parameters {
-		if name, ok := parameter.(*expressions.UnresolvedAttribute); ok {
-			names = append(names, name.NameParts)
-		} else if text, ok := parameter.(*expressions.Literal); ok && text.Type == types.String {
-			names = append(names, strings.Split(text.Value.(string), "."))
-		} else {
+		name, ok := hintedName(parameter)
+		if !ok {
 			return nil, sqlerr.At(parameter, "_LEGACY_ERROR_TEMP_1046",
 				"the hint %s takes names of relations, and %s is none", hint.Name, expressions.Quoted(parameter))
 		}
+		names = append(names, name)
 	}
 	return names, nil
+}
+
+// hintedName reads a parameter that is a name, or a string that holds one.
+func hintedName(parameter expression) (name []string, ok bool) {
+	if text, ok := parameter.(*expressions.Literal); ok && text.Type == types.String {
+		return strings.Split(text.Value.(string), "."), true
+	}
+	name = unresolvedName(parameter)
+	return name, name != nil
 }
 
 func (r resolver) applyHint(plan logicalPlan, names [][]string, info plans.HintInfo) (logicalPlan, error) {
@@ -75,16 +82,9 @@ func (r resolver) applyHint(plan logicalPlan, names [][]string, info plans.HintI
 	}, r.run.Option())
 }
 
-// RemoveAllHints drops the hints that no rule knows. Those of Spark's that change how rows are
-// partitioned are refused instead.
+// RemoveAllHints drops the hints that no rule knows.
 var RemoveAllHints = Rule{
-	Name: "RemoveAllHints",
-	Doc:  "Drops the hints that no rule has resolved.",
-	Apply: operatorsUp(func(_ resolver, hint *plans.UnresolvedHint) (logicalPlan, error) {
-		switch name := strings.ToUpper(hint.Name); name {
-		case "COALESCE", "REPARTITION", "REPARTITION_BY_RANGE", "REBALANCE":
-			return nil, sqlerr.Unsupported(hint, "the hint %s", name)
-		}
-		return hint.Child, nil
-	}),
+	Name:  "RemoveAllHints",
+	Doc:   "Drops the hints that no rule has resolved.",
+	Apply: operatorsUp(func(_ resolver, hint *plans.UnresolvedHint) (logicalPlan, error) { return hint.Child, nil }),
 }

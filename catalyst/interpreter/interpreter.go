@@ -168,6 +168,8 @@ func (x *Execution) unary(plan physical.SparkPlan) (Dataset, error) {
 		return x.expand(p, input)
 	case *physical.Generate:
 		return x.generate(p, input)
+	case *physical.Coalesce:
+		return coalesce(input, p.NumPartitions), nil
 	case *physical.Sample:
 		return sample(p, input), nil
 	case *physical.Sort:

@@ -82,7 +82,7 @@ var ReplaceCTERefWithRepartition = Rule{
 	Doc:  "Replaces the remaining references to a common table expression by its query under a shuffle that they share.",
 	Apply: onWholeQueryWithCTEs(func(run *rules.Run, plan logicalPlan) logicalPlan {
 		return substituteCTEs(run, plan, func(def *plans.CTERelationDef) logicalPlan {
-			if def.UnderSubquery || match.Is[*plans.RepartitionByExpression](def.Child) {
+			if _, shuffles := shuffledInto(def.Child); def.UnderSubquery || shuffles {
 				return def.Child
 			}
 			return &plans.RepartitionByExpression{Child: def.Child}

@@ -14,17 +14,38 @@ import (
 //	   +- t
 var CollapseRepartition = rules.Up[logicalPlan]("CollapseRepartition",
 	"Removes a shuffle or a global sort directly below another shuffle.",
-	func(r *plans.RepartitionByExpression) logicalPlan {
-		switch lower := r.Child.(type) {
-		case *plans.RepartitionByExpression:
-			return treenode.WithChild(r, lower.Child)
-		case *plans.Sort:
-			if lower.Global {
-				return treenode.WithChild(r, lower.Child)
-			}
+	collapseRepartition, containingEither[*plans.RepartitionByExpression, *plans.Repartition](), pure())
+
+func collapseRepartition(upper logicalPlan) logicalPlan {
+	if !plans.Has(upper, plans.Repartitions) {
+		return upper
+	}
+	lower := treenode.OnlyChild(upper)
+	merge, numbered := upper.(*plans.Repartition)
+	if partitions, shuffles := shuffledInto(lower); numbered && !merge.Shuffle && shuffles {
+		// Merging undoes no shuffle, but has nothing to do after one into so few partitions.
+		if partitions > 0 && partitions <= merge.NumPartitions {
+			return lower
 		}
-		return r
-	}, pure())
+		return upper
+	}
+	sort, sorts := lower.(*plans.Sort)
+	if plans.Has(lower, plans.Repartitions) || sorts && sort.Global && !numbered {
+		return treenode.WithChild(upper, treenode.OnlyChild(lower))
+	}
+	return upper
+}
+
+// shuffledInto reports whether an operator is a shuffle, and the number of partitions that it names, or zero.
+func shuffledInto(plan logicalPlan) (partitions int, shuffles bool) {
+	switch p := plan.(type) {
+	case *plans.Repartition:
+		return p.NumPartitions, p.Shuffle
+	case *plans.RepartitionByExpression:
+		return p.NumPartitions, true
+	}
+	return 0, false
+}
 
 // OptimizeRepartition asks for one partition where every row would go to the same.
 //

@@ -35,6 +35,11 @@ var BasicOperators = Strategy{
 				Generator: p.Generator, RequiredChildOutput: passed, Outer: p.Outer,
 				GeneratorOutput: p.Output()[len(passed):], Child: PlanLater(p.Child),
 			}
+		case *plans.Repartition:
+			if !p.Shuffle {
+				return &physical.Coalesce{NumPartitions: p.NumPartitions, Child: PlanLater(p.Child)}
+			}
+			return planRepartition(&plans.RepartitionByExpression{NumPartitions: p.NumPartitions, Child: p.Child}, conf.Of(run))
 		case *plans.RepartitionByExpression:
 			return planRepartition(p, conf.Of(run))
 		case *plans.GlobalLimit, *plans.LocalLimit, *plans.Offset:
