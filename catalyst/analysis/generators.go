@@ -53,10 +53,11 @@ var ResolveGenerate = Rule{
 			return nil, sqlerr.At(view.Generator, "UNSUPPORTED_GENERATOR.NOT_GENERATOR", "%s makes no rows", expressions.Quoted(view.Generator))
 		}
 		resolved, err := newGenerate(generator, expressions.SchemaOf(view.GeneratorOutput).Names(), view.Qualifier, view.Child)
-		if err == nil {
-			resolved.Outer = resolved.Outer || view.Outer
+		if err != nil {
+			return nil, sqlerr.Locate(err, view)
 		}
-		return resolved, err
+		resolved.Outer = resolved.Outer || view.Outer
+		return resolved, nil
 	}),
 }
 
@@ -64,7 +65,7 @@ var ResolveGenerate = Rule{
 func newGenerate(generator expressions.Generator, names []string, qualifier string, child logicalPlan) (*plans.Generate, error) {
 	columns := expressions.AttributesOf(generator.DataType().(types.ArrayType).Element.(*types.StructType))
 	if len(names) > 0 && len(names) != len(columns) {
-		return nil, sqlerr.At(generator, "UDTF_ALIAS_NUMBER_MISMATCH", "the alias names %d columns, but the generator makes %d", len(names), len(columns))
+		return nil, sqlerr.New("UDTF_ALIAS_NUMBER_MISMATCH", "the alias names %d columns, but the generator makes %d", len(names), len(columns))
 	}
 	for i, name := range names {
 		columns[i] = columns[i].WithName(name)
@@ -125,7 +126,7 @@ func extractGenerators(project *plans.Project) (logicalPlan, error) {
 		}
 		generate, err := newGenerate(generator, names, "", extracted.Child)
 		if err != nil {
-			return nil, err
+			return nil, sqlerr.Locate(err, project)
 		}
 		extracted.Child = at(generator, generate)
 		for _, column := range generate.Generated() {

@@ -26,6 +26,10 @@ type Call interface {
 	Arguments() Args
 }
 
+// MayBeInterpreted is a node that says whether Spark generates no code for it. A call says so by the trait
+// Interpreted, or by taking a lambda.
+type MayBeInterpreted interface{ IsInterpreted() bool }
+
 // call is what all kinds share.
 type call struct {
 	expressions.Node
@@ -37,6 +41,8 @@ type call struct {
 }
 
 func (c *call) Definition() *Definition { return c.Function }
+
+func (c *call) IsInterpreted() bool { return c.Function.Traits&Interpreted != 0 }
 
 func (c *call) NodeName() string { return c.Function.Name }
 
@@ -128,7 +134,8 @@ func (c *typedCall) nullable() bool {
 
 var typeCache treenode.Lazy[types.DataType]
 
-// typeOf keeps a type that depends on the arguments', so that nested calls take linear time.
+// typeOf keeps a type that depends on the arguments', so that nested calls take linear time. Each kind
+// calls it itself, since a node keeps nothing for a struct that it only embeds.
 func typeOf(c Call) types.DataType {
 	d := c.Definition()
 	if d.Type == nil && len(d.signature.variables) == 0 {

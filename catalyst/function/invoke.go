@@ -7,10 +7,13 @@ import (
 	"time"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 // invokingCall is a call that the optimizer replaces with an invocation.
 type invokingCall struct{ scalarCall }
+
+func (c *invokingCall) DataType() types.DataType { return typeOf(c) }
 
 func (c *invokingCall) Replacement() expression {
 	return &invocation{scalarCall{typedCall{call: call{Function: c.Function, Zone: c.Zone}, Args: c.Args}}}
@@ -18,6 +21,8 @@ func (c *invokingCall) Replacement() expression {
 
 // invocation stands where Spark calls a method of the JVM. Only its text differs from the call's.
 type invocation struct{ scalarCall }
+
+func (c *invocation) DataType() types.DataType { return typeOf(c) }
 
 func (c *invocation) Print(p *expressions.Printer) {
 	for rest := c.Function.Invokes; rest != ""; {

@@ -23,6 +23,9 @@ type HigherOrder interface {
 
 type higherOrderCall struct{ scalarCall }
 
+func (c *higherOrderCall) DataType() types.DataType { return typeOf(c) }
+func (*higherOrderCall) IsInterpreted() bool        { return true }
+
 func (c *higherOrderCall) CheckInputs() *expressions.Mismatch {
 	for i, arg := range c.Args {
 		if c.Function.signature.param(i).lambda != nil && !match.Is[*expressions.Lambda](arg) {

@@ -100,10 +100,8 @@ func (s *stages) fusible(plan sparkPlan) bool {
 
 // interprets reports whether an operator calls a function for which Spark generates no code.
 func interprets(plan sparkPlan) bool {
-	return treenode.Contains[function.Call](plan) && slices.ContainsFunc(plans.Expressions(plan), func(e expressions.Expression) bool {
-		return treenode.Exists(e, func(call function.Call) bool {
-			return match.Is[function.HigherOrder](call) || function.Has(call, function.Interpreted)
-		})
+	return treenode.Contains[function.MayBeInterpreted](plan) && slices.ContainsFunc(plans.Expressions(plan), func(e expressions.Expression) bool {
+		return treenode.Exists(e, function.MayBeInterpreted.IsInterpreted)
 	})
 }
 

@@ -85,7 +85,7 @@ func parseSchema(text string) (types.DataType, error) {
 		return columns, nil
 	}
 	// The position would be one in the schema, and not in the statement.
-	if class := sqlerr.ClassOf(err); strings.HasPrefix(class, "UNSUPPORTED_") && class != "UNSUPPORTED_DATATYPE" {
+	if class := sqlerr.ClassOf(err); class == "UNSUPPORTED_FEATURE" || class == "PARSE_EMPTY_STATEMENT" {
 		return nil, sqlerr.New(class, "in the schema: %w", err)
 	}
 	return nil, sqlerr.New("PARSE_SYNTAX_ERROR", "the schema is neither a type nor a list of columns: %w", err)
@@ -96,6 +96,8 @@ func (n *fromText) DataType() types.DataType   { return n.Schema }
 func (*fromText) InputTypes() []types.Expected { return []types.Expected{types.String} }
 func (*fromText) NoImplicitCasts() bool        { return true }
 func (n *fromText) Nullable() bool             { return n.Format == jsonFormat || expressions.Nullable(n.Child) }
+
+func (n *fromText) IsInterpreted() bool { return n.Format == jsonFormat }
 
 func (n *fromText) CheckInputs() *expressions.Mismatch {
 	if !types.IsNested(n.Schema) {
