@@ -6,6 +6,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 	"github.com/treekit/treekit/treenode"
 	"github.com/treekit/treekit/treenode/match"
 )
