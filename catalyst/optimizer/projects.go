@@ -39,7 +39,7 @@ func collapseProject(upper *plans.Project) logicalPlan {
 				return treenode.WithChild(lower, renamed)
 			}
 		}
-	case *plans.LocalLimit, *plans.Sample:
+	case *plans.LocalLimit, *plans.Sample, *plans.Repartition:
 		if renamed, ok := renameBelow(upper.ProjectList, lower); ok {
 			return renamed
 		}
@@ -63,7 +63,7 @@ func hasCorrelatedSubquery(list []namedExpression) bool {
 	return slices.ContainsFunc(list, func(e namedExpression) bool { return plans.HasCorrelatedSubquery(e) })
 }
 
-// renameBelow merges a select list that only renames into the Project below a limit or a sample.
+// renameBelow merges a select list that only renames into the Project below a limit, a sample or a Repartition.
 func renameBelow(list []namedExpression, limit logicalPlan) (logicalPlan, bool) {
 	lower, ok := treenode.OnlyChild(limit).(*plans.Project)
 	if !ok || !slices.EqualFunc(list, lower.ProjectList, isRenaming) {
