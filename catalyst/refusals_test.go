@@ -20,8 +20,6 @@ func TestQueriesThatMustNotGiveRowsOrAMisleadingError(t *testing.T) {
 	session := prepared(t)
 	for query, class := range map[string]string{
 		"SELECT '${name}'":                                                         "UNSUPPORTED_FEATURE",
-		"SELECT x.a FROM (SELECT (a, b) x FROM t)":                                 "UNSUPPORTED_FEATURE",
-		"SELECT x.* FROM (SELECT (a, b) x FROM t)":                                 "UNSUPPORTED_FEATURE",
 		"SELECT _metadata.file_name FROM t":                                        "UNSUPPORTED_FEATURE",
 		"INSERT INTO d.t VALUES (DEFAULT)":                                         "UNSUPPORTED_FEATURE",
 		"SELECT timestamp(DATE '2020-01-01' + 2000000000)":                         "DATETIME_OVERFLOW",

@@ -229,7 +229,8 @@ func explodeOneField(project *plans.Project, g *plans.Generate) logicalPlan {
 		return treenode.TransformUp[expression](part[0], func(*attribute) expression { return array })
 	})
 	element := narrowed.Generator.DataType().(types.ArrayType).Element.(*types.StructType).Fields[last]
-	narrowed.GeneratorOutput = append(g.GeneratorOutput[:last:last], g.GeneratorOutput[last].WithType(element.Type).WithNullability(element.Nullable))
+	narrowed.GeneratorOutput = slices.Clone(g.GeneratorOutput)
+	narrowed.GeneratorOutput[last] = g.GeneratorOutput[last].WithType(element.Type).WithNullability(element.Nullable)
 	return treenode.WithChild(queryplan.TransformExpressionsDown[logicalPlan](project, func(field *expressions.GetStructField) expression {
 		if expressions.SemanticEquals(field, part[0]) {
 			return narrowed.Generated()[last]

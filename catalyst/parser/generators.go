@@ -16,9 +16,10 @@ func (p *parser) lateralViews(relation plan) plan {
 		view.Generator = from(p, start, &expressions.UnresolvedFunction{NameParts: name, Args: parenthesized(p, (*parser).arguments)})
 		view.Qualifier = strings.ToLower(p.name())
 		if p.accept("AS") || p.seesTableAlias() {
-			for _, column := range commaList(p, (*parser).name) {
-				view.GeneratorOutput = append(view.GeneratorOutput, expressions.NewUnresolvedAttribute(column).ToAttribute())
-			}
+			view.GeneratorOutput = commaList(p, func(p *parser) *expressions.AttributeReference {
+				start := p.peek()
+				return from(p, start, expressions.NewUnresolvedAttribute(p.name()).ToAttribute())
+			})
 		}
 		relation = from(p, first, view)
 		p.link()
