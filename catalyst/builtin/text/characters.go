@@ -94,7 +94,7 @@ var characters = []*function.Definition{
 		Eval:     function.Of3(translate),
 	},
 	{
-		Name: "mask", Traits: function.ExactTypes, Nulls: function.MaybeNull,
+		Name: "mask", Traits: function.ExactTypes | function.NamedArguments,
 		Signature: "(str string, upperChar const string = 'X', lowerChar const string = 'x', digitChar const string = 'n', " +
 			"otherChar const string = NULL) string",
 		Doc:      "Replaces upper-case letters, lower-case letters, digits and other characters, each with one character. NULL keeps a kind as it is.",
@@ -110,7 +110,7 @@ var characters = []*function.Definition{
 		Eval:     growing(2, func(s string) string { return "'" + strings.ReplaceAll(s, "'", `\'`) + "'" }),
 	},
 	{
-		Name: "soundex", Signature: "(s string) string", Nulls: function.Strict,
+		Name: "soundex", Signature: "(s string) string", Nulls: function.Strict, Traits: function.ExactTypes,
 		Doc:      "The American Soundex code of a name. A string that starts with no English letter stays as it is.",
 		Examples: [][2]string{{"soundex('Lovelace'), soundex('Ashcraft')", "L142\tA261"}},
 		Eval:     function.Of1(soundex),

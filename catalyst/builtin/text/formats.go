@@ -90,6 +90,8 @@ func toChar(name string) *function.Definition {
 func binaryToChar(args function.Args, env environment) (expression, error) {
 	format, err := function.Constant[string]("the format", args[1], types.String, env)
 	switch {
+	case err != nil && args[1].DataType() == types.String && expressions.Foldable(args[1]):
+		return nil, sqlerr.New("INVALID_PARAMETER_VALUE.NULL", "the format of a binary must not be NULL")
 	case err != nil:
 		return nil, err
 	case strings.EqualFold(format, "hex"):

@@ -218,7 +218,7 @@ func stringPadding(name string, attach func(s, filling string) string) *function
 // padding adds the form for binaries to that for strings.
 func padding(ofStrings *function.Definition, where, result string) *function.Definition {
 	name := ofStrings.Name
-	ofBytes := forBytes(name, "(s binary, length int, pad binary) binary", "ByteArray."+name, ofStrings.Eval)
+	ofBytes := forBytes(name, "(s binary, length int, pad binary) binary", "ByteArray."+name, function.Strict, ofStrings.Eval)
 	return &function.Definition{
 		Name: name, Signature: "(s S:string|binary, length int, pad S?) S",
 		Doc:      "Brings a value to a length, by cutting its end or by repeating pad at its " + where + ". The default is a space, or a zero byte.",

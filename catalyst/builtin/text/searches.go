@@ -110,7 +110,7 @@ func locate(part, s string, start int32) int32 {
 // containment defines a test that is a node of its own for strings, which a scan can take over.
 func containment[N expression](method, verb, part string, node func(s, part expression) N, test func(s, part string) bool) *function.Definition {
 	name := strings.ToLower(method)
-	ofBytes := forBytes(name, "(s binary, part binary) boolean", "ByteArrayMethods."+method, function.Of2(test))
+	ofBytes := forBytes(name, "(s binary, part binary) boolean", "ByteArrayMethods."+method, function.StrictOrNull, function.Of2(test))
 	return &function.Definition{
 		Name: name, Signature: "(s S:string|binary, part S) boolean",
 		Doc:      "Whether a string or a binary " + verb + " another.",

@@ -27,7 +27,7 @@ func isBinary(e expression) bool { return e.DataType() == types.Binary }
 // constantText returns the value of a constant as a string. It reports false for NULL, for an argument that is
 // no constant, and for one that fails, as it will again when the call is evaluated.
 func constantText(arg expression, env environment) (text string, ok bool) {
-	if !expressions.Foldable(arg) || !types.CanCast(arg.DataType(), types.String) {
+	if !expressions.Foldable(arg) || types.IsNested(arg.DataType()) {
 		return "", false
 	}
 	value, _ := expressions.Eval(expressions.CastIfNeeded(arg, types.String), env)
@@ -73,9 +73,9 @@ func orNull(f func(string) (string, error)) function.Eval {
 }
 
 // forBytes defines the overload for binary arguments of a function of strings.
-func forBytes(name, signature, method string, eval function.Eval) *function.Definition {
+func forBytes(name, signature, method string, nulls function.Nulls, eval function.Eval) *function.Definition {
 	return &function.Definition{
-		Name: name, Signature: signature, Nulls: function.StrictOrNull, Eval: eval,
+		Name: name, Signature: signature, Nulls: nulls, Eval: eval,
 		Invokes: "static_invoke(" + method + "({args}))",
 		Print: func(p *expressions.Printer, name string, args function.Args) {
 			if p.IsPlan() {
