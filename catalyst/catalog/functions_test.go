@@ -96,9 +96,9 @@ func TestBuiltinsAtTheirEdges(t *testing.T) {
 		"date_format(TIMESTAMP '2024-01-01', 'YYYY')":                     "[INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION]",
 		"datediff(MONTH, TIMESTAMP '2024-01-31', TIMESTAMP '2024-02-29')": "0",
 
-		"upper()":      "[WRONG_NUM_ARGS.WITHOUT_SUGGESTION]",
-		"uper('a')":    "[UNRESOLVED_ROUTINE]",
-		"soundex('a')": "[UNSUPPORTED_FEATURE]",
+		"upper()":         "[WRONG_NUM_ARGS.WITHOUT_SUGGESTION]",
+		"uper('a')":       "[UNRESOLVED_ROUTINE]",
+		"xpath('a', 'b')": "[UNSUPPORTED_FEATURE]",
 	} {
 		assert.Equal(t, want, outcome(nil, sql, time.UTC), sql)
 	}

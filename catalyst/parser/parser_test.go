@@ -152,8 +152,6 @@ func TestValidSQLOutsideTheScopeIsNamed(t *testing.T) {
 		"SELECT * FROM t ^VERSION AS OF 1":                     "time travel",
 		"SELECT ^?":                                            "parameter",
 		"SELECT a ^COLLATE utf8_lcase":                         "COLLATE",
-		"SELECT a ^LIKE ANY ('b')":                             "LIKE ANY",
-		"SELECT ^position('a' IN b)":                           "position",
 		"CREATE TABLE t (a INT) USING csv ^PARTITIONED BY (a)": "partitioned",
 		"^CREATE FUNCTION f() RETURNS INT RETURN 1":            "CREATE FUNCTION",
 		"INSERT OVERWRITE ^DIRECTORY 'd' VALUES (1)":           "DIRECTORY",
