@@ -182,7 +182,7 @@ func (q *QueryExecution) commandResult() ([]types.Row, error) {
 			Conf:      q.Conf(),
 			Set:       q.session.Set,
 			OpenFiles: q.session.openFiles,
-			Execute: func(query plans.LogicalPlan) commands.Execution { return q.subExecution(query) },
+			Execute:   func(query plans.LogicalPlan) commands.Execution { return q.subExecution(query) },
 		}.Run(q.run.Context(), q)
 	})
 }

@@ -26,4 +26,3 @@ func (s *Session) openNamedFiles(ctx context.Context, format, path string) (conn
 	table, err := s.openFiles(ctx, files.Source{Format: format, Path: path, Zone: s.timeZone()})
 	return table, true, err
 }
-

@@ -19,8 +19,8 @@ CREATE TEMP VIEW tv AS SELECT a FROM v;
 CREATE DATABASE d;
 CREATE TABLE d.t (a INT);`
 
-func prepared(t *testing.T, opts ...catalyst.Option) *catalyst.Session {
-	session := catalyst.NewSession(append(opts, catalyst.WithChecks())...)
+func prepared(t *testing.T) *catalyst.Session {
+	session := catalyst.NewSession(catalyst.WithChecks())
 	require.NoError(t, session.Exec(t.Context(), prelude))
 	return session
 }
@@ -38,4 +38,3 @@ func answer(t *testing.T, session *catalyst.Session, script string) (string, err
 	}
 	return strings.ReplaceAll(strings.Join(lines, "; "), "\t", "|"), nil
 }
-

@@ -52,7 +52,7 @@ type View struct {
 	QueryColumns []string
 	// SchemaMode says how far the view follows changes to the columns of its query.
 	SchemaMode plans.ViewSchemaMode
-	Temporary    bool
+	Temporary  bool
 	// Scope is where the query's names are looked up, whichever database is current at its use.
 	Scope Scope
 }
@@ -71,8 +71,8 @@ const (
 // case of a name does not matter to it. Each method changes it in one step or,
 // on an error, not at all.
 type SessionCatalog struct {
-	mu        sync.RWMutex
-	databases map[string]entries
+	mu                         sync.RWMutex
+	databases                  map[string]entries
 	temporary, globalTemporary entries
 }
 

@@ -92,7 +92,9 @@ type StringPredicate interface {
 type stringPredicate struct{ Binary }
 
 // InputTypes is two strings.
-func (*stringPredicate) InputTypes() []types.Expected { return []types.Expected{types.String, types.String} }
+func (*stringPredicate) InputTypes() []types.Expected {
+	return []types.Expected{types.String, types.String}
+}
 
 // IsTotal marks the node as [Total].
 func (*stringPredicate) IsTotal() {}

@@ -217,7 +217,7 @@ func TestLinesOfParsedAndAnalyzedPlans(t *testing.T) {
 			"'InsertInto [age], overwrite", "'UnresolvedTable [pets]", "ResolvedTable [spark_catalog, default, pets]",
 			"Project [null AS name, null AS kind, col1 AS age]",
 		},
-		"CREATE VIEW v (n) AS SELECT 1":       {"CreateView [v], [n]"},
+		"CREATE VIEW v (n) AS SELECT 1":          {"CreateView [v], [n]"},
 		"CREATE TABLE u USING csv AS TABLE ages": {"CreateTable [u], csv"},
 	} {
 		parsed, err := session.ParsePlan(query)

@@ -24,7 +24,7 @@ const root = "github.com/treekit/treekit/catalyst"
 // follows variables, parameters, fields and results back to constants, so a class may be named anywhere.
 func classesInSource(t *testing.T) []string {
 	s := &source{
-		t: t,
+		t:        t,
 		files:    token.NewFileSet(),
 		packages: map[string]*types.Package{},
 		given:    map[types.Object][]ast.Expr{},
@@ -47,7 +47,7 @@ func classesInSource(t *testing.T) []string {
 
 // source is catalyst's packages, with their names resolved as far as that can be done without any others.
 type source struct {
-	t *testing.T
+	t        *testing.T
 	files    *token.FileSet
 	packages map[string]*types.Package
 	info     *types.Info

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	exitFailed    = 1
-	exitWrongCall = 2
+	exitFailed      = 1
+	exitWrongCall   = 2
 	exitInterrupted = 130 // as a shell reports SIGINT
 )
 

@@ -176,7 +176,9 @@ func TestLines(t *testing.T) {
 func TestAFilterTriesANullTestJustBeforeItsColumnIsRead(t *testing.T) {
 	a, b, c := column("a"), column("b"), column("c")
 	notNull := func(e expressions.Expression) expressions.Expression { return expressions.NewIsNotNull(e) }
-	positive := func(e expressions.Expression) expressions.Expression { return expressions.NewGreaterThan(e, expressions.Lit(0)) }
+	positive := func(e expressions.Expression) expressions.Expression {
+		return expressions.NewGreaterThan(e, expressions.Lit(0))
+	}
 	filter := &physical.Filter{
 		Condition: expressions.AndAll([]expressions.Expression{notNull(a), notNull(b), positive(c), positive(b)}),
 		Child:     &physical.LocalTableScan{Attributes: columns{a, b, c}},
