@@ -160,7 +160,7 @@ func (p *parser) pick() expression {
 	child := p.expression()
 	ignoreNulls := p.accept("IGNORE", "NULLS")
 	p.expect(")")
-	call := picks[name.key].Of(expressions.Env{}, child, expressions.Lit(ignoreNulls))
+	call := picks[name.key].Of(expressions.Env{}, child, from(p, name, expressions.Lit(ignoreNulls)))
 	return expressions.NewAggregateExpression(copyFrom(p, name, call).(expressions.AggregateFunction))
 }
 

@@ -98,7 +98,7 @@ func checkListagg(args function.Args) *expressions.Mismatch {
 
 func listagg(c *compiler, args function.Args) expressions.Aggregator {
 	order := lists.Map(args[2:], func(key expression) *expressions.SortOrder { return key.(*expressions.SortOrder) })
-	inputs, compare := append(args[:1:1], expressions.SortKeys(order)...), expressions.KeyOrdering(order)
+	inputs, compare := slices.Concat(args[:1], expressions.SortKeys(order)), expressions.KeyOrdering(order)
 	between, err := expressions.Eval(args[1], c.Env)
 	if err != nil {
 		c.Fail(err)

@@ -69,9 +69,9 @@ func onlyIf(defined bool, x float64) any {
 // from the mean. They are kept up in one pass by Welford's method, as Pébay extends it to higher powers.
 type moments struct{ n, mean, m2, m3, m4 float64 }
 
-func (m *moments) fields() []*float64 { return []*float64{&m.n, &m.mean, &m.m2, &m.m3, &m.m4} }
+func (m *moments) Fields() []*float64 { return []*float64{&m.n, &m.mean, &m.m2, &m.m3, &m.m4} }
 
-func (m *moments) add(x, _ float64) {
+func (m *moments) Add(x, _ float64) {
 	m.n++
 	d := x - m.mean
 	step := d / m.n
@@ -81,7 +81,7 @@ func (m *moments) add(x, _ float64) {
 	m.m4 = m.m4 - times(4*step, m.m3) - times(6*(step*step), m.m2) + times(d, times(d, d*d)-times(step, step*step))
 }
 
-func (m *moments) merge(o *moments) {
+func (m *moments) Merge(o *moments) {
 	a, b, d := m.n, o.n, o.mean-m.mean
 	step := d / (a + b)
 	*m = moments{
@@ -100,10 +100,10 @@ func times(a, b float64) float64 { return float64(a * b) }
 // the fields as its function needs, so no field may depend on a later one.
 type sums[S any] interface {
 	*S
-	fields() []*float64
-	// add takes the first and the last argument of a row.
-	add(first, last float64)
-	merge(later *S)
+	Fields() []*float64
+	// Add takes the first and the last argument of a row.
+	Add(first, last float64)
+	Merge(later *S)
 }
 
 func doubles(names ...string) func(function.Args) []types.StructField {
@@ -121,9 +121,9 @@ func doubles(names ...string) func(function.Args) []types.StructField {
 func statistic[S any, P sums[S]](result func(P) any) func(*compiler, function.Args) expressions.Aggregator {
 	return func(c *compiler, args function.Args) expressions.Aggregator {
 		state, later := P(new(S)), P(new(S))
-		own, others := state.fields(), later.fields()
+		own, others := state.Fields(), later.Fields()
 		add := expressions.TryLiftN(c, args, func(v []any) (bool, error) {
-			state.add(v[0].(float64), v[len(v)-1].(float64))
+			state.Add(v[0].(float64), v[len(v)-1].(float64))
 			return true, nil
 		})
 		return expressions.Aggregator{
@@ -141,7 +141,7 @@ func statistic[S any, P sums[S]](result func(P) any) func(*compiler, function.Ar
 			Merge: func(buffer, other row) error {
 				load(own, buffer)
 				if load(others, other); *own[0]+*others[0] > 0 {
-					state.merge(later)
+					state.Merge(later)
 					store(buffer, own)
 				}
 				return nil

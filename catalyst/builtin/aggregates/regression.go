@@ -132,11 +132,11 @@ func squaresOfPairs(side int) func(function.Args, expressions.Env) expression {
 // pairs holds the count, the two means, and the sums of the products of the distances from them.
 type pairs struct{ n, meanX, meanY, xy, xx, yy float64 }
 
-func (p *pairs) fields() []*float64 { return []*float64{&p.n, &p.meanX, &p.meanY, &p.xy, &p.xx, &p.yy} }
+func (p *pairs) Fields() []*float64 { return []*float64{&p.n, &p.meanX, &p.meanY, &p.xy, &p.xx, &p.yy} }
 
 func (p *pairs) correlation() float64 { return p.xy / math.Sqrt(p.xx*p.yy) }
 
-func (p *pairs) add(x, y float64) {
+func (p *pairs) Add(x, y float64) {
 	p.n++
 	dx, dy := x-p.meanX, y-p.meanY
 	p.meanX += dx / p.n
@@ -146,7 +146,7 @@ func (p *pairs) add(x, y float64) {
 	p.yy += times(dy, y-p.meanY)
 }
 
-func (p *pairs) merge(o *pairs) {
+func (p *pairs) Merge(o *pairs) {
 	n, dx, dy := p.n+o.n, o.meanX-p.meanX, o.meanY-p.meanY
 	between := func(a, b float64) float64 { return times(a*(b/n)*p.n, o.n) }
 	*p = pairs{
@@ -161,16 +161,16 @@ type line struct {
 	x      moments
 }
 
-func (l *line) fields() []*float64 { return append(l.points.fields()[:4], l.x.fields()...) }
+func (l *line) Fields() []*float64 { return append(l.points.Fields()[:4], l.x.Fields()...) }
 
 func (l *line) slope() float64 { return l.points.xy / l.x.m2 }
 
-func (l *line) add(y, x float64) {
-	l.points.add(x, y)
-	l.x.add(x, x)
+func (l *line) Add(y, x float64) {
+	l.points.Add(x, y)
+	l.x.Add(x, x)
 }
 
-func (l *line) merge(o *line) {
-	l.points.merge(&o.points)
-	l.x.merge(&o.x)
+func (l *line) Merge(o *line) {
+	l.points.Merge(&o.points)
+	l.x.Merge(&o.x)
 }
