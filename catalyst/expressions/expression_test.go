@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/treekit/treekit/catalyst/builtin/aggregates"
+	"github.com/treekit/treekit/catalyst/builtin/numbers"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
@@ -70,7 +71,7 @@ func TestSemanticEquality(t *testing.T) {
 	money := expressions.NewAttribute("money", types.DecimalType{Precision: 38, Scale: 10}, true)
 	rate := expressions.Lit(types.NewDecimal(15, 1))
 	sumOfA := func() expressions.Expression { return expressions.NewAggregateExpression(expressions.NewSum(a)) }
-	random := expressions.NewRand(one)
+	random := numbers.Rand.Of(expressions.Env{}, one)
 	for why, pair := range map[string][2]expressions.Expression{
 		"spelling":                {a, a.WithName("A").WithQualifier([]string{"t"}).WithNullability(false)},
 		"order and grouping":      {add(add(a, b), c), add(b, add(c, a))},
