@@ -42,17 +42,18 @@ func TestOperatorsKeepOnlyTheMemoryThatTheyCount(t *testing.T) {
 		CREATE TABLE wide (k STRING, rest STRING) USING csv LOCATION '`+csv+`';
 		CREATE TEMP VIEW cut AS SELECT id, substr(lpad(string(id), 20000, 'x'), 19990) AS s FROM range(2000)`))
 	for name, query := range map[string]string{
-		"an exchange":       "SELECT s FROM cut DISTRIBUTE BY s",
-		"a sort":            "SELECT s FROM cut SORT BY s DESC",
-		"a key of a sort":   "SELECT id FROM range(2000) ORDER BY substr(lpad(string(id), 20000, 'x'), 19990)",
-		"the top rows":      "SELECT s FROM cut ORDER BY s LIMIT 1999",
-		"a key of a group":  "SELECT s, count(*) FROM cut GROUP BY s",
-		"a buffer":          "SELECT id, max(substr(lpad(string(id), 20000, 'x'), 19990)) FROM range(2000) GROUP BY id",
-		"a gathered list":   "SELECT explode(collect_list(substr(lpad(string(id), 20000, 'x'), 19990))) FROM range(2000)",
-		"a join":            "SELECT /*+ SHUFFLE_REPLICATE_NL(cut) */ s FROM range(3), cut",
-		"a window":          "SELECT s, count(*) OVER (PARTITION BY id) FROM cut",
-		"a nested value":    "SELECT array(struct(s)) FROM cut SORT BY id DESC",
-		"a column of a CSV": "SELECT k FROM wide ORDER BY k",
+		"an exchange":        "SELECT s FROM cut DISTRIBUTE BY s",
+		"a sort":             "SELECT s FROM cut SORT BY s DESC",
+		"a key of a sort":    "SELECT id FROM range(2000) ORDER BY substr(lpad(string(id), 20000, 'x'), 19990)",
+		"the top rows":       "SELECT s FROM cut ORDER BY s LIMIT 1999",
+		"a key of a group":   "SELECT s, count(*) FROM cut GROUP BY s",
+		"a buffer":           "SELECT id, max(substr(lpad(string(id), 20000, 'x'), 19990)) FROM range(2000) GROUP BY id",
+		"a gathered list":    "SELECT explode(collect_list(substr(lpad(string(id), 20000, 'x'), 19990))) FROM range(2000)",
+		"a join":             "SELECT /*+ SHUFFLE_REPLICATE_NL(cut) */ s FROM range(3), cut",
+		"a window":           "SELECT s, count(*) OVER (PARTITION BY id) FROM cut",
+		"a window's results": "SELECT collect_list(id) OVER (ORDER BY id) FROM range(2000)",
+		"a nested value":     "SELECT array(struct(s)) FROM cut SORT BY id DESC",
+		"a column of a CSV":  "SELECT k FROM wide ORDER BY k",
 	} {
 		before := liveBytes()
 		for _, err := range execution(t.Context(), t, session, query).Rows() {
@@ -66,6 +67,16 @@ func TestOperatorsKeepOnlyTheMemoryThatTheyCount(t *testing.T) {
 	require.NoError(t, err)
 	assert.Less(t, liveBytes()-before, int64(allowed), "Collect")
 	assert.Len(t, all, rows)
+}
+
+func TestAResultPastTheMemoryLimitIsAnError(t *testing.T) {
+	for _, query := range []string{
+		"SELECT length(replace(lpad('a', 60000, 'a'), 'a', lpad('b', 60000, 'b')))",
+		"SELECT size(collect_list(id)) FROM range(1000000000000)",
+	} {
+		_, err := answer(t, catalyst.NewSession(), "SET spark.driver.memory = 1m;"+query)
+		assert.ErrorContains(t, err, "spark.driver.memory", query)
+	}
 }
 
 func TestNestsOfFunctionsThatRepeatAnArgument(t *testing.T) {

@@ -86,13 +86,13 @@ func TestFramesHoldTheRowsBetweenTheirBounds(t *testing.T) {
 			aggregates.First.Of(c.Env, value, expressions.Lit(true)).(expressions.AggregateFunction),
 			aggregates.Last.Of(c.Env, value).(expressions.AggregateFunction),
 		}).Draw(t, "function")
-		got, err := c.CompileWindow(&expressions.WindowExpression{
+		got, err := windowValues(c, rows, &expressions.WindowExpression{
 			Function: expressions.NewAggregateExpression(f),
 			Spec: &expressions.WindowSpecDefinition{
 				OrderBy: []*expressions.SortOrder{order},
 				Frame:   &expressions.WindowFrame{Type: kind, Lower: expressions.Lit(lower), Upper: expressions.Lit(upper)},
 			},
-		})(rows)
+		})
 		require.NoError(t, err)
 		for i := range rows {
 			var frame []expressions.Row
@@ -106,14 +106,23 @@ func TestFramesHoldTheRowsBetweenTheirBounds(t *testing.T) {
 	})
 }
 
+func windowValues(c *expressions.Compiler, rows []expressions.Row, e *expressions.WindowExpression) ([]any, error) {
+	valueAt, err := c.CompileWindow(e)(rows)
+	values := make([]any, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		values[i], err = valueAt(i)
+	}
+	return values, err
+}
+
 func TestWindowStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	c := expressions.NewCompiler(nil, expressions.Env{Context: ctx})
-	_, err := c.CompileWindow(&expressions.WindowExpression{
+	_, err := windowValues(c, []expressions.Row{{}}, &expressions.WindowExpression{
 		Function: expressions.NewAggregateExpression(expressions.NewCount(expressions.Lit(1))),
 		Spec:     &expressions.WindowSpecDefinition{Frame: expressions.RunningFrame(expressions.RowFrame)},
-	})([]expressions.Row{{}})
+	})
 	assert.ErrorIs(t, err, context.Canceled)
 }
 

@@ -43,22 +43,17 @@ func (p *WindowPartition) Frame(i int) (Span, error) {
 }
 
 // CompileWindow returns a function that takes the rows of one partition, sorted by the window's ORDER BY,
-// and gives the value of e in each. It may be called only if Err is nil.
-func (c *Compiler) CompileWindow(e *WindowExpression) func(rows []Row) ([]any, error) {
+// and gives the evaluator of e in them. It may be called only if Err is nil.
+func (c *Compiler) CompileWindow(e *WindowExpression) func(rows []Row) (RowEvaluator, error) {
 	compare, frame := KeyOrdering(e.Spec.OrderBy), e.Spec.Frame
 	keys, function := c.CompileAll(SortKeys(e.Spec.OrderBy)), c.compileWindowFunction(e.Function)
 	lower, upper := c.compileEdge(e.Spec, frame.Lower), c.compileEdge(e.Spec, frame.Upper)
-	return func(rows []Row) ([]any, error) {
+	return func(rows []Row) (RowEvaluator, error) {
 		p := &WindowPartition{Rows: rows, lower: lower, upper: upper}
 		if err := p.groupPeers(compare, keys); err != nil {
 			return nil, err
 		}
-		valueAt, err := function(p)
-		values := make([]any, len(rows))
-		for i := 0; i < len(rows) && err == nil; i++ {
-			values[i], err = valueAt(i)
-		}
-		return values, err
+		return function(p)
 	}
 }
 

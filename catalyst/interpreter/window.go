@@ -9,8 +9,9 @@ import (
 	"github.com/treekit/treekit/treenode"
 )
 
-// windowColumn computes one window function for each row of a sorted group.
-type windowColumn = func(group []Row) ([]any, error)
+// windowColumn readies one window function for a sorted group. Its values are then computed row by row,
+// since together they can be far larger than the group, as those of a running collect_list are.
+type windowColumn = func(group []Row) (expressions.RowEvaluator, error)
 
 // windowList is a compiled list of expressions over window functions, such as avg(a) OVER w / 100.
 type windowList struct {
@@ -66,7 +67,7 @@ func (x *Execution) emitWindowed(group []Row, list windowList, emit Emit) (err e
 	if len(group) == 0 {
 		return nil
 	}
-	columns := make([][]any, len(list.functions))
+	columns := make([]expressions.RowEvaluator, len(list.functions))
 	for i, function := range list.functions {
 		if columns[i], err = function(group); err != nil {
 			return err
@@ -77,7 +78,11 @@ func (x *Execution) emitWindowed(group []Row, list windowList, emit Emit) (err e
 	return x.replay(group, func(row Row) error {
 		extended = append(extended[:0], row...)
 		for _, column := range columns {
-			extended = append(extended, column[position])
+			value, err := column(position)
+			if err != nil {
+				return err
+			}
+			extended = append(extended, value)
 		}
 		position++
 		return emitComputed(list.results, extended, emit)

@@ -20,19 +20,7 @@ func peel[N plan](rest *plan) (top N) {
 // query takes the operators of each clause off the plan in the reverse of the order that the parser
 // stacks them in.
 func (f *formatter) query(rest plan) {
-	if with := peel[*plans.UnresolvedWith](&rest); with != nil {
-		f.write("WITH ", either(with.Recursive, "RECURSIVE ", ""))
-		separated(f, with.CTERelations, ", ", func(relation *plans.SubqueryAlias) {
-			body := relation.Child
-			f.write(name(relation.Name))
-			f.columnAliases(peel[*plans.UnresolvedSubqueryColumnAliases](&body))
-			if levels, ok := with.MaxLevels(relation.Name).Get(); ok {
-				f.write(" MAX RECURSION LEVEL ", strconv.Itoa(levels))
-			}
-			f.write(" AS (", body, ")")
-		})
-		f.write(" ")
-	}
+	f.with(peel[*plans.UnresolvedWith](&rest))
 	limit := peel[*plans.GlobalLimit](&rest)
 	limitAll := limit == nil && peel[*plans.LimitAll](&rest) != nil
 	if limit != nil {
@@ -52,6 +40,23 @@ func (f *formatter) query(rest plan) {
 	if offset != nil {
 		f.write(" OFFSET ", offset.Offset)
 	}
+}
+
+func (f *formatter) with(with *plans.UnresolvedWith) {
+	if with == nil {
+		return
+	}
+	f.write("WITH ", either(with.Recursive, "RECURSIVE ", ""))
+	separated(f, with.CTERelations, ", ", func(relation *plans.SubqueryAlias) {
+		body := relation.Child
+		f.write(name(relation.Name))
+		f.columnAliases(peel[*plans.UnresolvedSubqueryColumnAliases](&body))
+		if levels, ok := with.MaxLevels(relation.Name).Get(); ok {
+			f.write(" MAX RECURSION LEVEL ", strconv.Itoa(levels))
+		}
+		f.write(" AS (", body, ")")
+	})
+	f.write(" ")
 }
 
 func (f *formatter) ordered(query plan, windowsFollow, limitsFollow bool) {

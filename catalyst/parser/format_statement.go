@@ -3,6 +3,7 @@ package parser
 import (
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 func (f *formatter) statement(p plan) {
@@ -31,6 +32,8 @@ func (f *formatter) statement(p plan) {
 	case *plans.InsertInto:
 		f.insertTarget(c)
 		f.write(" ", c.Query)
+	case *plans.MultiInsert:
+		f.multiInsert(c)
 	case *plans.TruncateTable:
 		f.write("TRUNCATE TABLE ", targetName(c.Table))
 	case *plans.Set:
@@ -66,6 +69,36 @@ func targetName(target plan) fullName {
 func (f *formatter) insertTarget(c *plans.InsertInto) {
 	f.write("INSERT ", either(c.Overwrite, "OVERWRITE ", "INTO "), targetName(c.Table), either(c.ByName, " BY NAME", ""))
 	f.writeIf(len(c.Columns) > 0, nameList(c.Columns))
+}
+
+// multiInsert writes once what the queries share: their WITH clause, and the highest operator that is in both
+// the first and the last. Each query is then written as if it read no table.
+func (f *formatter) multiInsert(c *plans.MultiInsert) {
+	if len(c.Inserts) < 2 {
+		f.fail(noSQLFor(c))
+		return
+	}
+	first, last := c.Inserts[0].Query, c.Inserts[len(c.Inserts)-1].Query
+	f.with(peel[*plans.UnresolvedWith](&first))
+	source, shared := treenode.Find(first, func(p plan) bool { return treenode.Exists(last, func(q plan) bool { return p == q }) })
+	if !shared {
+		f.fail(noSQLFor(c))
+		return
+	}
+	f.write("FROM ")
+	f.relation(source)
+	for _, insert := range c.Inserts {
+		query := insert.Query
+		peel[*plans.UnresolvedWith](&query)
+		f.write(" ")
+		f.insertTarget(insert)
+		f.write(" ", treenode.TransformDown(query, func(p plan) plan {
+			if p == source {
+				return &plans.OneRowRelation{}
+			}
+			return p
+		}))
+	}
 }
 
 func ifNotExists(set bool) string { return either(set, "IF NOT EXISTS ", "") }
