@@ -139,6 +139,9 @@ func (r *FunctionRegistry) find(call *expressions.UnresolvedFunction) (Function,
 	if f, ok := r.Lookup(name); ok {
 		return f, nil
 	}
+	if slices.Contains(strings.Fields(timeFunctions), strings.ToLower(name)) {
+		return Function{}, sqlerr.At(call, "UNSUPPORTED_TIME_TYPE", "%s needs the type TIME, which is not supported", strings.ToLower(name))
+	}
 	if slices.Contains(strings.Fields(uncoveredFunctions), strings.ToLower(name)) {
 		return Function{}, sqlerr.Unsupported(call, "the function %s", strings.ToLower(name))
 	}

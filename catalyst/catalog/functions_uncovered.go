@@ -1,48 +1,23 @@
 package catalog
 
 // uncoveredFunctions names the functions of Spark 4.1.2 that are not built in here, so that a call of one
-// is reported as unsupported and not as a misspelling.
+// is reported as unsupported and not as a misspelling. The operators among them work as operators.
 const uncoveredFunctions = `
-acos acosh aes_decrypt aes_encrypt aggregate and any_value approx_count_distinct approx_percentile approx_top_k
-approx_top_k_accumulate approx_top_k_combine approx_top_k_estimate array array_agg array_append array_compact
-array_contains array_distinct array_except array_insert array_intersect array_join array_max array_min
-array_position array_prepend array_remove array_repeat array_size array_sort array_union arrays_overlap
-arrays_zip ascii asin asinh assert_true atan atan2 atanh base64 bin binary bit_and bit_count bit_get bit_length
-bit_or bit_xor bitmap_and_agg bitmap_bit_position bitmap_bucket_number bitmap_construct_agg bitmap_count
-bitmap_or_agg bround btrim cardinality cast cbrt char chr collate collation collect_list collect_set conv
-convert_timezone corr cos cosh cot count_min_sketch covar_pop covar_samp crc32 csc current_catalog
-current_database current_schema current_time current_timezone current_user date_from_unix_date dayname decode
-degrees div e element_at elt encode equal_null exists explode explode_outer expm1 factorial filter find_in_set
-flatten forall format_number format_string from_avro from_csv from_json from_protobuf from_unixtime
-from_utc_timestamp from_xml get get_json_object getbit hash hex histogram_numeric hll_sketch_agg
-hll_sketch_estimate hll_union hll_union_agg hypot in initcap inline inline_outer input_file_block_length
-input_file_block_start input_file_name is_valid_utf8 is_variant_null isnan java_method json_array_length
-json_object_keys json_tuple kll_merge_agg_bigint kll_merge_agg_double kll_merge_agg_float kll_sketch_agg_bigint
-kll_sketch_agg_double kll_sketch_agg_float kll_sketch_get_n_bigint kll_sketch_get_n_double
-kll_sketch_get_n_float kll_sketch_get_quantile_bigint kll_sketch_get_quantile_double
-kll_sketch_get_quantile_float kll_sketch_get_rank_bigint kll_sketch_get_rank_double kll_sketch_get_rank_float
-kll_sketch_merge_bigint kll_sketch_merge_double kll_sketch_merge_float kll_sketch_to_string_bigint
-kll_sketch_to_string_double kll_sketch_to_string_float kurtosis levenshtein listagg localtimestamp locate log
-log1p log2 luhn_check make_date make_dt_interval make_interval make_time make_timestamp make_timestamp_ltz
-make_timestamp_ntz make_valid_utf8 make_ym_interval map map_concat map_contains_key map_entries map_filter
-map_from_arrays map_from_entries map_keys map_values map_zip_with mask md5 median mode
-monotonically_increasing_id monthname months_between named_struct nanvl negative next_day not nullifzero
-octet_length or overlay parse_json parse_url percentile percentile_approx percentile_cont percentile_disc pi
-posexplode posexplode_outer position positive printf quote radians raise_error randstr reduce reflect
-regexp_count regexp_extract_all regexp_instr regexp_substr regr_avgx regr_avgy regr_count regr_intercept regr_r2
-regr_slope regr_sxx regr_sxy regr_syy repeat reverse rint schema_of_avro schema_of_csv schema_of_json
-schema_of_variant schema_of_variant_agg schema_of_xml sec sentences sequence session_user session_window sha
-sha1 sha2 shiftleft shiftright shiftrightunsigned shuffle sin sinh size skewness slice sort_array soundex space
-spark_partition_id split split_part st_asbinary st_geogfromwkb st_geomfromwkb st_setsrid st_srid stack
-str_to_map string_agg substring_index tan tanh theta_difference theta_intersection theta_intersection_agg
-theta_sketch_agg theta_sketch_estimate theta_union theta_union_agg time time_diff time_trunc timestamp_micros
-timestamp_millis timestamp_seconds to_avro to_binary to_char to_csv to_json to_number to_protobuf to_time
-to_timestamp_ltz to_timestamp_ntz to_unix_timestamp to_utc_timestamp to_varchar to_variant_object to_xml
-transform transform_keys transform_values translate try_add try_aes_decrypt try_avg try_divide try_element_at
-try_make_interval try_make_timestamp try_make_timestamp_ltz try_make_timestamp_ntz try_mod try_multiply
-try_parse_json try_parse_url try_reflect try_subtract try_sum try_to_binary try_to_date try_to_number
-try_to_time try_to_timestamp try_url_decode try_validate_utf8 try_variant_get typeof unbase64 unhex uniform
-unix_date unix_micros unix_millis unix_seconds unix_timestamp url_decode url_encode user validate_utf8
-variant_get version width_bucket window window_time xpath xpath_boolean xpath_double xpath_float xpath_int
-xpath_long xpath_number xpath_short xpath_string xxhash64 zeroifnull zip_with
+! & * + - / < <= <=> = == > >= ^ aes_decrypt aes_encrypt and approx_top_k approx_top_k_accumulate approx_top_k_combine
+approx_top_k_estimate cast collate collation count_min_sketch current_catalog current_database current_schema
+current_user from_avro from_protobuf from_xml hll_sketch_agg hll_sketch_estimate hll_union hll_union_agg in
+input_file_block_length input_file_block_start input_file_name is_variant_null java_method kll_merge_agg_bigint
+kll_merge_agg_double kll_merge_agg_float kll_sketch_agg_bigint kll_sketch_agg_double kll_sketch_agg_float
+kll_sketch_get_n_bigint kll_sketch_get_n_double kll_sketch_get_n_float kll_sketch_get_quantile_bigint
+kll_sketch_get_quantile_double kll_sketch_get_quantile_float kll_sketch_get_rank_bigint kll_sketch_get_rank_double
+kll_sketch_get_rank_float kll_sketch_merge_bigint kll_sketch_merge_double kll_sketch_merge_float
+kll_sketch_to_string_bigint kll_sketch_to_string_double kll_sketch_to_string_float not or parse_json reflect
+schema_of_avro schema_of_variant schema_of_variant_agg schema_of_xml session_user session_window st_asbinary
+st_geogfromwkb st_geomfromwkb st_setsrid st_srid theta_difference theta_intersection theta_intersection_agg
+theta_sketch_agg theta_sketch_estimate theta_union theta_union_agg to_avro to_protobuf to_variant_object to_xml
+try_aes_decrypt try_parse_json try_reflect try_variant_get user variant_get version when window window_time xpath
+xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short xpath_string |
 `
+
+// timeFunctions are those of the type TIME, which Spark has but refuses too.
+const timeFunctions = "current_time make_time time time_diff time_trunc to_time try_to_time"

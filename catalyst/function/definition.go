@@ -149,6 +149,8 @@ const (
 	Unnests
 	// Outer marks a generator for which a row of NULLs stands in for no rows.
 	Outer
+	// Conditional marks a function that evaluates some of its arguments only for some rows.
+	Conditional
 	// EntersBranches lets the optimizer move a call into the branches of an IF or a CASE.
 	EntersBranches
 	// Interpreted marks a function for which Spark generates no code, so that its operator is in no stage.

@@ -81,7 +81,7 @@ func isConditional(e expression) bool {
 	case *expressions.If, *expressions.CaseWhen, *expressions.Coalesce:
 		return true
 	}
-	return false
+	return function.Has(e, function.Conditional)
 }
 
 // ConstantPropagation uses what one conjunct says of a column in the other conjuncts.

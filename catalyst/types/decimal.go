@@ -53,10 +53,10 @@ func ParseDecimal(text string) (Decimal, bool) {
 	return d.Round(max(d.Scale(), 0), HalfUp), true
 }
 
-// DecimalFromFloat returns the shortest decimal that reads back as f. It reports false for NaN and
+// DecimalFromFloat returns f with the digits that it prints with. It reports false for NaN and
 // the infinities.
 func DecimalFromFloat(f float64) (Decimal, bool) {
-	return ParseDecimal(strconv.FormatFloat(f, 'e', -1, 64))
+	return ParseDecimal(strconv.FormatFloat(f, 'e', fractionDigits(f, 64), 64))
 }
 
 // normalized takes the sign off a zero.

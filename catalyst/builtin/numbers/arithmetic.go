@@ -56,7 +56,7 @@ var arithmetic = []*function.Definition{
 		Build:    function.Node2(expressions.NewIntegralDivide),
 	},
 	{
-		Name: "nanvl", Signature: "(x T:double|float, fallback T) T", Nulls: function.NullFromArgs,
+		Name: "nanvl", Signature: "(x T:double|float, fallback T) T", Nulls: function.NullFromArgs, Traits: function.Conditional,
 		Doc:      "A number, or the fallback where that is NaN.",
 		Examples: [][2]string{{"nanvl(sqrt(-1), 0)", "0.0"}},
 		Eval: func(c *expressions.Compiler, args function.Args) expressions.Evaluator {

@@ -2,38 +2,6 @@ package strictmath
 
 import "math"
 
-// wide is a number held as the sum of two doubles, which gives it about 32 digits. A result computed in
-// them rounds to the nearest double, as nearly all of Java's do.
-type wide struct{ high, low float64 }
-
-func sumOf(a, b float64) wide {
-	sum := a + b
-	part := sum - a
-	return wide{sum, (a - (sum - part)) + (b - part)}
-}
-
-func productOf(a, b float64) wide {
-	product := float64(a * b)
-	return wide{product, math.FMA(a, b, -product)}
-}
-
-func (a wide) negated() wide { return wide{-a.high, -a.low} }
-
-func (a wide) plus(b wide) wide {
-	sum := sumOf(a.high, b.high)
-	return sumOf(sum.high, sum.low+a.low+b.low)
-}
-
-func (a wide) times(b wide) wide {
-	product := productOf(a.high, b.high)
-	return sumOf(product.high, product.low+a.high*b.low+a.low*b.high)
-}
-
-func (a wide) over(b wide) wide {
-	rough := a.high / b.high
-	return sumOf(rough, a.plus(b.times(wide{high: -rough})).high/b.high)
-}
-
 // isOrdinary reports whether sinCos gains anything for x. Package math is exact for smaller ones, and
 // reduces larger ones better.
 func isOrdinary(x float64) bool { return 0x1p-27 < math.Abs(x) && math.Abs(x) < 0x1p40 }
@@ -94,11 +62,20 @@ func leg(x float64) wide {
 	return sumOf(root, square.plus(productOf(-root, root)).high/(2*root))
 }
 
-// Atan2 returns the angle of the point (x, y).
-func Atan2(y, x float64) float64 { return angleOf(wide{high: y}, wide{high: x}) }
-
 // Atan returns the angle whose tangent is x.
-func Atan(x float64) float64 { return Atan2(x, 1) }
+func Atan(x float64) float64 { return angleOf(wide{high: x}, wide{high: 1}) }
+
+// Atan2 returns the angle of the point (x, y). Like fdlibm, it rounds their quotient first.
+func Atan2(y, x float64) float64 {
+	angle := Atan(math.Abs(y / x))
+	if x == 0 || math.IsNaN(angle) {
+		return math.Atan2(y, x)
+	}
+	if x < 0 {
+		angle = math.Pi - (angle - 1.2246467991473532e-16)
+	}
+	return math.Copysign(angle, y)
+}
 
 // Asin returns the angle whose sine is x.
 func Asin(x float64) float64 { return angleOf(wide{high: x}, leg(x)) }

@@ -2,10 +2,7 @@
 // StrictMath, which Spark uses. Plans show folded constants in full, so the last digit matters.
 package strictmath
 
-import (
-	"math"
-	"math/big"
-)
+import "math"
 
 // Each product below is converted, which keeps the compiler from fusing it with a sum.
 
@@ -21,6 +18,12 @@ func Exp(x float64) float64 {
 	k := math.Round(x * math.Log2E)
 	high, low := x-float64(k*ln2High), float64(k*ln2Low)
 	r := high - low
+	c := expKernel(r)
+	return math.Ldexp(1-((low-r*c/(2-c))-high), int(k))
+}
+
+// expKernel returns the c for which e**r is 1 + r + r*c/(2-c), where r is at most half of ln 2.
+func expKernel(r float64) float64 {
 	square, series := r*r, 0.0
 	for _, coefficient := range [...]float64{
 		4.13813679705723846039e-08, -1.65339022054652515390e-06, 6.61375632143793436117e-05,
@@ -28,8 +31,7 @@ func Exp(x float64) float64 {
 	} {
 		series = float64(square * (coefficient + series))
 	}
-	c := r - series
-	return math.Ldexp(1-((low-r*c/(2-c))-high), int(k))
+	return r - series
 }
 
 // Log10 returns the decimal logarithm of a positive x. Unlike math.Log10, it is exact at powers of ten.
@@ -46,31 +48,18 @@ func Log10(x float64) float64 {
 	return float64(n*log2Low) + float64(math.Log10E*math.Log(fraction)) + float64(n*log2High)
 }
 
-// maxWholePower bounds the part of an exponent that Pow multiplies out.
-const maxWholePower = 1 << 16
-
-// Pow returns x**y. The rounding errors of math.Pow grow with the exponent, so the whole part of that
-// is multiplied out in 128 bits. A whole power is then correctly rounded, as most of Java's are.
+// Pow returns x**y. Like fdlibm, it takes y*ln(x) to twice the digits, so that all the error comes from
+// expKernel. That of math.Pow grows with the exponent.
 func Pow(x, y float64) float64 {
 	if math.IsNaN(y) || math.Abs(x) == 1 && math.IsInf(y, 0) {
 		return math.NaN()
 	}
 	rough := math.Pow(x, y)
-	if size := math.Abs(y); size <= 1 || y == 2 || size > maxWholePower || rough == 0 || math.IsInf(rough, 0) || math.IsNaN(rough) {
+	if size := math.Abs(rough); y == 0 || y == 2 || y == 0.5 || math.Abs(y) == 1 || !(0 < size && size <= math.MaxFloat64) {
 		return rough
 	}
-	whole, fraction := math.Modf(y)
-	wide := func(f float64) *big.Float { return big.NewFloat(f).SetPrec(128) }
-	result, factor := wide(math.Pow(x, fraction)), wide(x)
-	if y < 0 {
-		factor.Quo(wide(1), factor)
-	}
-	for n := int(math.Abs(whole)); n > 0; n /= 2 {
-		if n%2 == 1 {
-			result.Mul(result, factor)
-		}
-		factor.Mul(factor, factor)
-	}
-	rounded, _ := result.Float64()
-	return rounded
+	r, power := logOf(math.Abs(x)).times(wide{high: y}).lessDoublings()
+	c := expKernel(r.high)
+	excess := r.high*c/(c-2) - (r.low + float64(r.high*r.low))
+	return math.Copysign(math.Ldexp(1-(excess-r.high), power), rough)
 }

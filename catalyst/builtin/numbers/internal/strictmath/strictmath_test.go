@@ -20,5 +20,8 @@ func TestLastDigits(t *testing.T) {
 	assert.Equal(t,
 		[]float64{13780.61233982238, -16384, 1e-5},
 		[]float64{strictmath.Pow(1.1, 100), strictmath.Pow(-0.25, -7), strictmath.Pow(10, -5)})
+	assert.Equal(t,
+		[]float64{0.8414709848078965, 1.5574077246549023, 1.1071487177940904, 3.626860407847019, 0.9640275800758169},
+		[]float64{strictmath.Sin(1), strictmath.Tan(1), strictmath.Atan(2), strictmath.Sinh(2), strictmath.Tanh(2)})
 	assert.True(t, math.IsNaN(strictmath.Pow(1, math.Inf(1))))
 }
