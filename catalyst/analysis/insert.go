@@ -126,8 +126,15 @@ func storeAssignment(column *attribute, isLiteral bool, field types.StructField)
 	from := column.Type
 	readsDatetime := isLiteral && from == types.String && types.IsDatetime(field.Type)
 	if !readsDatetime && !types.CanStoreAssign(from, field.Type) {
-		return nil, sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
-			"the %s column %s does not take a %s without a CAST", field.Type.SQL(), types.Quote(field.Name), from.SQL())
+		class := "INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST"
+		switch given, wanted := len(types.Parts(from)), len(types.Parts(field.Type)); {
+		case !types.AnyStruct.Accepts(from) || !types.AnyStruct.Accepts(field.Type):
+		case given < wanted:
+			class = "INCOMPATIBLE_DATA_FOR_TABLE.STRUCT_MISSING_FIELDS"
+		case given > wanted:
+			class = "INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_STRUCT_FIELDS"
+		}
+		return nil, sqlerr.New(class, "the %s column %s does not take a %s without a CAST", field.Type.SQL(), types.Quote(field.Name), from.SQL())
 	}
 	if field.Bounded != nil {
 		return checkedOnWriting(expressions.NewCast(column, field.Type), field.Bounded), nil

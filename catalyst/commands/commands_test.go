@@ -131,6 +131,8 @@ func TestFailedStatementsChangeNothing(t *testing.T) {
 		"INSERT INTO t VALUES ('1', 2, 3)":                                       "INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
 		"INSERT INTO t VALUES (1, 2, 3), (10000000000, 2, 3)":                    "CAST_OVERFLOW_IN_TABLE_INSERT",
 		"INSERT INTO t VALUES (1, 2, 30000)":                                     "CAST_OVERFLOW_IN_TABLE_INSERT",
+		"CREATE TABLE u (a ARRAY<INTERVAL>)":                                     "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+		"CREATE TABLE u (a ARRAY<STRUCT<x: INT, X: INT>>)":                       "COLUMN_ALREADY_EXISTS",
 		"INSERT INTO t (z) VALUES (1)":                                           "UNRESOLVED_COLUMN.WITH_SUGGESTION",
 		"INSERT INTO t (a, A) VALUES (1, 2)":                                     "COLUMN_ALREADY_EXISTS",
 		"INSERT INTO t BY NAME SELECT 1 z":                                       "INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS",

@@ -80,10 +80,24 @@ func (r Runner) memoryTable(schema *types.StructType, query plans.LogicalPlan) (
 // storedSchema returns the columns as a table keeps them: all nullable, as in Spark's file formats.
 func (r Runner) storedSchema(schema *types.StructType) (*types.StructType, error) {
 	fields := slices.Clone(schema.Fields)
-	for i := range fields {
-		fields[i].Type, fields[i].Nullable = types.AsNullable(fields[i].Type), true
+	for i, field := range fields {
+		if types.Contains(field.Type, types.CalendarInterval) {
+			return nil, sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "a table cannot keep the calendar intervals of %s", types.Quote(field.Name))
+		}
+		fields[i].Type, fields[i].Nullable = types.AsNullable(field.Type), true
 	}
-	return types.Struct(fields...), r.checkDistinct(schema.Names())
+	return types.Struct(fields...), r.checkDistinctFields(schema)
+}
+
+// checkDistinctFields demands distinct names within each struct, at any depth.
+func (r Runner) checkDistinctFields(t types.DataType) error {
+	parts := types.Parts(t)
+	for _, part := range parts {
+		if err := r.checkDistinctFields(part.Type); err != nil {
+			return err
+		}
+	}
+	return r.checkDistinct(types.Struct(parts...).Names())
 }
 
 // sourceOf gathers what USING, LOCATION, OPTIONS and the list of columns say.

@@ -52,6 +52,9 @@ func (e *CreateNamedStruct) DataType() types.DataType {
 	return types.Struct(fields...)
 }
 
+// CheckInputs demands a type of bounded size.
+func (e *CreateNamedStruct) CheckInputs() *Mismatch { return CheckTypeSize(e.DataType()) }
+
 // Compile gathers the values in a Row.
 func (e *CreateNamedStruct) Compile(c *Compiler) Evaluator { return gather(c, e.Values) }
 
@@ -100,4 +103,19 @@ func (*CreateArray) PrettyName() string { return "array" }
 func gather(c *Compiler, list []Expression) Evaluator {
 	values := c.CompileAll(list)
 	return func(row Row) (any, error) { return EvalAll(values, row) }
+}
+
+// CheckTypeSize demands that a type has at most 100,000 parts, at all depths together. Each level of
+// subqueries can double them, as with struct(s, s).
+func CheckTypeSize(t types.DataType) *Mismatch {
+	const most = 100_000
+	pending := []types.StructField{{Type: t}}
+	for seen := 0; len(pending) > 0; seen++ {
+		if seen > most {
+			return Mismatchf("TYPE_TOO_LARGE", "its type would have more than %d parts", most)
+		}
+		last := len(pending) - 1
+		pending = append(pending[:last], types.Parts(pending[last].Type)...)
+	}
+	return nil
 }

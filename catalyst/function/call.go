@@ -114,7 +114,10 @@ func (c *typedCall) CheckInputs() *expressions.Mismatch {
 			return m
 		}
 	}
-	return c.Function.signature.checkVariables(c.Args)
+	if m := c.Function.signature.checkVariables(c.Args); m != nil || c.Function.Type == nil {
+		return m
+	}
+	return expressions.CheckTypeSize(c.Function.Type(c.Args))
 }
 
 func (c *typedCall) NullIntolerant() bool {

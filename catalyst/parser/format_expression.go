@@ -226,6 +226,8 @@ func (f *formatter) literal(l *expressions.Literal) {
 		f.write(text(l.Value.(string)))
 	case l.Type == types.Float && math.Abs(types.Float64(l.Value)) < math.MaxFloat32:
 		f.write(types.Format(l.Value, l.Type, nil), "F")
+	case l.Type == types.CalendarInterval:
+		f.write("CAST('", types.Format(l.Value, l.Type, nil), "' AS INTERVAL)")
 	case l.Type == types.Timestamp:
 		// With its zone, the literal is the same instant in every session.
 		f.write("TIMESTAMP '", types.Format(l.Value, l.Type, time.UTC), "Z'")

@@ -122,7 +122,7 @@ func asInlineTable(relation *plans.LocalRelation) *plans.UnresolvedInlineTable {
 		row := make([]expression, len(values))
 		for i, value := range values {
 			t := relation.Attributes[i].Type
-			if row[i] = expressions.NewLiteral(value, t); types.IsDecimal(t) && value != nil {
+			if row[i] = expressions.NewLiteral(value, t); types.IsDecimal(t) && value != nil || types.IsNested(t) {
 				row[i] = expressions.NewCast(row[i], t)
 			}
 		}

@@ -135,6 +135,11 @@ func (t *Table) Scan(ctx context.Context, scan connector.Scan) iter.Seq2[types.R
 			return nil
 		}
 		paths, _, err := t.location.list()
+		for _, column := range scan.Columns {
+			if field := t.schema.Fields[column]; types.IsNested(field.Type) && len(paths) > 0 {
+				err = sqlerr.Unsupported(nil, "reading the %s column %s from files", field.Type, types.Quote(field.Name))
+			}
+		}
 		for i := 0; err == nil && i < len(paths); i++ {
 			err = t.format.read(paths[i], t.schema.Fields, scan.Columns, emit)
 		}

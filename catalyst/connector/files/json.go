@@ -3,6 +3,7 @@ package files
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -157,6 +158,9 @@ func (f *jsonFormat) convert(value json.RawMessage, t types.DataType) (any, erro
 		var compact bytes.Buffer
 		err := json.Compact(&compact, value)
 		return compact.String(), err
+	case t == types.Binary && found == types.String:
+		data, err := base64.StdEncoding.DecodeString(text)
+		return string(data), err
 	case t == types.Timestamp && found == types.Long:
 		return f.parse(text+"000000", types.Long) // seconds since 1970, as microseconds
 	case t == types.String, found == t, types.IsNumeric(found) && types.IsNumeric(t),

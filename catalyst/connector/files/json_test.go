@@ -21,6 +21,8 @@ func TestJSON(t *testing.T) {
 		},
 		"a key in another case":   {content: `{"A":1} {"A":9,"a":2}`, columns: "a bigint", want: clean},
 		"seconds as a timestamp":  {content: `{"a":-60}`, columns: "a timestamp", want: "struct<a:timestamp>\n1969-12-31 23:59:00"},
+		"bytes in base 64":        {content: `{"a":"Zmln"}`, columns: "a binary", want: "struct<a:binary>\nfig"},
+		"nested, declared":        {content: `{"a":[1]}`, columns: "a array<int>", wantErr: "UNSUPPORTED_FEATURE"},
 		"nested, as text":         {content: `{"a": {"b": [1, 2]}}`, columns: "a string", want: "struct<a:string>\n" + `{"b":[1,2]}`},
 		"nested, inferred":        {content: "{}\n" + `{"d":{},"c":[],"a":[1],"b":[]}`, wantErr: "line 2: inferring the type of the nested value `a`"},
 		"a string for a number":   {content: "{\"a\":1}\n\n{\"a\":\"2\"}", columns: "a int", wantErr: "line 3: column `a`: \"2\" is a string"},

@@ -41,6 +41,19 @@ func TestParquetColumns(t *testing.T) {
 	})
 }
 
+func TestParquetBytesAndLocalTimestamps(t *testing.T) {
+	type row struct {
+		Raw []byte
+		At  int64 `parquet:",timestamp(millisecond:local)"`
+	}
+	content := parquetOf(t, []row{{[]byte("fig"), 60_000}})
+	const values = "\nfig|1970-01-01 00:01:00"
+	checkTexts(t, files.Parquet, map[string]textCase{
+		"inferred": {content: content, want: "struct<Raw:binary,At:timestamp_ntz>" + values},
+		"declared": {content: content, columns: "raw string, at timestamp", want: "struct<raw:string,at:timestamp>" + values},
+	})
+}
+
 func TestParquetAcrossPagesAndRowGroups(t *testing.T) {
 	type row struct {
 		N    int64

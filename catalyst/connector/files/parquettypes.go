@@ -49,7 +49,8 @@ func (c parquetColumn) decoderTo(t types.DataType) (decoder, bool) {
 	switch {
 	case from == nil:
 		return nil, false
-	case from == t, from == types.Null:
+	case from == t, from == types.Null, from == types.Binary && t == types.String, from == types.String && t == types.Binary,
+		from == types.TimestampNTZ && t == types.Timestamp:
 		return decode, true
 	case types.IsIntegral(from) && types.IsIntegral(t) && from.DefaultSize() < t.DefaultSize():
 		return func(v parquet.Value) any {
@@ -123,9 +124,7 @@ func plainColumn(t parquet.Type) parquetColumn {
 	case parquet.Int96:
 		return readAs(types.Timestamp, decodeInt96)
 	}
-	column := readAs(types.String, decodeString)
-	column.unlike = "bytes"
-	return column
+	return readAs(types.Binary, decodeString)
 }
 
 func decodeString(v parquet.Value) string { return string(v.ByteArray()) }
@@ -197,7 +196,7 @@ func timestampColumn(t *parquetformat.TimestampType) parquetColumn {
 		column.unlike = "timestamps in nanoseconds"
 	}
 	if !t.IsAdjustedToUTC {
-		column.unlike = "timestamps without a time zone"
+		column.sqlType = types.TimestampNTZ
 	}
 	return column
 }

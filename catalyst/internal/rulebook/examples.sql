@@ -13,6 +13,10 @@ SELECT /*+ MERGE(f) */ name FROM fruit f JOIN orders o ON f.id = o.fruit_id;
 -- analysis LookupFunctions
 SELECT uper(name) FROM fruit;
 
+-- analysis ApplyCharTypePadding
+CREATE TABLE bins (code CHAR(3));
+SELECT code FROM bins WHERE code = 'a';
+
 -- analysis ResolveRelations
 SELECT name FROM fruit;
 
