@@ -46,8 +46,8 @@ func TestUncoveredFeaturesAreNamed(t *testing.T) {
 	t.Parallel()
 	session := sessionWith(t, fruitScript)
 	for sql, want := range map[string]string{
-		"SELECT * FROM stack(1, 2)": "stack",
-		"SELECT current_user":       "current_user",
+		"SELECT * FROM collations()":  "collations",
+		"SELECT _metadata FROM fruit": "_metadata",
 	} {
 		fault := failure(t, session, sql)
 		assert.Equal(t, "UNSUPPORTED_FEATURE", fault.Class, sql)

@@ -6,14 +6,50 @@ import (
 
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
-// fileScan leaves the DataFilters to the Filter above, which repeats them.
+// fileScan leaves the DataFilters to the Filter above, which repeats them. A table gives whole columns, so
+// the fields that the plan does not read are dropped here.
 func (x *Execution) fileScan(scan *physical.FileScan) Dataset {
-	return x.scan(scan.Table, connector.Scan{Columns: scan.Columns}, expressions.SchemaOf(scan.Output()))
+	all, read := scan.Table.Schema().Fields, expressions.SchemaOf(scan.Output())
+	stored := types.Struct(lists.Map(scan.Columns, func(column int) types.StructField { return all[column] })...)
+	if types.SameShape(stored, read) {
+		return x.scan(scan.Table, connector.Scan{Columns: scan.Columns}, read)
+	}
+	whole, narrow := x.scan(scan.Table, connector.Scan{Columns: scan.Columns}, stored), narrowing(stored, read)
+	return onePartition(func(emit Emit) error {
+		return whole.ReadAll(func(row Row) error { return emit(narrow(row).(Row)) })
+	})
+}
+
+// narrowing returns the function that drops from a value the fields that only the first type has.
+func narrowing(from, to types.DataType) func(any) any {
+	stored, wanted := types.Parts(from), types.Parts(to)
+	positions, narrow := make([]int, len(wanted)), make([]func(any) any, len(wanted))
+	for i, part := range wanted {
+		positions[i] = slices.IndexFunc(stored, func(other types.StructField) bool { return other.Name == part.Name })
+		narrow[i] = narrowing(stored[positions[i]].Type, part.Type)
+	}
+	return func(value any) any {
+		switch value := value.(type) {
+		case types.Map:
+			return types.Map{Keys: value.Keys, Values: lists.Map(value.Values, narrow[1])}
+		case Row:
+			if types.AnyArray.Accepts(to) {
+				return Row(lists.Map(value, narrow[0]))
+			}
+			fields := make(Row, len(wanted))
+			for i, position := range positions {
+				fields[i] = narrow[i](value[position])
+			}
+			return fields
+		}
+		return value
+	}
 }
 
 // scan checks each row, since a value of the wrong Go type would compare and hash as another value.

@@ -4,6 +4,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/treenode"
 )
 
 // pivot parses PIVOT (aggregates FOR columns IN (values)).
@@ -67,7 +68,8 @@ func (p *parser) unpivot(input plan) plan {
 	p.expect(")")
 	var turned plan = from(p, first, unpivot)
 	if !keepNulls {
-		turned = from(p, first, &plans.Filter{Condition: hasSomeValue(unpivot), Child: turned})
+		condition := treenode.TransformUp(hasSomeValue(unpivot), func(e expression) expression { return copyFrom(p, first, e) })
+		turned = from(p, first, &plans.Filter{Condition: condition, Child: turned})
 	}
 	if alias, ok := p.tableAlias(); ok {
 		if alias.columns != nil {

@@ -26,7 +26,8 @@ type FileScan struct {
 	Name  []string
 	Table connector.FileTable
 	// Columns holds the position in the table's schema of each of the Attributes.
-	Columns    []int
+	Columns []int
+	// Attributes may lack some of the fields that the table's structs have.
 	Attributes []*expressions.AttributeReference
 	// DataFilters let a reader skip parts of files. They are only a hint, so a Filter above repeats them.
 	DataFilters []expressions.Expression
@@ -42,23 +43,56 @@ func (s *FileScan) Columnar() bool { return s.Batched }
 
 // pushedFilters returns those DataFilters that a source can understand. The value of a subquery is
 // not known yet, so its name stands in for it.
-func (s *FileScan) pushedFilters() []connector.Filter {
-	var pushed []connector.Filter
+func (s *FileScan) pushedFilters() (pushed []string) {
 	for _, condition := range s.DataFilters {
 		condition = treenode.TransformUp(condition, func(subquery *ScalarSubquery) expression {
 			return expressions.Lit(fmt.Sprintf("ScalarSubquery#%d", subquery.ID))
 		})
+		var paths []string
+		if StoresFieldsApart(s.Table) {
+			condition, paths = fieldsAsColumns(condition)
+		}
 		if filter, ok := connector.TranslateFilter(condition); ok {
-			pushed = append(pushed, filter)
+			text := filter.String()
+			for _, path := range paths {
+				text = strings.ReplaceAll(text, types.Quote(path), path)
+			}
+			pushed = append(pushed, text)
 		}
 	}
 	return pushed
+}
+
+// StoresFieldsApart reports whether a table's format keeps each field of a struct as a column of its own, so
+// that a reader can skip the field or filter on it.
+func StoresFieldsApart(table connector.FileTable) bool {
+	return table.Format() == "parquet" || table.Format() == "orc"
+}
+
+// fieldsAsColumns makes a column named a.b of each field b of a column a, and returns those names.
+func fieldsAsColumns(condition expression) (_ expression, paths []string) {
+	condition = treenode.TransformUp(condition, func(field *expressions.GetStructField) expression {
+		column, ok := field.Child.(*attribute)
+		if !ok || !types.AnyStruct.Accepts(column.Type) {
+			return field
+		}
+		part := types.Parts(column.Type)[field.Ordinal]
+		path := column.Name + "." + types.QuoteIfNeeded(part.Name)
+		paths = append(paths, path)
+		return column.WithName(path).WithType(part.Type)
+	})
+	return condition, paths
 }
 
 // Canonical has no name, and its filters in no particular order.
 func (s *FileScan) Canonical() SparkPlan {
 	positions := plans.NewPositions(s.Attributes)
 	canonical := &FileScan{Table: s.Table, Columns: s.Columns}
+	for _, column := range s.Attributes {
+		if types.IsNested(column.Type) { // Its type says which fields are read.
+			canonical.Attributes = append(canonical.Attributes, column.CanonicalAs(0))
+		}
+	}
 	if len(s.DataFilters) > 0 {
 		canonical.DataFilters = []expression{positions.Normalize(expressions.AndAll(s.DataFilters))}
 	}

@@ -1,0 +1,126 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
+)
+
+// withFieldsPruned returns the operation on a relation whose structs have only the fields that it reads.
+// Spark does this in the optimizer, as SchemaPruning, but only a physical plan shows the fields.
+//
+//	Project [address.city]                    Project [address.city]
+//	+- Relation [address<street,city>]   =>   +- Relation [address<city>]
+func (op scanOperation) withFieldsPruned() scanOperation {
+	readers := slices.Concat(op.filters, expressions.List(op.projects))
+	if !expressions.AnyHolds[*expressions.GetStructField](readers) {
+		return op
+	}
+	uses := columnUses{}
+	for _, e := range readers {
+		uses.record(e)
+	}
+	op.relation = treenode.Copy(op.relation)
+	op.relation.Attributes = lists.Map(op.relation.Attributes, uses.narrowColumn)
+	op.filters = lists.Map(op.filters, uses.adapt)
+	op.projects = lists.Map(op.projects, func(item named) named { return uses.adapt(item).(named) })
+	return op
+}
+
+// A use says which fields of a value are read. That of an array or a map speaks of the structs in it.
+type use struct {
+	whole  bool
+	fields map[int]*use
+}
+
+type columnUses map[expressions.ExprID]*use
+
+func useAt[K comparable](uses map[K]*use, key K) *use {
+	if uses[key] == nil {
+		uses[key] = &use{fields: map[int]*use{}}
+	}
+	return uses[key]
+}
+
+// record notes that the value of e is needed.
+func (uses columnUses) record(e expression) {
+	if u := uses.follow(e); u != nil {
+		u.whole = true
+	}
+}
+
+// follow returns the use of the column, or the part of one, that e is. For anything else it records what e
+// reads, and returns nil.
+func (uses columnUses) follow(e expression) *use {
+	switch e := e.(type) {
+	case *attribute:
+		return useAt(uses, e.ID)
+	case *expressions.GetStructField:
+		if outer := uses.follow(e.Child); outer != nil {
+			return useAt(outer.fields, e.Ordinal)
+		}
+	case *expressions.GetItem:
+		uses.record(e.Key)
+		return uses.follow(e.Child)
+	case *expressions.IsNull, *expressions.IsNotNull:
+		uses.follow(treenode.Children[expression](e)[0]) // Any field shows whether a struct is there.
+	default:
+		for child := range treenode.EachChild(e) {
+			uses.record(child)
+		}
+	}
+	return nil
+}
+
+func (uses columnUses) narrowColumn(column *attribute) *attribute {
+	return column.WithType(uses[column.ID].narrow(column.Type))
+}
+
+func (u *use) narrow(t types.DataType) types.DataType {
+	if u == nil || u.whole || len(u.fields) == 0 {
+		return t
+	}
+	parts := slices.Clone(types.Parts(t))
+	if !types.AnyStruct.Accepts(t) {
+		values := &parts[len(parts)-1]
+		values.Type = u.narrow(values.Type)
+		return types.WithParts(t, parts)
+	}
+	var kept []types.StructField
+	for i, field := range parts {
+		if inner, read := u.fields[i]; read {
+			field.Type = inner.narrow(field.Type)
+			kept = append(kept, field)
+		}
+	}
+	return types.Struct(kept...)
+}
+
+// adapt makes an expression read the narrowed columns, in which the fields have other positions.
+func (uses columnUses) adapt(e expression) expression {
+	return treenode.TransformUpWithBeforeAndAfter(e, func(before, after expression) expression {
+		switch after := after.(type) {
+		case *attribute:
+			return uses.narrowColumn(after)
+		case *expressions.GetStructField:
+			name := structFields(before.(*expressions.GetStructField).Child)[after.Ordinal].Name
+			if fields := structFields(after.Child); after.Ordinal >= len(fields) || fields[after.Ordinal].Name != name {
+				moved := treenode.Copy(after)
+				moved.Ordinal = slices.IndexFunc(fields, func(field types.StructField) bool { return field.Name == name })
+				return moved
+			}
+		}
+		return after
+	})
+}
+
+// structFields returns the fields of a struct, or of the structs in an array.
+func structFields(e expression) []types.StructField {
+	if array, ok := e.DataType().(types.ArrayType); ok {
+		return types.Parts(array.Element)
+	}
+	return types.Parts(e.DataType())
+}
