@@ -103,13 +103,14 @@ func CheckSameType(list ...Expression) *Mismatch { return checkAlike(list, types
 // MergedType returns the type of expressions that pass CheckSameType: the first one's, with NULL nested
 // wherever any of them may have it.
 func MergedType(list ...Expression) types.DataType {
-	merged := list[0].DataType()
-	if types.IsNested(merged) {
-		for _, e := range list[1:] {
-			merged = types.Merge(merged, e.DataType())
-		}
+	return mergeTypes(list[0].DataType(), list[1:])
+}
+
+func mergeTypes(t types.DataType, others []Expression) types.DataType {
+	for i := 0; i < len(others) && types.IsNested(t); i++ {
+		t = types.Merge(t, others[i].DataType())
 	}
-	return merged
+	return t
 }
 
 func checkAlike(list []Expression, alike func(a, b types.DataType) bool) *Mismatch {

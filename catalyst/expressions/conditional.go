@@ -70,7 +70,13 @@ func (e *CaseWhen) Values() []Expression {
 }
 
 // DataType is that of the values.
-func (e *CaseWhen) DataType() types.DataType { return MergedType(e.Values()...) }
+func (e *CaseWhen) DataType() types.DataType {
+	t := e.Branches[0].Then.DataType()
+	if !types.IsNested(t) {
+		return t // Spares listing the values.
+	}
+	return mergeTypes(t, e.Values()[1:])
+}
 
 // Nullable reports whether a value that can be reached is.
 func (e *CaseWhen) Nullable() bool {

@@ -163,7 +163,7 @@ func fitNumber(number any, to types.DataType) (result any, ok bool, err error) {
 		}
 		return float32(types.Float64(number)), true, nil
 	case types.IsDecimal(to):
-		d, finite := toDecimal(number)
+		d, finite := types.DecimalOf(number)
 		if !finite {
 			return nil, true, nil
 		}
@@ -171,23 +171,12 @@ func fitNumber(number any, to types.DataType) (result any, ok bool, err error) {
 		return result, true, err
 	case types.IsInterval(to):
 		_, field := types.IntervalFields(to)
-		d, _ := toDecimal(number)
+		d, _ := types.DecimalOf(number)
 		number = d.Mul(types.NewDecimal(field.Unit(), 0)).Round(0, types.HalfUp)
 	}
 	whole, ok := wholePart(number)
 	result, fits := types.FromInt64(whole, to)
 	return result, ok && fits, nil
-}
-
-// toDecimal returns a number of any type as a decimal. It reports false for NaN and the infinities.
-func toDecimal(number any) (d types.Decimal, finite bool) {
-	switch n := number.(type) {
-	case types.Decimal:
-		return n, true
-	case float32, float64:
-		return types.DecimalFromFloat(types.Float64(n))
-	}
-	return types.NewDecimal(types.Int64(number), 0), true
 }
 
 // wholePart drops the fraction of a number, and reports whether the rest fits an int64.

@@ -12,7 +12,7 @@ type expression = expressions.Expression
 // MapFields returns a struct with each field changed.
 //
 //	if (isnull(s)) null else named_struct(a, change(0, s.a), b, change(1, s.b))
-func MapFields(e expression, change func(ordinal int, field expression) expression) expression {
+func MapFields(e expression, change func(ordinal int, field expression) expression) expressions.Expression {
 	changed := &expressions.CreateNamedStruct{}
 	for i, field := range types.Parts(e.DataType()) {
 		changed.Names = append(changed.Names, field.Name)
@@ -27,7 +27,7 @@ func MapFields(e expression, change func(ordinal int, field expression) expressi
 // MapElements returns an array with each element changed, or a map with each value.
 //
 //	transform(a, variable -> change(variable))
-func MapElements(e expression, variable string, change func(expression) expression) expression {
+func MapElements(e expression, variable string, change func(expression) expression) expressions.Expression {
 	lambda := &expressions.Lambda{}
 	for _, part := range types.Parts(e.DataType()) {
 		lambda.Parameters = append(lambda.Parameters, expressions.NewLambdaVariable(variable, part))
