@@ -40,7 +40,7 @@ func narrowing(from, to types.DataType) func(any) any {
 			return types.Map{Keys: value.Keys, Values: lists.Map(value.Values, narrow[1])}
 		case Row:
 			if types.AnyArray.Accepts(to) {
-				return Row(lists.Map(value, narrow[0]))
+				return lists.Map(value, narrow[0])
 			}
 			fields := make(Row, len(wanted))
 			for i, position := range positions {

@@ -4,11 +4,17 @@ WITH cheap AS (SELECT * FROM fruit WHERE price < 3) SELECT name FROM cheap;
 -- analysis WindowsSubstitution
 SELECT name, rank() OVER w FROM fruit WINDOW w AS (ORDER BY price);
 
+-- analysis ResolveIsUnknown
+SELECT name FROM fruit WHERE price > 3 IS UNKNOWN;
+
 -- analysis ApplyLimitAll
 SELECT name FROM fruit LIMIT ALL;
 
 -- analysis ResolveJoinStrategyHints
 SELECT /*+ MERGE(f) */ name FROM fruit f JOIN orders o ON f.id = o.fruit_id;
+
+-- analysis ResolveCoalesceHints
+SELECT /*+ REPARTITION(4) */ name FROM fruit;
 
 -- analysis LookupFunctions
 SELECT uper(name) FROM fruit;
@@ -35,6 +41,12 @@ SELECT id * 2 AS twice, twice + 1 AS odd FROM fruit;
 -- analysis ResolveGroupingAnalytics
 SELECT name, count(*) FROM fruit GROUP BY ROLLUP (name);
 
+-- analysis ResolvePivot
+SELECT * FROM (SELECT name, price FROM fruit) PIVOT (max(price) FOR name IN ('apple', 'pear'));
+
+-- analysis ResolveUnpivot
+SELECT * FROM fruit UNPIVOT (amount FOR measure IN (id, price));
+
 -- analysis ResolveOrdinalInOrderByAndGroupBy
 SELECT name, price FROM fruit ORDER BY 2;
 
@@ -49,6 +61,9 @@ SELECT id FROM range(3);
 
 -- analysis ResolveFunctions
 SELECT upper(name) AS loud FROM fruit;
+
+-- analysis ValidateAndStripPipeExpressions
+FROM fruit |> AGGREGATE max(price) GROUP BY name;
 
 -- analysis ResolveAliases
 SELECT id + 1 FROM fruit;
@@ -126,6 +141,9 @@ SELECT /*+ MERGE(f) */ name FROM fruit f JOIN orders o ON f.id = o.fruit_id;
 -- optimization EliminateSubqueryAliases
 SELECT f.name FROM fruit AS f;
 
+-- optimization EliminatePipeOperators
+FROM fruit |> WHERE price < 3;
+
 -- optimization EliminateView
 CREATE VIEW names AS SELECT name FROM fruit;
 SELECT * FROM names;
@@ -162,6 +180,9 @@ SELECT name FROM fruit WHERE id BETWEEN 1 AND 2;
 
 -- optimization EliminateDistinct
 SELECT max(DISTINCT price) AS highest FROM fruit;
+
+-- optimization NormalizeCTEIds
+WITH RECURSIVE ids(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM ids WHERE id < 3) SELECT id FROM ids;
 
 -- optimization InlineCTE
 WITH cheap AS (SELECT * FROM fruit WHERE price < 3) SELECT name FROM cheap;
@@ -436,6 +457,9 @@ SELECT name, max(price) OVER () AS highest FROM fruit;
 
 -- planning JoinSelection
 SELECT name FROM fruit f JOIN orders o ON f.id = o.fruit_id;
+
+-- planning Recursion
+WITH RECURSIVE ids(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM ids WHERE id < 3) SELECT id FROM ids;
 
 -- planning BasicOperators
 SELECT id FROM range(3) ORDER BY id DESC;
