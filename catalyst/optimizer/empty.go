@@ -53,6 +53,10 @@ func propagateEmptiness(plan logicalPlan) logicalPlan {
 		if len(p.GroupingExpressions) > 0 && isEmpty(p.Child) {
 			return emptyLike(plan)
 		}
+	case *plans.Generate:
+		if generatorName(p) == "explode" && isEmpty(p.Child) { // Spark trusts no other generator
+			return emptyLike(plan)
+		}
 	default:
 		if treenode.Contains[*plans.LocalRelation](plan) && plans.Has(plan, plans.KeepsEmpty) && isEmpty(treenode.OnlyChild(plan)) {
 			return emptyLike(plan)

@@ -86,6 +86,13 @@ func carriesFields(operator logicalPlan) bool {
 // extractedFields has, for each column of which only a part is read, an alias for each field that is.
 type extractedFields expressions.AttributeMap[[]namedExpression]
 
+const extractedPrefix = "_extract_"
+
+// isExtractedField reports whether an item is one of the aliases of extractedFields.
+func isExtractedField(item namedExpression) bool {
+	return match.Is[*expressions.GetStructField](unaliased(item)) && strings.HasPrefix(item.ToAttribute().Name, extractedPrefix)
+}
+
 // fieldsRead finds the fields that a list reads of some columns.
 func fieldsRead(list []expression, columns []*attribute) extractedFields {
 	reads := fieldReads{isPath: isPathToField}
@@ -95,7 +102,7 @@ func fieldsRead(list []expression, columns []*attribute) extractedFields {
 	extracted := extractedFields{}
 	for _, column := range columns {
 		for _, field := range reads.partOf(column) {
-			extracted[column.ID] = append(extracted[column.ID], expressions.NewAlias(field, "_extract_"+field.Field().Name))
+			extracted[column.ID] = append(extracted[column.ID], expressions.NewAlias(field, extractedPrefix+field.Field().Name))
 		}
 	}
 	return extracted

@@ -41,7 +41,9 @@ func pushSemiJoin(j *plans.Join, settings *conf.Conf) logicalPlan {
 		aliases := expressions.AliasesOf(left.ProjectList)
 		// A condition over computed columns would compute them a second time.
 		onlyRenames := lists.Every(left.ProjectList, func(e namedExpression) bool { return len(treenode.Children(unaliased(e))) == 0 })
-		if isMovableList(left.ProjectList) && !isAmbiguousOn(j, left.Child) && (j.Condition == nil || onlyRenames) {
+		// ColumnPruning would move the fields that it has extracted down again.
+		free := j.Condition == nil && !slices.ContainsFunc(left.ProjectList, isExtractedField)
+		if isMovableList(left.ProjectList) && !isAmbiguousOn(j, left.Child) && (free || onlyRenames) {
 			return treenode.WithChild(left, semiJoinOn(left.Child, j, aliases.Inline))
 		}
 	case *plans.Aggregate:

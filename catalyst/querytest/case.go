@@ -88,6 +88,15 @@ type with struct {
 	definition, body query
 }
 
+// reshaping puts its input through a generator, a lateral join, a pivot or the like, and gives one
+// column the values that this adds.
+type reshaping struct {
+	base
+	column int
+	form   *term
+	input  query
+}
+
 func (s *selection) defines() (set columnSet) {
 	for _, it := range s.items {
 		set.add(it.column)
@@ -103,6 +112,7 @@ func (s *selection) defines() (set columnSet) {
 func (s *setOperation) defines() columnSet { return s.left.defines() }
 func (o *ordering) defines() columnSet     { return o.input.defines() }
 func (q *with) defines() columnSet         { return q.body.defines() }
+func (r *reshaping) defines() columnSet    { return r.input.defines() | 1<<r.column }
 
 // A relation stands in FROM.
 type relation interface {

@@ -73,7 +73,8 @@ func ExampleRun() {
 	// Output:
 	// the rows change with rule SelfEquals and the optional rules off
 	// CREATE TABLE t1 (i INT);
-	// SELECT max(r1.i) AS i FROM t1 r1 HAVING (max(r1.i) = max(r1.i));
+	// INSERT INTO t1 VALUES (NULL);
+	// SELECT r1.i FROM t1 r1 WHERE r1.i = r1.i;
 	// want [] got [(NULL)]
 }
 
@@ -151,6 +152,8 @@ func TestQueriesCoverTheDialect(t *testing.T) {
 		"LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "CROSS JOIN", "SEMI JOIN", "ANTI JOIN", "USING", "/*+ MERGE",
 		"ROLLUP", "CUBE", "GROUPING SETS", "HAVING", "FILTER (", "count(DISTINCT", "ROWS BETWEEN", "RANGE BETWEEN",
 		"UNION ALL", "INTERSECT ALL", "EXCEPT (", "WITH c", "NOT EXISTS", "NOT IN (SELECT", "OFFSET", "TRY_CAST",
+		"ARRAY<INT>", ".st.p", ")[", " -> ", "map(", "LIKE ANY", "collect_list", "WITHIN GROUP",
+		"LATERAL VIEW OUTER", "LEFT JOIN LATERAL", " PIVOT", "UNPIVOT", "WITH RECURSIVE", "|>",
 	} {
 		assert.Positive(t, strings.Count(all.String(), words), words)
 	}

@@ -66,13 +66,15 @@ func (g generator) row() *row {
 // query makes a query with others nested in it to the given depth at most.
 func (g generator) query(depth int) query {
 	var q query
-	switch n := g.IntN(10); {
+	switch n := g.IntN(12); {
 	case depth > 0 && n < 2:
 		q = g.setOperation(depth - 1)
 	case depth > 0 && n < 3:
 		definition := g.query(depth - 1)
 		g.common = definition.defines()
 		return &with{definition: definition, body: g.query(depth - 1)}
+	case depth > 0 && n < 6:
+		q = g.reshaping(depth)
 	default:
 		q = g.selection(depth, false)
 	}
@@ -101,6 +103,12 @@ func (g generator) setOperation(depth int) query {
 	return &setOperation{operator: operator, left: left, right: g.query(depth)}
 }
 
+func (g generator) reshaping(depth int) query {
+	input := g.query(depth - 1)
+	form := g.term(reshaped, 2, &place{sides: 1, favoured: input.defines(), depth: depth})
+	return &reshaping{column: g.IntN(2), form: form, input: input}
+}
+
 func (g generator) selection(depth int, correlated bool) *selection {
 	s, input := g.source(depth, correlated)
 	s.distinct = g.oneIn(8)
@@ -127,6 +135,8 @@ func (g generator) selection(depth int, correlated bool) *selection {
 		}
 	case n < 5 && !correlated:
 		output.windows, output.positional = true, true
+	case n < 6 && correlated:
+		output.sides = 2
 	}
 	for range 1 + g.IntN(3) {
 		c := g.column()

@@ -27,7 +27,7 @@ func (p *place) allows(r role) bool {
 	case subquery:
 		return p.depth > 0
 	}
-	return r == function
+	return r == function || r == sealed
 }
 
 func (g generator) term(k kind, height int, p *place) *term {
@@ -38,7 +38,7 @@ func (g generator) term(k kind, height int, p *place) *term {
 	}
 	var t *term
 	switch {
-	case k == filter || height > 0 && (k == boolean || !g.oneIn(5)):
+	case !k.hasColumn() || height > 0 && (k == boolean || !g.oneIn(5)):
 		t = g.fill(k, g.production(k, height, p), height, p)
 	case g.oneIn(4):
 		t = g.fill(k, grammar[k][0], 0, p)
@@ -66,7 +66,7 @@ func (g generator) reference(k kind, p *place) *term {
 
 func (g generator) production(k kind, height int, p *place) production {
 	choices := grammar[k]
-	if k != filter {
+	if k.hasColumn() {
 		choices = slices.Concat(choices, ofEveryKind)
 	} else if height <= 1 {
 		return choices[0]
@@ -89,9 +89,12 @@ func (g generator) production(k kind, height int, p *place) production {
 func (g generator) fill(k kind, from production, height int, p *place) *term {
 	t := &term{kind: k, role: from.role}
 	anyKind := columns[g.column()].kind
-	t.text = strings.NewReplacer("{same}", "{"+string(k)+"}", "{any}", "{"+string(anyKind)+"}").Replace(g.choose(from.text))
+	t.text = strings.NewReplacer("{same}", "{"+string(k)+"}", "{any}", "{"+string(anyKind)+"}", "«", "[", "»", "]").
+		Replace(g.choose(from.text))
 	args := p
 	switch from.role {
+	case sealed:
+		args = &place{sides: p.sides, favoured: p.favoured, input: p.input}
 	case aggregate:
 		args, height = p.input, oneOf(g, 1, 1, 2)
 	case window, positional:
@@ -111,7 +114,7 @@ func (g generator) fill(k kind, from production, height int, p *place) *term {
 			t.subquery = g.query(p.depth - 1)
 		case strings.HasPrefix(hole, "rows:"):
 			t.subquery = g.correlated(p.depth - 1)
-		case hole != "ties":
+		case hole != "ties" && hole != "input":
 			t.args = append(t.args, g.term(kind(hole), height-1, args))
 		}
 		return ""
@@ -153,6 +156,8 @@ func (g generator) scalar(k kind, depth int) query {
 func firstColumn(k kind) int {
 	return slices.IndexFunc(columns[:], func(c column) bool { return c.kind == k })
 }
+
+func (k kind) hasColumn() bool { return firstColumn(k) >= 0 }
 
 // choose replaces each [a|b] with one of its alternatives, the inner ones first.
 func (g generator) choose(text string) string {

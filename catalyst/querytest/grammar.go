@@ -12,6 +12,15 @@ const (
 	boolean   kind = "boolean"
 	date      kind = "date"
 	timestamp kind = "timestamp"
+	array     kind = "array"  // of whole numbers
+	record    kind = "record" // a struct of a whole number p and a text q
+
+	// No column has one of the remaining kinds. Their first production needs no other.
+
+	// mapping is a map from whole numbers to whole numbers. Maps cannot be compared.
+	mapping kind = "mapping"
+	// reshaped is a query that has the columns of its {input}, and a whole number u.
+	reshaped kind = "reshaped"
 	// filter is a boolean in a place where NULL and false are alike. Spark's IN (SELECT ...) gives
 	// false for NULL, so that anywhere else its rows depend on how the condition is simplified.
 	filter kind = "filter"
@@ -24,6 +33,8 @@ const (
 	reference role = iota
 	literal
 	function
+	// sealed is a function in whose arguments no subquery may stand: a generator, or one with a lambda.
+	sealed
 	aggregate
 	window
 	// positional is a window function that tells rows apart which tie in its order. It is sorted by
@@ -32,7 +43,7 @@ const (
 	subquery
 )
 
-// A production is a way to make a term. In its text, [a|b] is a choice, and these are holes:
+// A production is a way to make a term. In its text, [a|b] is a choice, «i» is a subscript, and these are holes:
 //
 //	{whole}, {text}, ...  a term of that kind
 //	{same}                a term of the production's own kind
@@ -41,8 +52,10 @@ const (
 //	{ties}                the columns in use
 //	{rows:i j}            a subquery with those columns
 //	{one}                 a subquery with one value of the production's kind
+//	{input}               the relation that is reshaped
 //
-// None can fail at run time: divisors are not zero, factors are small, and narrowing casts are tried.
+// None can fail at run time: divisors are not zero, factors are small, narrowing casts are tried,
+// subscripts are in range, and the keys of a map differ and are not NULL.
 type production struct {
 	weight int
 	role   role
@@ -85,6 +98,16 @@ var grammar = map[kind][]production{
 		{1, function, "(TRY_CAST([{text}|{double}|{decimal}] AS INT) % 100)"},
 		{1, function, "[length({text})|instr({text}, {text})]"},
 		{1, function, "[[year|quarter|month|day|dayofweek]({date})|hour({timestamp})|datediff({date}, {date})]"},
+		{1, function, "[({whole} [&|^] {whole})|(~ {whole})|({whole} [<<|>>] 1)|bit_count({whole})]"},
+		{1, function, "({whole} | {whole})"},
+		{1, function, "[try_add|try_subtract|try_mod]({whole}, {whole})"},
+		{1, function, "[([hash|xxhash64]({whole}, [{text}|{array}|{record}]) % 5)|levenshtein({text}, {text})|regexp_count({text}, 'a')|weekofyear({date})]"},
+		{3, function, "{record}.p"},
+		{2, function, "[[size|array_max|array_min]({array})|[get|array_position]({array}, 1)|try_element_at({array}, -1)|array({whole}, {whole})«[0|1]»]"},
+		{1, function, "[{mapping}«[1|{whole}]»|size({mapping})|array({record}, {record}).p«1»]"},
+		{1, sealed, "aggregate({array}, 0L, (total, x) -> total + coalesce(x, {whole}))"},
+		{2, aggregate, "[bit_and|bit_or|bit_xor|try_sum|approx_count_distinct]({whole})" + filtered},
+		{1, aggregate, "[mode() WITHIN GROUP (ORDER BY {whole})|regr_count({whole}, {whole})]"},
 		{8, aggregate, "count([*|*|1|{any}|DISTINCT {any}|DISTINCT {whole}, {any}])" + filtered},
 		{6, aggregate, "sum(" + distinct + "{whole})" + filtered},
 		{1, aggregate, "count_if({boolean})"},
@@ -115,6 +138,7 @@ var grammar = map[kind][]production{
 		{2, function, "[({whole} / 2)|CAST({whole} AS DOUBLE)|CAST({double} AS FLOAT)]"},
 		{2, function, "[abs|sign|round|- ]({double})"},
 		{4, aggregate, "sum(" + distinct + "{double})" + filtered},
+		{1, aggregate, "[median({whole})|percentile({whole}, 0.25)|percentile_[cont|disc](0.5) WITHIN GROUP (ORDER BY {whole}[| DESC])]"},
 		{2, window, "sum({double})" + anyFrame},
 	},
 	text: {
@@ -123,7 +147,10 @@ var grammar = map[kind][]production{
 		{3, function, "[concat(|concat_ws('-', ]{text}, {text})"},
 		{1, function, "({text} || {text})"},
 		{2, function, "[substr({text}, [1|2|-1], 1)|[left|right]({text}, 1)|lpad({text}, 2, 'a')|replace({text}, 'a', {text})]"},
-		{2, function, "CAST([{whole}|{decimal}|{boolean}|{date}] AS STRING)"},
+		{2, function, "CAST([{whole}|{decimal}|{boolean}|{date}|{array}|{record}] AS STRING)"},
+		{2, function, "{record}.q"},
+		{1, function, "[[initcap|reverse]({text})|translate({text}, 'ab', 'b')|split_part({text}, 'a', 1)|regexp_replace({text}, 'a+', 'b')]"},
+		{1, function, "[[hex|base64](CAST({text} AS BINARY))|array_join({array}, '-')|to_json([{record}|{array}])|date_format({date}, 'MM')]"},
 	},
 	date: {
 		{1, literal, "[DATE '2020-02-29'|DATE '2021-01-01'|CAST(NULL AS DATE)]"},
@@ -135,6 +162,44 @@ var grammar = map[kind][]production{
 		{1, literal, "[TIMESTAMP '2020-02-29 00:00:00'|TIMESTAMP '2020-02-29 12:30:00'|CAST(NULL AS TIMESTAMP)]"},
 		{2, function, "CAST({date} AS TIMESTAMP)"},
 		{2, function, "[date_trunc('DAY', {timestamp})|({timestamp} [+|-] INTERVAL '12' HOUR)]"},
+		{1, function, "[CAST(CAST([{date}|{timestamp}] AS TIMESTAMP_NTZ) AS TIMESTAMP)|timestampadd(HOUR, {whole} % 40, {timestamp})]"},
+	},
+	array: {
+		{1, literal, "[array(1)|array(1, 2)|array(2, NULL)|CAST([array()|NULL] AS ARRAY<INT>)]"},
+		{4, function, "array({whole}[|, {whole}])"},
+		{2, function, "[concat|array_union|array_intersect|array_except]({array}, {array})"},
+		{2, function, "[[sort_array|array_distinct|array_compact|reverse]({array})|slice({array}, 1, 2)|flatten(array({array}, {array}))]"},
+		{2, function, "[[array_append|array_prepend|array_remove]({array}, {whole})|array_repeat({whole}, 2)|sequence(1, {whole} % 3)]"},
+		{1, function, "[map_keys|map_values]({mapping})"},
+		{3, sealed, "[transform({array}, [x|(x, n)] -> x + {whole})|filter({array}, x -> x" + compare + "{whole})]"},
+		{1, sealed, "[zip_with({array}, {array}, (x, y) -> coalesce(x, y, {whole}))|array_sort({array})]"},
+		{6, aggregate, "sort_array([collect_list|collect_set](" + distinct + "{whole})" + filtered + ")"},
+		{2, positional, "collect_list({whole})" + inOrder + rowFrame},
+	},
+	record: {
+		{1, literal, "[named_struct('p', 1, 'q', 'a')|CAST(NULL AS STRUCT<p: INT, q: STRING>)]"},
+		{6, function, "named_struct('p', {whole}, 'q', {text})"},
+		{1, function, "[get(array({record}, {record}), 1)|named_struct('r', {record}, 'n', {whole}).r]"},
+		{1, function, "from_json(to_json({record}), 'p BIGINT, q STRING')"},
+	},
+	mapping: {
+		{3, function, "[map(1, {whole}, 2, {whole})|map(coalesce({whole}, 0), {whole})]"},
+		{1, function, "[if({boolean}, {mapping}, {mapping})|map_from_entries(map_entries({mapping}))]"},
+		{2, sealed, "[transform_values({mapping}, (x, y) -> x + y)|map_filter({mapping}, (x, y) -> y" + compare + "{whole})]"},
+		{1, sealed, "map_zip_with({mapping}, {mapping}, (x, y, z) -> coalesce(y, z))"},
+	},
+	reshaped: {
+		{6, sealed, "SELECT * FROM {input} LATERAL VIEW [|OUTER ]" +
+			"[explode({array}) v AS u|explode({array}) v AS u|posexplode({array}) v AS [u, w|w, u]|explode({mapping}) v AS w, u|inline(array({record}, {record})) v AS u, w]"},
+		{2, sealed, "SELECT *, [explode({array})|explode_outer({array})|stack(2, {whole} + 0L, {whole} + 0L)] AS u FROM {input}"},
+		{1, sealed, "SELECT * FROM {input}, LATERAL [explode({array})|(SELECT {whole})] v(u)"},
+		{6, subquery, "SELECT * FROM {input} [JOIN|LEFT JOIN] LATERAL [({rows:i}) v(u)|({rows:i s}) v(u, w)][|| ON u" + compare + "{whole}]"},
+		{2, function, "SELECT * FROM (SELECT *, {whole} AS x, {whole} AS y FROM {input}) UNPIVOT [|INCLUDE NULLS ](u FOR w IN (x, y))"},
+		{1, function, "SELECT * FROM (SELECT *, {whole} AS x, {whole} AS y FROM {input}) PIVOT ([sum|max|count](x) FOR y IN (1 AS u, 2 AS w))"},
+		{1, function, "WITH RECURSIVE steps AS (SELECT *, {whole} % 3 AS u FROM {input} UNION ALL " +
+			"SELECT * EXCEPT (u), u + 1 FROM steps WHERE u < 2) SELECT * FROM steps"},
+		{2, function, "FROM {input} |> WHERE {filter} |> EXTEND {whole} AS u"},
+		{1, function, "FROM {input} |> EXTEND {whole} AS x, {whole} AS u |> SET u = u + x |> DROP x"},
 	},
 	boolean: {
 		{1, literal, "[true|true|false|CAST(NULL AS BOOLEAN)]"},
@@ -153,6 +218,9 @@ var grammar = map[kind][]production{
 		{2, function, "([{whole}|{small}] [|NOT ]IN ([1|1, 2, 1|0, 40000|2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12][||, NULL]))"},
 		{3, function, "({text} [LIKE|LIKE|NOT LIKE|ILIKE] ['a'|'a%'|'%b'|'%a%'|'a%b'|'a%a'|'_'|'%'|'%!%' ESCAPE '!'])"},
 		{1, function, "[[startswith|endswith|contains]({text}, {text})|({text} RLIKE '^a.?')]"},
+		{1, function, "({text} [|NOT ]LIKE [ANY|ALL] ('a%', ['%b'|'_'|'%a%', NULL]))"},
+		{2, function, "[array_contains({array}, {whole})|arrays_overlap({array}, {array})|map_contains_key({mapping}, {whole})]"},
+		{1, sealed, "[exists|forall]({array}, x -> x" + compare + "{whole})"},
 		{4, aggregate, "[bool_and|bool_or]({boolean})"},
 		{2, subquery, "([|NOT ]EXISTS ({rows:i}))"},
 	},

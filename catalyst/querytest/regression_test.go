@@ -118,6 +118,11 @@ func TestFaultsThatWereFound(t *testing.T) {
 			"",
 		},
 		{
+			"a field that is extracted below an anti join without a condition",
+			"SELECT t1.st.p FROM t1 ANTI JOIN t2",
+			"",
+		},
+		{
 			"the sign of a rounded zero",
 			"SELECT CAST(round(-0.0D) AS STRING), CAST(round(-0.0F, 2) AS STRING)",
 			"('0.0', '0.0')",

@@ -41,6 +41,10 @@ var columns = [...]column{
 	{"ts", "TIMESTAMP", timestamp, []string{
 		"TIMESTAMP '2020-01-31 00:00:00'", "TIMESTAMP '2020-02-29 12:30:00'", "TIMESTAMP '2020-12-31 23:59:59'",
 	}},
+	{"a", "ARRAY<INT>", array, []string{"CAST(array() AS ARRAY<INT>)", "array(1)", "array(1, 2)", "array(1, 2)", "array(2, NULL, 0, 2)"}},
+	{"st", "STRUCT<p: INT, q: STRING>", record, []string{
+		"named_struct('p', 1, 'q', 'a')", "named_struct('p', 2, 'q', CAST(NULL AS STRING))", "named_struct('p', CAST(NULL AS INT), 'q', 'a')",
+	}},
 }
 
 // columnSet has a bit for each index of columns.

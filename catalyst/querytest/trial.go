@@ -17,7 +17,6 @@ import (
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
-	"github.com/treekit/treekit/product"
 	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 )
@@ -254,7 +253,7 @@ func (t *trial) run(v variant) (o *outcome) {
 func (t *trial) execute(optimized plans.LogicalPlan) ([]string, error) {
 	output := optimized.Output()
 	typeOf := (*expressions.AttributeReference).DataType
-	if before, after := lists.Map(t.analyzed.Output(), typeOf), lists.Map(output, typeOf); !product.Equal(before, after) {
+	if before, after := lists.Map(t.analyzed.Output(), typeOf), lists.Map(output, typeOf); !slices.EqualFunc(before, after, types.SameType) {
 		return nil, sqlerr.Internal("the columns' types change from %v to %v", before, after)
 	}
 	run := t.newRun()

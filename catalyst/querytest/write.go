@@ -55,7 +55,7 @@ func (s *selection) write(w *writer, output columnSet, outer []*source) string {
 	if s.where != nil {
 		clauses = " WHERE " + (&scope{writer: w, left: visible, right: outer}).term(s.where, filter)
 	}
-	results := &scope{writer: w, left: visible}
+	results := &scope{writer: w, left: visible, right: outer}
 	if s.group != nil {
 		results.input, results.keys = input, map[int]string{}
 		clauses += s.group.write(results)
@@ -155,6 +155,20 @@ func (q *with) write(w *writer, output columnSet, _ []*source) string {
 	return fmt.Sprintf("WITH %s AS (%s) %s", common.name, q.definition.write(w, common.used|q.definition.defines(), nil), body)
 }
 
+func (r *reshaping) write(w *writer, output columnSet, _ []*source) string {
+	input := w.newSource("r")
+	form := (&scope{writer: w, left: []*source{input}}).term(r.form, reshaped)
+	list := output.list(func(c int) string {
+		if c == r.column {
+			return "u AS " + columnName(c)
+		}
+		input.used.add(c)
+		return columnName(c)
+	})
+	from := "(" + r.input.write(w, input.used|r.input.defines(), nil) + ") " + input.name
+	return "SELECT " + list + " FROM (" + strings.Replace(form, "{input}", from, 1) + ")"
+}
+
 func (s *scan) bind(w *writer) ([]*source, func() string) {
 	alias := w.newSource("r")
 	return []*source{alias}, func() string {
@@ -240,8 +254,8 @@ func (s *scope) term(t *term, want kind) string {
 	sql := fillHoles(t.text, func(hole string) string {
 		names, isRows := strings.CutPrefix(hole, "rows:")
 		switch {
-		case hole == "ties":
-			return "{ties}"
+		case hole == "ties" || hole == "input": // filled once the columns in use are known
+			return "{" + hole + "}"
 		case hole == "key":
 			s.require(s.lastKey != "")
 			return s.lastKey
