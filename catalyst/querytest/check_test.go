@@ -74,7 +74,7 @@ func ExampleRun() {
 	// the rows change with rule SelfEquals and the optional rules off
 	// CREATE TABLE t1 (i INT);
 	// INSERT INTO t1 VALUES (NULL);
-	// SELECT r1.i FROM t1 r1 WHERE r1.i = r1.i;
+	// SELECT r1.i FROM t1 r1 WHERE (r1.i = r1.i);
 	// want [] got [(NULL)]
 }
 

@@ -220,7 +220,7 @@ func (g generator) link(p *place) *term {
 	left, right := g.reference(k, p), g.reference(k, p)
 	left.side, right.side = 0, 1
 	link := &term{kind: filter, role: function, args: []*term{left, right}}
-	link.text = "{" + string(k) + "} " + oneOf(g, "=", "=", "=", "=", "=", "<=>", "<", "<>") + " {" + string(k) + "}"
+	link.text = "({" + string(k) + "} " + oneOf(g, "=", "=", "=", "=", "=", "<=>", "<", "<>") + " {" + string(k) + "})"
 	if g.oneIn(3) {
 		return &term{kind: filter, role: function, text: "({filter} AND {filter})", args: []*term{link, g.term(filter, 2, p)}}
 	}
