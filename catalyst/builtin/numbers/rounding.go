@@ -7,6 +7,7 @@ import (
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
+	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -71,7 +72,10 @@ func round(number any, scale int, mode types.Rounding, t types.DataType) (any, e
 	rounded := exact.Round(scale, mode)
 	switch number.(type) {
 	case types.Decimal:
-		return rounded.Fit(t.(types.DecimalType))
+		if fitted, err := rounded.Fit(t.(types.DecimalType)); err == nil {
+			return fitted, nil
+		}
+		return nil, sqlerr.New("NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION", "%s is rounded to %s, which does not fit %s", exact, rounded, t)
 	case float64:
 		return rounded.Float64(), nil
 	case float32:
