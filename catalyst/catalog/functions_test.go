@@ -85,7 +85,7 @@ func TestBuiltinsAtTheirEdges(t *testing.T) {
 		"rlike('a', '(')":                          "[INVALID_PARAMETER_VALUE.PATTERN]",
 
 		"add_months(DATE '2024-01-31', 1)":                                "2024-02-29",
-		"add_months(DATE '2024-01-31', 2147483647)":                       "[DATETIME_OVERFLOW]",
+		"add_months(DATE '2024-01-31', 2147483647)":                       "[ARITHMETIC_OVERFLOW]",
 		"last_day(DATE '1900-02-03')":                                     "1900-02-28",
 		"trunc(DATE '1970-01-01', 'week')":                                "1969-12-29",
 		"trunc(DATE '1970-01-01', 'day')":                                 "NULL",

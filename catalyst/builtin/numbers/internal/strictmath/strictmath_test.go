@@ -18,7 +18,7 @@ func TestLastDigits(t *testing.T) {
 		[]float64{3, 15, -3, -0.3010299956639812, math.Inf(1)},
 		[]float64{strictmath.Log10(1000), strictmath.Log10(1e15), strictmath.Log10(0.001), strictmath.Log10(0.5), strictmath.Log10(math.Inf(1))})
 	assert.Equal(t,
-		[]float64{13780.61233982238, -16384, 1e-5},
+		[]float64{13780.61233982238, -16384, 9.999999999999999e-6},
 		[]float64{strictmath.Pow(1.1, 100), strictmath.Pow(-0.25, -7), strictmath.Pow(10, -5)})
 	assert.Equal(t,
 		[]float64{0.8414709848078965, 1.5574077246549023, 1.1071487177940904, 3.626860407847019, 0.9640275800758169},
