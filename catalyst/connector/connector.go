@@ -62,6 +62,13 @@ type FileTable interface {
 	Location() string
 }
 
+// StoresFieldsApart reports whether a table is of a format that keeps each field of a struct as a column of
+// its own, so that a reader can skip the field or filter on it.
+func StoresFieldsApart(table Table) bool {
+	files, ok := table.(FileTable)
+	return ok && (files.Format() == "parquet" || files.Format() == "orc")
+}
+
 // An Appender is a table that INSERT INTO can add to.
 type Appender interface {
 	Table

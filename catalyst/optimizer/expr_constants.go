@@ -1,8 +1,10 @@
 package optimizer
 
 import (
+	"github.com/treekit/treekit/catalyst/builtin/collections"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans"
 	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/queryplan"
@@ -52,6 +54,9 @@ func foldConstants(e expression, env expressions.Env, guarded bool) (expression,
 	if !mayHaveConstant(treenode.PatternsOf(e)) || treenode.IsRuleIneffective(e, constantFoldingID) {
 		return e, nil
 	}
+	if size, known := knownSize(e); known {
+		return expressions.Lit(int32(size)), nil
+	}
 	if !expressions.Foldable(e) {
 		childrenGuarded := guarded || isConditional(e)
 		folded, err := treenode.TryMapChildren(e, func(child expression) (expression, error) {
@@ -73,6 +78,27 @@ func foldConstants(e expression, env expressions.Env, guarded bool) (expression,
 		return e, nil
 	}
 	return nil, err
+}
+
+// knownSize returns the value of a call of size on an array or a map that is built on the spot.
+func knownSize(e expression) (size int, known bool) {
+	if !collections.Size.Calls(e) {
+		return 0, false
+	}
+	built := treenode.OnlyChild(e)
+	if size = len(treenode.Children(built)); collections.CreateMap.Calls(built) {
+		size /= 2
+	}
+	return size, isBuiltOfPlainValues(built)
+}
+
+// isBuiltOfPlainValues reports whether e only puts columns and literals together, so that nothing is lost
+// if it is not evaluated.
+func isBuiltOfPlainValues(e expression) bool {
+	builds := match.Is[*expressions.CreateArray](e) || match.Is[*expressions.CreateNamedStruct](e) || collections.CreateMap.Calls(e)
+	return builds && lists.Every(treenode.Children(e), func(part expression) bool {
+		return match.Is[*attribute](part) || isLiteral(part) || isBuiltOfPlainValues(part)
+	})
 }
 
 // isConditional reports whether e evaluates some of its children only for some rows.

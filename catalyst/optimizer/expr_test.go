@@ -40,6 +40,8 @@ func TestExpressionRules(t *testing.T) {
 
 		{rule: "ConstantFolding", sql: "SELECT a FROM t WHERE a > 1 + 2", want: "(a > 3)"},
 		{rule: "ConstantFolding", sql: "SELECT if(a > 0, 1L div 0L, 1L + 1) FROM t", want: "if ((a > 0)) (1 div 0) else 2"},
+		{rule: "ConstantFolding", sql: "SELECT size(array(a, b)) AS m, size(map(1, a)) AS n FROM t", want: "[2 AS m, 1 AS n]"},
+		{rule: "ConstantFolding", sql: "SELECT size(array(a + b)) FROM t", idle: true},
 		{rule: "ConstantFolding", sql: "SELECT a + b, rand(1) FROM t", idle: true},
 
 		{rule: "ConstantPropagation", sql: "SELECT a FROM t WHERE a = 5 AND b > a + 3", want: "(b > 8)"},

@@ -200,6 +200,7 @@ func TestSmallRelationRules(t *testing.T) {
 		{rule: "PropagateEmptyRelation", sql: "SELECT b FROM t JOIN " + nothing + " ON b = x", want: "LocalRelation <empty>, [b]"},
 		{rule: "PropagateEmptyRelation", sql: "SELECT b, y FROM t LEFT JOIN " + nothing + " ON b = x", want: "Project [b, null AS y] | t"},
 		{rule: "PropagateEmptyRelation", sql: "SELECT x FROM " + nothing + " UNION ALL SELECT b FROM t", want: "Project [b AS x] | t"},
+		{rule: "PropagateEmptyRelation", sql: "SELECT explode(array(x)) AS e FROM " + nothing, want: "LocalRelation <empty>, [e]"},
 		{rule: "PropagateEmptyRelation", sql: "SELECT * FROM t FULL JOIN u ON false", idle: true},
 		{rule: "OptimizeOneRowPlan", sql: "SELECT sum(DISTINCT a) s FROM (SELECT a, b FROM t LIMIT 1 OFFSET 1) WHERE b > 1 ORDER BY s", want: "Aggregate [sum(a) AS s]"},
 		{rule: "OptimizeOneRowPlan", sql: "SELECT * FROM (SELECT * FROM t LIMIT 2) ORDER BY a", idle: true},

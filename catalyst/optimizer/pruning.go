@@ -104,9 +104,11 @@ func prunedFor(needed attributeSet, plan logicalPlan) logicalPlan {
 			}
 		}
 	case *plans.Generate:
-		if !needed.SameAs(plans.OutputSet(p)) {
-			return prunedGenerate(needed, p)
+		// It knows its child's columns by position, so pruneInputs must not drop any.
+		if needed.SameAs(plans.OutputSet(p)) && plans.OutputSet(p.Child).SubsetOf(needed.Union(p.References())) {
+			return p
 		}
+		return prunedGenerate(needed, p)
 	case *plans.Union:
 		if lists.Every(p.Output(), needed.Contains) {
 			return p

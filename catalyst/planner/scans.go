@@ -32,9 +32,6 @@ var FileSourceStrategy = Strategy{
 		if !ok {
 			return nil
 		}
-		if physical.StoresFieldsApart(table) {
-			op = op.withFieldsPruned()
-		}
 		pushable, conditions := op.splitFilters()
 		scan := &physical.FileScan{Name: op.relation.Name, Table: table}
 		scan.Columns, scan.Attributes = op.columns(op.filters)

@@ -27,7 +27,7 @@ type Relation struct {
 	// Name is the table's full name, or nil for files that a query names by their path.
 	Name  []string
 	Table connector.Table
-	// Attributes has one column for each field of the table's schema.
+	// Attributes has one column for each field of the table's schema. The optimizer may drop fields of their structs.
 	Attributes []*expressions.AttributeReference
 }
 

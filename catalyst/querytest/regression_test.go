@@ -123,6 +123,18 @@ func TestFaultsThatWereFound(t *testing.T) {
 			"",
 		},
 		{
+			"scans of one table that read different fields",
+			"SELECT (SELECT count(st.p) >= 0 FROM t1), (SELECT max(st.q) FROM t1), (SELECT max(st.p) FROM t1)",
+			"(true, 'a', 2)",
+		},
+		{
+			"a column that a generator no longer reads once its argument is simplified",
+			"SELECT u AS i, st FROM (SELECT *, explode(CASE WHEN b THEN a WHEN b THEN a ELSE a END) AS u " +
+				"FROM (SELECT b, a, get(array(st, st), 1) AS st FROM t1))",
+			`(0, {"p":null,"q":"a"}) (1, {"p":2,"q":null}) (1, {"p":null,"q":"a"}) (2, {"p":null,"q":"a"}) (2, {"p":null,"q":"a"}) ` +
+				`(NULL, {"p":null,"q":"a"})`,
+		},
+		{
 			"the sign of a rounded zero",
 			"SELECT CAST(round(-0.0D) AS STRING), CAST(round(-0.0F, 2) AS STRING)",
 			"('0.0', '0.0')",

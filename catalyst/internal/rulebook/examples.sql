@@ -396,6 +396,10 @@ WHERE (name = 'apple' AND o.id = 1) OR (name = 'pear' AND o.id = 3);
 WITH t AS (SELECT id, name, rand(7) AS chance FROM fruit)
 SELECT chance FROM t WHERE id = 1 UNION ALL SELECT chance FROM t WHERE id = 2;
 
+-- optimization SchemaPruning
+CREATE TABLE growers (name STRING, address STRUCT<street: STRING, city: STRING>);
+SELECT address.city FROM growers WHERE name > 'A' AND name < 'K';
+
 -- optimization UpdateCTERelationStats
 WITH t AS (SELECT rand(7) AS chance FROM fruit) SELECT * FROM t UNION ALL SELECT * FROM t;
 

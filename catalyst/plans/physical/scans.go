@@ -49,7 +49,7 @@ func (s *FileScan) pushedFilters() (pushed []string) {
 			return expressions.Lit(fmt.Sprintf("ScalarSubquery#%d", subquery.ID))
 		})
 		var paths []string
-		if StoresFieldsApart(s.Table) {
+		if connector.StoresFieldsApart(s.Table) {
 			condition, paths = fieldsAsColumns(condition)
 		}
 		if filter, ok := connector.TranslateFilter(condition); ok {
@@ -61,12 +61,6 @@ func (s *FileScan) pushedFilters() (pushed []string) {
 		}
 	}
 	return pushed
-}
-
-// StoresFieldsApart reports whether a table's format keeps each field of a struct as a column of its own, so
-// that a reader can skip the field or filter on it.
-func StoresFieldsApart(table connector.FileTable) bool {
-	return table.Format() == "parquet" || table.Format() == "orc"
 }
 
 // fieldsAsColumns makes a column named a.b of each field b of a column a, and returns those names.

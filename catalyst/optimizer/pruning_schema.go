@@ -1,33 +1,55 @@
-package planner
+package optimizer
 
 import (
 	"slices"
 
+	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/plans"
+	"github.com/treekit/treekit/catalyst/rules"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/product"
+	"github.com/treekit/treekit/queryplan"
 	"github.com/treekit/treekit/treenode"
 )
 
-// withFieldsPruned returns the operation on a relation whose structs have only the fields that it reads.
-// Spark does this in the optimizer, as SchemaPruning, but only a physical plan shows the fields.
+// SchemaPruning leaves in the structs of a table of files only the fields that are read. Like Spark's, it
+// also regroups the conjuncts of the filters between the two.
 //
 //	Project [address.city]                    Project [address.city]
 //	+- Relation [address<street,city>]   =>   +- Relation [address<city>]
-func (op scanOperation) withFieldsPruned() scanOperation {
-	readers := slices.Concat(op.filters, expressions.List(op.projects))
-	if !expressions.AnyHolds[*expressions.GetStructField](readers) {
-		return op
+var SchemaPruning = rules.Down[logicalPlan]("SchemaPruning",
+	"Drops from the structs of a Parquet or ORC table the fields that are not read.",
+	pruneSchema, treenode.ContainingAny(treenode.PatternOf[*expressions.GetStructField]()), pure())
+
+func pruneSchema(project *plans.Project) logicalPlan {
+	var conditions []expression
+	input := project.Child
+	for filter, ok := input.(*plans.Filter); ok; filter, ok = input.(*plans.Filter) {
+		conditions, input = append(conditions, filter.Condition), filter.Child
+	}
+	relation, ok := input.(*plans.Relation)
+	if !ok || !connector.StoresFieldsApart(relation.Table) {
+		return project
 	}
 	uses := columnUses{}
-	for _, e := range readers {
+	for _, column := range relation.Attributes {
+		useAt(uses, column.ID)
+	}
+	for _, e := range slices.Concat(conditions, expressions.List(project.ProjectList)) {
 		uses.record(e)
 	}
-	op.relation = treenode.Copy(op.relation)
-	op.relation.Attributes = lists.Map(op.relation.Attributes, uses.narrowColumn)
-	op.filters = lists.Map(op.filters, uses.adapt)
-	op.projects = lists.Map(op.projects, func(item named) named { return uses.adapt(item).(named) })
-	return op
+	narrowed := treenode.Copy(relation)
+	narrowed.Attributes = lists.Map(relation.Attributes, uses.narrowColumn)
+	if product.Equal(narrowed.Attributes, relation.Attributes) {
+		return project
+	}
+	input = narrowed
+	for _, condition := range slices.Backward(conditions) {
+		input = plans.Where(conjuncts(uses.adapt(condition)), input)
+	}
+	return treenode.WithChild(queryplan.MapExpressions[logicalPlan](project, uses.adapt), input)
 }
 
 // A use says which fields of a value are read. That of an array or a map speaks of the structs in it.
@@ -36,6 +58,7 @@ type use struct {
 	fields map[int]*use
 }
 
+// columnUses has the columns of one relation, and so not those that a subquery's condition also reads.
 type columnUses map[expressions.ExprID]*use
 
 func useAt[K comparable](uses map[K]*use, key K) *use {
@@ -57,7 +80,7 @@ func (uses columnUses) record(e expression) {
 func (uses columnUses) follow(e expression) *use {
 	switch e := e.(type) {
 	case *attribute:
-		return useAt(uses, e.ID)
+		return uses[e.ID]
 	case *expressions.GetStructField:
 		if outer := uses.follow(e.Child); outer != nil {
 			return useAt(outer.fields, e.Ordinal)
