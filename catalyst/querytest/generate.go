@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"pgregory.net/rapid"
+
+	"github.com/treekit/treekit/treenode"
 )
 
 // Generate returns the case for a seed. The same seed gives the same case.
@@ -128,6 +130,10 @@ func (g generator) selection(depth int, correlated bool) *selection {
 		}
 		if s.group.form != "" {
 			s.from = withoutUsing(s.from)
+			// As in Spark, a lambda in HAVING is bound after the expansion, when the keys have lost their qualifiers.
+			if s.group.having != nil && treenode.Exists[node](s.group.having, isSealed) {
+				s.group.having = nil
+			}
 			if k := columnNamed("k"); len(s.group.keys) > 0 && s.defines()&(1<<k) == 0 && g.oneIn(2) {
 				id := &term{kind: whole, role: function, text: oneOf(g, "grouping_id()", "CAST(grouping({key}) AS INT)")}
 				s.items = append(s.items, &item{column: k, value: id})
@@ -149,6 +155,8 @@ func (g generator) selection(depth int, correlated bool) *selection {
 	}
 	return s
 }
+
+func isSealed(t *term) bool { return t.role == sealed }
 
 func withoutUsing(r relation) relation {
 	if j, ok := r.(*join); ok {
