@@ -13,7 +13,7 @@ func (q *QueryExecution) Explain() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return section("Physical Plan", physical.TreeString(plan, q.Conf())), nil
+	return section("Physical Plan", physical.BriefTreeString(plan, q.Conf())), nil
 }
 
 // ExplainExtended returns the text of EXPLAIN EXTENDED: the parsed, analyzed,
@@ -35,11 +35,11 @@ func (q *QueryExecution) ExplainExtended() (string, error) {
 	}
 	text += "\n" + section("Optimized Logical Plan", draw(optimized))
 
-	last, err := q.Explain()
+	executed, err := q.ExecutedPlan()
 	if err != nil {
 		return text, err
 	}
-	return text + "\n" + last, nil
+	return text + "\n" + section("Physical Plan", physical.TreeString(executed, q.Conf())), nil
 }
 
 // columnList returns the line "name: string, num: bigint".

@@ -74,11 +74,14 @@ var (
 	clockPattern  = lazyPattern(`^(\d\d?)(?::(\d\d?)(?::(\d\d?)(?:\.(\d*))?\s*(\D.*)?)?)?$`)
 )
 
-// shortZones are common abbreviations that Java knows and the zone database does not.
+// shortZones are the abbreviations that Java knows and the zone database does not.
 var shortZones = map[string]string{
-	"Z": "UTC", "UT": "UTC", "PST": "America/Los_Angeles", "CST": "America/Chicago", "AST": "America/Anchorage",
-	"BET": "America/Sao_Paulo", "IST": "Asia/Kolkata", "CTT": "Asia/Shanghai",
-	"JST": "Asia/Tokyo", "AET": "Australia/Sydney", "NST": "Pacific/Auckland",
+	"Z": "UTC", "UT": "UTC", "ACT": "Australia/Darwin", "AET": "Australia/Sydney", "AGT": "America/Argentina/Buenos_Aires",
+	"ART": "Africa/Cairo", "AST": "America/Anchorage", "BET": "America/Sao_Paulo", "BST": "Asia/Dhaka", "CAT": "Africa/Harare",
+	"CNT": "America/St_Johns", "CST": "America/Chicago", "CTT": "Asia/Shanghai", "EAT": "Africa/Addis_Ababa", "ECT": "Europe/Paris",
+	"IET": "America/Indiana/Indianapolis", "IST": "Asia/Kolkata", "JST": "Asia/Tokyo", "MIT": "Pacific/Apia", "NET": "Asia/Yerevan",
+	"NST": "Pacific/Auckland", "PLT": "Asia/Karachi", "PNT": "America/Phoenix", "PRT": "America/Puerto_Rico",
+	"PST": "America/Los_Angeles", "SST": "Pacific/Guadalcanal", "VST": "Asia/Ho_Chi_Minh",
 }
 
 // ParseZone reads a region such as Europe/Paris, or an offset such as +02:00 or UTC-8.

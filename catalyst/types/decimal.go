@@ -46,8 +46,11 @@ func ParseDecimal(text string) (Decimal, bool) {
 		return Decimal{}, false
 	}
 	n, _, err := apd.NewFromString(text)
-	if err != nil || n.Form != apd.Finite || n.Exponent > maxExponent || n.Exponent < -maxExponent {
+	if err != nil || n.Form != apd.Finite || n.Exponent > maxExponent {
 		return Decimal{}, false
+	}
+	if n.Exponent < -2*maxExponent { // so small that it rounds to zero in every type
+		return NewDecimal(0, maxExponent), true
 	}
 	d := normalized(n)
 	return d.Round(max(d.Scale(), 0), HalfUp), true

@@ -3,6 +3,8 @@ package javaregex
 import (
 	"strings"
 	"unicode"
+
+	"github.com/treekit/treekit/catalyst/sqlerr"
 )
 
 // class reads what follows a [ and returns an expression that matches one character. Java's
@@ -49,8 +51,10 @@ func (t *translator) union(atStart bool) string {
 		}
 		ranges.WriteString(quote(r) + t.rangeEnd())
 	}
-	if ranges.Len() > 0 {
-		sets = append(sets, "["+ranges.String()+"]")
+	if set := "[" + ranges.String() + "]"; ranges.Len() > 0 && t.foldsASCIIOnly() {
+		sets = append(sets, "(?-i:"+set+")", `(?=(?-i:[\x00-\x7f]))`+set)
+	} else if ranges.Len() > 0 {
+		sets = append(sets, set)
 	}
 	return "(?>" + strings.Join(sets, "|") + ")"
 }
@@ -79,6 +83,12 @@ func (t *translator) namedClass() (string, bool) {
 		name = t.take(1)
 	}
 	set := "[" + members(name, t.has('U')) + "]"
+	if blockName, isBlock := strings.CutPrefix(name, "In"); isBlock {
+		ranges, known := block(blockName)
+		if set = "[" + ranges + "]"; !known && t.err == nil {
+			t.rest, t.err = "", sqlerr.Unsupported(nil, "the Unicode block %q", blockName)
+		}
+	}
 	if unicode.IsUpper(letter) {
 		return complement(set), true
 	}

@@ -17,6 +17,10 @@ import (
 // matchTimeout ends a match that backtracks without bound.
 const matchTimeout = 10 * time.Second
 
+// maxBacktracking is the words that a match may keep to go back to, which lets a repeated class cover
+// millions of characters.
+const maxBacktracking = 1 << 24
+
 // Regexp is a compiled expression, safe for concurrent use.
 type Regexp struct {
 	pattern string
@@ -30,7 +34,7 @@ func Compile(pattern string) (*Regexp, error) {
 	if err != nil {
 		return nil, badPattern(pattern, err)
 	}
-	engine, err := regexp2.Compile(translated, regexp2.OptionMaintainCaptureOrder())
+	engine, err := regexp2.Compile(translated, regexp2.OptionMaintainCaptureOrder(), regexp2.OptionMaxBacktrackingStackSize(maxBacktracking))
 	if err != nil {
 		// The engine's message ends by quoting the translation, which the user never wrote.
 		reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "error parsing regexp: "), " in `")
@@ -41,8 +45,8 @@ func Compile(pattern string) (*Regexp, error) {
 }
 
 func badPattern(pattern string, err error) error {
-	if err == nil {
-		return nil
+	if err == nil || sqlerr.ClassOf(err) != "" {
+		return err
 	}
 	return sqlerr.New("INVALID_PARAMETER_VALUE.PATTERN", "bad regular expression %q: %w", pattern, err)
 }

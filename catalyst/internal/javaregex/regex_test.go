@@ -1,6 +1,7 @@
 package javaregex_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,6 +20,10 @@ func TestReplaceAll(t *testing.T) {
 		{"unless asked", `(?U)\w`, "aß", ".", ".."},
 		{"POSIX names", `[\p{Punct}\P{ASCII}]`, "a[é_", "", "a"},
 		{"scripts", `\p{IsHan}`, "a茶", "", "a"},
+		{"blocks", `\p{InGreek}|\P{InBasic_Latin}x`, "aαéxé", "", "aé"},
+		{"a pair of surrogates", `\uD83D\uDE00`, "a😀", "", "a"},
+		{"a range ignores the case of ASCII alone", `(?i)[a-cа-я]`, "BЖж", "", "Ж"},
+		{"a long run", `^[a-z]*$`, strings.Repeat("a", 200_000), "-", "-"},
 		{"intersection", `[a-z&&[^aeiou]]`, "padded", "_", "_a__e_"},
 		{"a negated class covers its nested ones", `[^a[b]]`, "abc", "_", "ab_"},
 		{"a bracket and a dash as members", `[]a-]`, "]-ab", "", "b"},

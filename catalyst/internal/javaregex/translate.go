@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -185,7 +186,11 @@ func (t *translator) escapedRune() rune {
 	case r == 'x':
 		return t.number(t.take(2), 16)
 	case r == 'u':
-		return t.number(t.take(4), 16)
+		unit := t.number(t.take(4), 16)
+		if utf16.IsSurrogate(unit) && t.accept(`\u`) {
+			return utf16.DecodeRune(unit, t.number(t.take(4), 16))
+		}
+		return unit
 	case r == '0':
 		digits := len(t.rest) - len(strings.TrimLeft(t.rest, "01234567"))
 		return t.number(t.take(min(digits, 3)), 8)
@@ -199,11 +204,13 @@ func (t *translator) escapedRune() rune {
 
 // literal matches r alone. Unless asked, Java ignores the case of ASCII letters only.
 func (t *translator) literal(r rune) string {
-	if r >= utf8.RuneSelf && t.has('i') && !t.has('u') && !t.has('U') {
+	if r >= utf8.RuneSelf && t.foldsASCIIOnly() {
 		return "(?-i:" + quote(r) + ")"
 	}
 	return quote(r)
 }
+
+func (t *translator) foldsASCIIOnly() bool { return t.has('i') && !t.has('u') && !t.has('U') }
 
 func quote(r rune) string {
 	if r >= utf8.RuneSelf || unicode.IsLetter(r) {

@@ -3,6 +3,7 @@ package physical
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
@@ -140,11 +141,15 @@ func (a *Aggregate) Canonical() SparkPlan {
 
 // Describe writes HashAggregate(keys=[...], functions=[...], output=[...]).
 func (a *Aggregate) Describe(maxFields int) string {
+	return strings.TrimSuffix(a.describeBriefly(maxFields), ")") + ", output=" + plans.FormatList(a.Output(), ", ", maxFields) + ")"
+}
+
+func (a *Aggregate) describeBriefly(maxFields int) string {
 	label := "keys"
 	if a.Algorithm == SortAggregate {
 		label = "key"
 	}
 	functions := lists.Map(a.Calls, func(call AggregateCall) expression { return call.Expression })
-	return fmt.Sprintf("%v(%s=%s, functions=%s, output=%s)", a.Algorithm, label, plans.FormatList(a.Grouping, ", ", maxFields),
-		plans.FormatList(functions, ", ", maxFields), plans.FormatList(a.Output(), ", ", maxFields))
+	return fmt.Sprintf("%v(%s=%s, functions=%s)", a.Algorithm, label, plans.FormatList(a.Grouping, ", ", maxFields),
+		plans.FormatList(functions, ", ", maxFields))
 }

@@ -16,6 +16,19 @@ func String(plan SparkPlan) string { return TreeString(plan, conf.Default()) }
 // details of scans are cut.
 func TreeString(plan SparkPlan, c *conf.Conf) string { return printer(c).String(plan) }
 
+// BriefTreeString is TreeString as plain EXPLAIN prints it, without the output of aggregations.
+func BriefTreeString(plan SparkPlan, c *conf.Conf) string {
+	brief := printer(c)
+	full := brief.Line
+	brief.Line = func(plan SparkPlan, ancestors []SparkPlan) string {
+		if aggregate, ok := plan.(*Aggregate); ok {
+			return stagePrefix(plan, ancestors) + aggregate.describeBriefly(c.MaxToStringFields)
+		}
+		return full(plan, ancestors)
+	}
+	return brief.String(plan)
+}
+
 func init() { treenode.SetPrinter(printer(conf.Default())) }
 
 func printer(c *conf.Conf) treenode.Printer[SparkPlan] {
