@@ -18,6 +18,7 @@ import (
 	"github.com/treekit/treekit/catalyst/connector"
 	"github.com/treekit/treekit/catalyst/connector/memory"
 	"github.com/treekit/treekit/catalyst/internal/bigsql"
+	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -171,4 +172,31 @@ func TestZonesAreBuiltIn(t *testing.T) {
 	imported, err := build.ImportDir("types", 0)
 	require.NoError(t, err)
 	assert.Contains(t, imported.Imports, "time/tzdata")
+}
+
+func TestNoValueOutgrowsTheMemoryLimit(t *testing.T) {
+	doubled := func(first, step string) string {
+		return "FROM range(1) |> SELECT " + first + " AS x" + strings.Repeat(" |> SELECT "+step+" AS x", 22)
+	}
+	const text, long = "repeat('a', 10000 + int(id))", "repeat('a', 10000)"
+	session := catalyst.NewSession()
+	require.NoError(t, session.Set("spark.driver.memory", "1m"))
+	for _, query := range []string{
+		doubled("array(id)", "array(x, x)"),
+		doubled("id", "map(1, x, 2, x)"),
+		doubled("id", "array_append(array(x), x)"),
+		doubled("id", "concat(array(x), array(x))"),
+		doubled("string(id)", "string(array(x, x))"),
+		doubled("string(id)", "array_join(array(x, x), '')"),
+		doubled("string(id)", "to_json(array(x))"),
+		doubled("string(id)", "to_csv(struct(x AS a, x AS b))"),
+		"SELECT arrays_zip(" + bigsql.Repeat(200, "x", ", ") + ") FROM (SELECT array(" + text + ") AS x FROM range(1))",
+		"SELECT to_json(array_repeat(named_struct(" + long + ", id), 1000)) FROM range(1)",
+		"SELECT to_csv(struct(array_repeat(timestamp(id), 1000)), map('timestampFormat', repeat('-', 2000))) FROM range(1)",
+		"SELECT from_json('[' || repeat('{},', 10000 + int(id)) || '{}]', 'array<struct<" + bigsql.Repeat(50, "f@: int", ", ") + ">>') FROM range(1)",
+		"SELECT schema_of_csv(repeat(',', 500000))",
+	} {
+		_, failure := execution(t.Context(), t, session, query).Collect()
+		assert.Equal(t, "EXCEED_LIMIT_LENGTH", sqlerr.ClassOf(failure), "%.100s: %v", query, failure)
+	}
 }

@@ -61,24 +61,23 @@ func (n *Concat) Foldable() bool { return AllFoldable(n.Args) }
 // Compile joins the values.
 func (n *Concat) Compile(c *Compiler) Evaluator {
 	if types.IsNested(n.DataType()) {
-		const elementSize = 16
-		return concatenation(c, n.Args, elementSize, func(arrays []Row) Row { return append(Row{}, slices.Concat(arrays...)...) })
+		return concatenation(c, n, func(arrays []Row) Row { return append(Row{}, slices.Concat(arrays...)...) })
 	}
-	return concatenation(c, n.Args, 1, func(pieces []string) string { return strings.Join(pieces, "") })
+	return concatenation(c, n, func(pieces []string) string { return strings.Join(pieces, "") })
 }
 
-func concatenation[V string | Row](c *Compiler, args []Expression, itemSize int64, join func([]V) V) Evaluator {
-	pieces := make([]V, len(args))
-	return TryLiftN(c, args, func(values []any) (joined V, err error) {
-		items := 0
+func concatenation[V string | Row](c *Compiler, n *Concat, join func([]V) V) Evaluator {
+	pieces, sizeOf := make([]V, len(n.Args)), types.Sizing(n.DataType())
+	return TryLiftN(c, n.Args, func(values []any) (joined V, err error) {
+		size := int64(0)
 		for i, v := range values {
 			pieces[i] = v.(V)
-			items += len(pieces[i])
+			size += sizeOf(v)
+			if err := c.CheckSize(size, 1); err != nil {
+				return joined, err
+			}
 		}
-		if err = c.CheckSize(int64(items), itemSize); err == nil {
-			joined = join(pieces)
-		}
-		return joined, err
+		return join(pieces), nil
 	})
 }
 

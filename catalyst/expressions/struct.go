@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -100,9 +101,24 @@ func (e *CreateArray) Compile(c *Compiler) Evaluator { return gather(c, e.Args) 
 // PrettyName is array.
 func (*CreateArray) PrettyName() string { return "array" }
 
+// gather makes a row of the values, within the memory limit. A value that stands twice counts twice, as it
+// does for whatever prints, compares or copies the row.
 func gather(c *Compiler, list []Expression) Evaluator {
-	values := c.CompileAll(list)
-	return func(row Row) (any, error) { return EvalAll(values, row) }
+	node, evals := c.Node(), c.CompileAll(list)
+	sizes := lists.Map(list, func(e Expression) func(any) int64 { return types.Sizing(e.DataType()) })
+	return func(row Row) (_ any, err error) {
+		values, size := make(Row, len(evals)), int64(0)
+		for i, eval := range evals {
+			if values[i], err = eval(row); err != nil {
+				return nil, err
+			}
+			size += sizes[i](values[i])
+			if err := c.CheckSize(size, 1); err != nil {
+				return nil, sqlerr.Locate(err, node)
+			}
+		}
+		return values, nil
+	}
 }
 
 // CheckTypeSize demands that a type has at most 100,000 parts, at all depths together. Each level of

@@ -42,8 +42,9 @@ func (d rows) hash(h Hasher, v any) {
 	}
 }
 
+const sliceBytes, interfaceBytes = 24, 16
+
 func (d rows) size(v any) int64 {
-	const sliceBytes, interfaceBytes = 24, 16
 	size := int64(sliceBytes)
 	for i, part := range v.(Row) {
 		size += interfaceBytes + d.at(i).size(part)
@@ -78,6 +79,16 @@ func (s style) join(texts []string) string {
 type arrays struct{ rows }
 
 func newArrays(t ArrayType) arrays { return arrays{rowsOf(t)} }
+
+// size takes constant time if every element has one size, which it then counts for a NULL too.
+func (d arrays) size(v any) int64 {
+	switch element := d.rows[0].domain; element.(type) {
+	case texts, arrays, structs, maps, opaque:
+		return d.rows.size(v)
+	default:
+		return sliceBytes + int64(len(v.(Row)))*(interfaceBytes+element.size(nil))
+	}
+}
 
 func (arrays) zero() any                      { return Row{} }
 func (d arrays) format(v any, s style) string { return "[" + s.join(d.formatEach(v.(Row), s)) + "]" }

@@ -30,12 +30,12 @@ var arrayInsert = &function.Definition{
 	},
 	Type:     nullableArray,
 	Nullable: func(args function.Args) bool { return slices.ContainsFunc(args[:2], expressions.Nullable) },
-	Eval: function.Lenient(func(env *env, v []any) (any, error) {
+	Eval: bounded(function.Lenient(func(env *env, v []any) (any, error) {
 		if v[0] == nil || v[1] == nil {
 			return nil, nil
 		}
 		return insert(env, v[0].(array), int(v[1].(int32)), v[2])
-	}),
+	})),
 }
 
 var arrays = []*function.Definition{
@@ -190,7 +190,7 @@ var zipWithNames = &function.Definition{
 		}
 		p.Call(name, args...)
 	},
-	Eval: function.TryN(func(env *env, v []any) (array, error) { return zip(env, v[:len(v)/2]...) }),
+	Eval: bounded(function.TryN(func(env *env, v []any) (array, error) { return zip(env, v[:len(v)/2]...) })),
 }
 
 // ownName returns the name of a column or a field, and nothing for any other expression.

@@ -7,6 +7,7 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/lists"
+	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -32,6 +33,24 @@ func partOf(e expression) types.DataType { return types.Parts(e.DataType())[0].T
 func prepared[P any](prepare func(types.DataType) P, eval func(P) function.Eval) function.Eval {
 	return func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
 		return eval(prepare(partOf(args[0])))(c, args)
+	}
+}
+
+// bounded refuses a result beyond the memory limit. It is for a function that puts its arguments together,
+// and so may double a value at each step of a query while it allocates next to nothing.
+func bounded(eval function.Eval) function.Eval {
+	return func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
+		call, sizeOf, compute := c.Node(), types.Sizing(c.Node().DataType()), eval(c, args)
+		return func(row types.Row) (any, error) {
+			result, err := compute(row)
+			if err != nil {
+				return nil, err
+			}
+			if err := c.CheckSize(sizeOf(result), 1); err != nil {
+				return nil, sqlerr.Locate(err, call)
+			}
+			return result, nil
+		}
 	}
 }
 

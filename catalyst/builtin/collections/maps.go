@@ -139,10 +139,10 @@ func checkKeyType(key types.DataType) *expressions.Mismatch {
 	return nil
 }
 
-// checkingKeys refuses a result in which a key is NULL or stands twice.
+// checkingKeys refuses a result in which a key is NULL or stands twice, or that is too large.
 func checkingKeys(eval function.Eval) function.Eval {
 	return func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
-		call, keyType, compute := c.Node(), partOf(c.Node()), eval(c, args)
+		call, keyType, compute := c.Node(), partOf(c.Node()), bounded(eval)(c, args)
 		appendKey := types.Keying(keyType)
 		return func(row types.Row) (any, error) {
 			result, err := compute(row)

@@ -75,9 +75,9 @@ func ofTwoArrays(d *function.Definition, compute func(key keying, a, b array) an
 		}
 		return checkOrderable(args)
 	}
-	d.Eval = prepared(types.Keying, func(key keying) function.Eval {
+	d.Eval = bounded(prepared(types.Keying, func(key keying) function.Eval {
 		return function.Of2(func(a, b array) any { return compute(key, a, b) })
-	})
+	}))
 	return d
 }
 

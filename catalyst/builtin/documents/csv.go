@@ -3,6 +3,7 @@ package documents
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/treekit/treekit/catalyst/internal/cells"
@@ -14,6 +15,7 @@ import (
 // backslash, lets the quote and the separator be chosen, and keeps a cell with a stray quote as it stands.
 type csvCodec struct {
 	times
+	*budget
 	separator, quote, escape string
 	null, empty              string
 	quotesAll, infersDates   bool
@@ -35,7 +37,7 @@ func newCSVCodec(o *settings) *csvCodec {
 		}
 	}
 	c := &csvCodec{
-		times:     newTimes(o),
+		times: newTimes(o), budget: o.budget,
 		separator: strings.ReplaceAll(o.text(",", "sep", "delimiter"), `\t`, "\t"),
 		quote:     cmp.Or(o.text(`"`, "quote"), "\x00"), escape: cmp.Or(o.text(`\`, "escape"), "\x00"),
 		null: o.text("", "nullValue"), empty: o.text(`""`, "emptyValue"),
@@ -50,8 +52,9 @@ func newCSVCodec(o *settings) *csvCodec {
 
 func isBlank(r rune) bool { return r <= ' ' }
 
-func (c *csvCodec) split(record string) (list []string) {
-	for more := true; more; {
+// split returns the first cells of a record.
+func (c *csvCodec) split(record string, most int) (list []string) {
+	for more := true; more && len(list) < most && c.spend(slotSize); {
 		var cell string
 		cell, record, more = c.cut(record)
 		list = append(list, cell)
@@ -86,7 +89,8 @@ func (c *csvCodec) cut(record string) (cell, rest string, more bool) {
 }
 
 func (c *csvCodec) read(text string, t types.DataType) (any, bool) {
-	fields, list := types.Parts(t), c.split(text)
+	fields := types.Parts(t)
+	list := c.split(text, len(fields)+1)
 	row, whole := make(types.Row, len(fields)), len(list) == len(fields)
 	for i, cell := range list[:min(len(list), len(fields))] {
 		if cell != c.null && cell != "" {
@@ -108,7 +112,7 @@ func (c *csvCodec) convert(cell string, t types.DataType) (any, bool) {
 
 func (c *csvCodec) infer(text string) (types.DataType, error) {
 	var fields []types.StructField
-	for i, cell := range c.split(text) {
+	for i, cell := range c.split(text, math.MaxInt) {
 		fields = append(fields, types.StructField{Name: fmt.Sprint("_c", i), Type: c.typeOf(cell), Nullable: true})
 	}
 	return types.Struct(fields...), nil
@@ -144,6 +148,9 @@ func (c *csvCodec) write(value any, t types.DataType) (string, error) {
 		case c.quotesAll, strings.Contains(cell, c.separator), strings.ContainsAny(cell, c.quote+"\r\n"), i == 0 && strings.HasPrefix(cell, "#"):
 			cell = c.quote + strings.NewReplacer(c.quote, c.escape+c.quote, c.escape, c.escape+c.escape).Replace(cell) + c.quote
 		}
+		if !c.spend(len(cell) + len(c.separator)) {
+			break
+		}
 		record = append(record, cell)
 	}
 	return strings.Join(record, c.separator), nil
@@ -163,7 +170,9 @@ func (c *csvCodec) text(value any, t types.DataType) (_ string, err error) {
 			return ""
 		}
 		var text string
-		text, err = c.text(value, t)
+		if text, err = c.text(value, t); !types.IsNested(t) && !c.spend(len(text)) {
+			err = c.check()
+		}
 		return " " + text
 	}
 	entries, isMap := value.(types.Map)

@@ -69,6 +69,24 @@ type codec interface {
 	infer(text string) (types.DataType, error)
 }
 
+// A budget counts the bytes that a codec makes for one row. A schema or an option can make them many times
+// those of the argument, so a codec gives up once they are past the memory limit.
+type budget struct {
+	env   expressions.Env
+	spent int64
+}
+
+// slotSize is the bytes that an element or a field takes, besides what it refers to.
+const slotSize = 16
+
+// spend reports whether so many more bytes fit.
+func (b *budget) spend(bytes int) bool {
+	b.spent += int64(bytes)
+	return b.check() == nil
+}
+
+func (b *budget) check() error { return b.env.CheckSize(b.spent, 1) }
+
 func (f format) codec(o *settings) codec {
 	if f == jsonFormat {
 		return newJSONCodec(o)

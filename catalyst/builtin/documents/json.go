@@ -16,6 +16,7 @@ import (
 type jsonCodec struct {
 	dialect
 	times
+	*budget
 	pretty, skipsNulls                            bool
 	infersStrings, infersDecimals, infersInstants bool
 }
@@ -27,7 +28,7 @@ func newJSONCodec(o *settings) *jsonCodec {
 			comments: o.flag(false, "allowComments"), bareNames: o.flag(false, "allowUnquotedFieldNames"),
 			leadingZeros: o.flag(false, "allowNumericLeadingZeros"), controlCharacters: o.flag(false, "allowUnquotedControlChars"),
 		},
-		times:  newTimes(o),
+		times: newTimes(o), budget: o.budget,
 		pretty: o.flag(false, "pretty"), skipsNulls: o.flag(true, "ignoreNullFields"),
 		infersStrings: o.flag(false, "primitivesAsString"), infersDecimals: o.flag(false, "prefersDecimal"),
 		infersInstants: o.flag(false, "inferTimestamp"),
@@ -55,6 +56,9 @@ func (j *jsonCodec) read(text string, t types.DataType) (any, bool) {
 
 // convert makes a field that does not fit NULL. An array or a map with such an item is NULL as a whole.
 func (j *jsonCodec) convert(value gjson.Result, t types.DataType) (result any, whole bool) {
+	if !j.spend(slotSize) {
+		return nil, false
+	}
 	if value.Type == gjson.Null {
 		return nil, true
 	}
@@ -67,6 +71,7 @@ func (j *jsonCodec) convert(value gjson.Result, t types.DataType) (result any, w
 	parts, whole := types.Parts(t), true
 	if fields, ok := t.(*types.StructType); ok {
 		row := make(types.Row, len(parts))
+		j.spend(len(row) * slotSize)
 		for key, member := range value.ForEach {
 			if i := slices.IndexFunc(fields.Fields, func(f types.StructField) bool { return f.Name == key.Str }); i >= 0 {
 				converted, fits := j.convert(member, parts[i].Type)
@@ -123,44 +128,51 @@ func (j *jsonCodec) convertAtom(value gjson.Result, t types.DataType) (any, bool
 func (j *jsonCodec) write(value any, t types.DataType) (string, error) {
 	w := jsonWriter{jsonCodec: j}
 	w.value(value, t, "\n")
-	return w.String(), w.err
+	return w.text.String(), w.err
 }
 
 type jsonWriter struct {
 	*jsonCodec
-	strings.Builder
-	err error
+	text strings.Builder
+	err  error
+}
+
+func (w *jsonWriter) put(text string) {
+	if w.spend(len(text)) {
+		w.text.WriteString(text)
+	}
 }
 
 // value writes a value. In pretty text, the margin starts each new line.
 func (w *jsonWriter) value(value any, t types.DataType, margin string) {
 	switch parts := types.Parts(t); {
+	case !w.spend(0):
 	case value == nil:
-		w.WriteString("null")
+		w.put("null")
 	case types.AnyArray.Accepts(t):
-		w.WriteString("[")
+		w.put("[")
 		for i, element := range value.(types.Row) {
 			w.separate(i, " ")
 			w.value(element, parts[0].Type, margin)
 		}
 		w.separate(0, " ")
-		w.WriteString("]")
+		w.put("]")
 	case types.IsNested(t):
 		w.object(value, parts, margin)
 	default:
-		w.WriteString(w.atom(value, t))
+		w.put(w.atom(value, t))
 	}
 }
 
 func (w *jsonWriter) object(value any, parts []types.StructField, margin string) {
-	w.WriteString("{")
+	w.put("{")
 	count, inner := 0, margin+"  "
 	member := func(name string, value any, t types.DataType) {
 		w.separate(count, inner)
-		if w.WriteString(quoted(name)); w.pretty {
-			w.WriteString(" : ")
+		if w.put(quoted(name)); w.pretty {
+			w.put(" : ")
 		} else {
-			w.WriteString(":")
+			w.put(":")
 		}
 		w.value(value, t, inner)
 		count++
@@ -180,16 +192,16 @@ func (w *jsonWriter) object(value any, parts []types.StructField, margin string)
 		margin = " "
 	}
 	w.separate(0, margin)
-	w.WriteString("}")
+	w.put("}")
 }
 
 // separate writes what comes before the item at a position.
 func (w *jsonWriter) separate(position int, space string) {
 	if position > 0 {
-		w.WriteString(",")
+		w.put(",")
 	}
 	if w.pretty {
-		w.WriteString(space)
+		w.put(space)
 	}
 }
 

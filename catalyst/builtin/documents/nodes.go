@@ -36,7 +36,11 @@ func (n *conversion) compile(c *expressions.Compiler, prepare func(codec, *setti
 	if o.err != nil {
 		return c.Fail(o.err)
 	}
-	return expressions.TryLift1(c, n.Child, apply)
+	return expressions.TryLift1(c, n.Child, func(argument any) (any, error) {
+		o.budget.spent = 0
+		result, err := apply(argument)
+		return result, cmp.Or(o.budget.check(), err)
+	})
 }
 
 // optionsText is the options as a plan shows them among the arguments, each between the two strings.

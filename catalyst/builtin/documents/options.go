@@ -47,6 +47,7 @@ func optionsOf(optional function.Args, env expressions.Env) ([]option, error) {
 // settings reads options by their names, in any case. As in Spark, it passes over those that it is not
 // asked for. It remembers its first failure.
 type settings struct {
+	budget  *budget
 	options []option
 	zone    *time.Location
 	// patterns holds the date pattern that an option gives for a type.
@@ -55,7 +56,7 @@ type settings struct {
 }
 
 func newSettings(options []option, env expressions.Env) *settings {
-	o := &settings{options: options, zone: env.Zone}
+	o := &settings{budget: &budget{env: env}, options: options, zone: env.Zone}
 	if name := o.text("", "timeZone"); name != "" {
 		var ok bool
 		if o.zone, ok = types.ParseZone(name); !ok {

@@ -107,3 +107,10 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 	assert.Contains(t, output(t, "__complete", "trace", "--format", ""), "html\n")
 	assert.Contains(t, output(t, "__complete", "shell", "--conf", ""), excludedRulesKey+"=\n")
 }
+
+func TestJSONKeepsTheShapeOfNestedValues(t *testing.T) {
+	query := `SELECT array('a"b', NULL) AS a, map(1, named_struct('on', DATE '2024-02-09', 'n', double('nan'))) AS m,
+		map(X'FF', array(1.5)) AS k, X'FF00' AS b, struct() AS s`
+	assert.JSONEq(t, `{"a": ["a\"b", null], "m": {"1": {"on": "2024-02-09", "n": "NaN"}}, "k": {"/w==": [1.5]}, "b": "/wA=", "s": {}}`,
+		output(t, "run", "--format", "json", "-e", query))
+}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -44,13 +42,8 @@ func questions(statement plans.LogicalPlan) plans.LogicalPlan {
 	return statement
 }
 
-// A cellFormat returns the text of a column's value, given the text that spark-sql prints for it.
-type cellFormat func(field types.StructField, value any, text string) string
-
-func asText(_ types.StructField, _ any, text string) string { return text }
-
 // printLines streams one line a row.
-func printLines(w io.Writer, q *catalyst.QueryExecution, opening, separator, closing string, format cellFormat) error {
+func printLines(w io.Writer, q *catalyst.QueryExecution, format func(*types.StructType, types.Row) string) error {
 	schema, err := q.Schema()
 	if err != nil {
 		return err
@@ -59,48 +52,24 @@ func printLines(w io.Writer, q *catalyst.QueryExecution, opening, separator, clo
 		if err != nil {
 			return err
 		}
-		if _, err := fmt.Fprintln(w, opening+strings.Join(formatRow(q, schema, row, format), separator)+closing); err != nil {
+		if _, err := fmt.Fprintln(w, format(schema, row)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func formatRow(q *catalyst.QueryExecution, schema *types.StructType, row types.Row, format cellFormat) []string {
+func formatRow(q *catalyst.QueryExecution, schema *types.StructType, row types.Row) []string {
 	cells := make([]string, len(row))
 	for i, field := range schema.Fields {
-		cells[i] = format(field, row[i], types.FormatResult(row[i], field.Type, q.Conf().TimeZone))
+		cells[i] = types.FormatResult(row[i], field.Type, q.Conf().TimeZone)
 	}
 	return cells
 }
 
 func printTSV(w io.Writer, q *catalyst.QueryExecution) error {
-	return printLines(w, q, "", "\t", "", asText)
-}
-
-// printJSON writes an object a line. Numbers keep all their digits, and what JSON
-// has no form for, such as a date or NaN, is a string.
-func printJSON(w io.Writer, q *catalyst.QueryExecution) error {
-	var cell bytes.Buffer
-	encoder := json.NewEncoder(&cell)
-	encoder.SetEscapeHTML(false)
-	quote := func(text string) {
-		_ = encoder.Encode(text) // Any string can be encoded.
-		cell.Truncate(cell.Len() - len("\n"))
-	}
-	return printLines(w, q, "{", ",", "}", func(field types.StructField, value any, text string) string {
-		cell.Reset()
-		quote(field.Name)
-		cell.WriteByte(':')
-		switch {
-		case value == nil:
-			cell.WriteString("null")
-		case (field.Type == types.Boolean || types.IsNumeric(field.Type)) && json.Valid([]byte(text)):
-			cell.WriteString(text)
-		default:
-			quote(text)
-		}
-		return cell.String()
+	return printLines(w, q, func(schema *types.StructType, row types.Row) string {
+		return strings.Join(formatRow(q, schema, row), "\t")
 	})
 }
 
@@ -123,7 +92,7 @@ func printGrid(w io.Writer, q *catalyst.QueryExecution, rows []types.Row) error 
 	}
 	lines := [][]string{schema.Names()}
 	for _, row := range rows {
-		lines = append(lines, formatRow(q, schema, row, asText))
+		lines = append(lines, formatRow(q, schema, row))
 	}
 	widths := make([]int, len(schema.Fields))
 	for _, line := range lines {
