@@ -10,6 +10,7 @@ import (
 	"runtime/metrics"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -198,5 +199,24 @@ func TestNoValueOutgrowsTheMemoryLimit(t *testing.T) {
 	} {
 		_, failure := execution(t.Context(), t, session, query).Collect()
 		assert.Equal(t, "EXCEED_LIMIT_LENGTH", sqlerr.ClassOf(failure), "%.100s: %v", query, failure)
+	}
+}
+
+// Each call would take seconds or minutes on its one row.
+func TestOneLongCallHeedsCancellation(t *testing.T) {
+	session := catalyst.NewSession()
+	for _, call := range []string{
+		"repeat('a', 500000) LIKE '%' || repeat('a_', 100000) || 'b%'",
+		"repeat('a', 500000) LIKE ANY ('%" + strings.Repeat("a_", 10_000) + "b%')",
+		"size(sort_array(shuffle(sequence(1, 1000000))))",
+		"levenshtein(repeat('a', 300000), repeat('b', 300000))",
+	} {
+		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+		query, err := session.SQL(ctx, "SELECT "+call)
+		if err == nil {
+			_, err = query.Collect()
+		}
+		cancel()
+		assert.ErrorIs(t, err, context.DeadlineExceeded, "%.60s", call)
 	}
 }

@@ -36,6 +36,8 @@ func goTypeOf(t reflect.Type) goType {
 		g.sql = types.Timestamp
 	case reflect.TypeFor[time.Duration]():
 		g.sql = types.DayTimeInterval
+	case reflect.TypeFor[[]byte]():
+		g.sql, g.held = types.Binary, reflect.TypeFor[string]()
 	case reflect.TypeFor[types.Decimal]():
 		g.sql, g.held = types.SystemDefaultDecimal, g.plain
 	default:

@@ -27,7 +27,7 @@ func Nondeterministic() UDFOption { return func(u *udf) { u.nondeterministic = t
 //	int8, int16          TINYINT, SMALLINT    string            STRING
 //	int32                INT                  time.Time         TIMESTAMP
 //	int64, int           BIGINT               time.Duration     INTERVAL DAY TO SECOND
-//	types.Decimal        DECIMAL(38,18)
+//	types.Decimal        DECIMAL(38,18)       []byte            BINARY
 //
 // A pointer to one of them is nil for NULL. A NULL for any other parameter gives NULL without a call.
 // An error or a panic fails the query with FAILED_EXECUTE_UDF.

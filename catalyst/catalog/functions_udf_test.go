@@ -35,6 +35,7 @@ func TestRegisterFunc(t *testing.T) {
 	r := catalog.NewFunctionRegistry()
 	for name, fn := range map[string]any{
 		"atoi":    strconv.Atoi,
+		"clone":   slices.Clone[[]byte],
 		"Upper":   func(string) string { return "mine" },
 		"warmer":  func(c celsius) celsius { return c + 1 },
 		"missing": func(s *string) bool { return s == nil },
@@ -49,6 +50,7 @@ func TestRegisterFunc(t *testing.T) {
 	for sql, want := range map[string]string{
 		"atoi('42')":                          "42",
 		"atoi('x')":                           "[FAILED_EXECUTE_UDF]",
+		"hex(clone(X'FF00'))":                 "FF00",
 		"atoi(string(NULL))":                  "NULL",
 		"atoi()":                              "[WRONG_NUM_ARGS.WITHOUT_SUGGESTION]",
 		"atoi(DATE '2024-01-01')":             "[DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE]",

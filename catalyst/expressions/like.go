@@ -37,7 +37,10 @@ func (l *Like) Compile(c *Compiler) Evaluator {
 	compile := memo.Last(func(pattern string) (like.Pattern, error) { return compileLike(pattern, l.Escape) })
 	return TryLift2(c, l.Left, l.Right, func(s, pattern string) (bool, error) {
 		compiled, err := compile(pattern)
-		return compiled.Match(s), err
+		if err != nil {
+			return false, err
+		}
+		return compiled.Match(s, c.Interrupted)
 	})
 }
 
@@ -99,8 +102,9 @@ func (m *MultiLike) Compile(c *Compiler) Evaluator {
 	}
 	return TryLift1(c, m.Child, func(s string) (any, error) {
 		for _, pattern := range patterns {
-			if holds := pattern.Match(s) != m.Negated; holds != m.All {
-				return holds, fault
+			matched, err := pattern.Match(s, c.Interrupted)
+			if holds := matched != m.Negated; holds != m.All || err != nil {
+				return holds, cmp.Or(fault, err)
 			}
 		}
 		return undecided, fault

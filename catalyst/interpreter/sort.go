@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/plans/physical"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -46,18 +47,13 @@ func (s *sorter) hold(r keyedRow) error {
 	return s.account.reserve(s.keySize(r.key) + s.rowSize(r.row))
 }
 
-// sort gives up soon after the query is cancelled, by calling all remaining rows equal.
-func (s *sorter) sort() (err error) {
-	slices.SortFunc(s.rows, func(a, b keyedRow) int {
-		if err == nil {
-			err = s.account.x.ctx.Err()
-		}
-		if err != nil {
-			return 0
-		}
+// sort gives up soon after the query is cancelled.
+func (s *sorter) sort() error {
+	interrupted := s.account.x.ctx.Err
+	slices.SortFunc(s.rows, lists.Interruptible(func(a, b keyedRow) int {
 		return cmp.Or(s.compare(a.key, b.key), a.sequence-b.sequence)
-	})
-	return err
+	}, interrupted))
+	return interrupted()
 }
 
 // keepFirst sorts the rows, and drops all but the first n.

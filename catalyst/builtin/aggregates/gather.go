@@ -108,8 +108,9 @@ func listagg(c *compiler, args function.Args) expressions.Aggregator {
 		if err := c.CheckSize(int64(len(l.rows)), int64(len(delimiter))); err != nil || len(l.rows) == 0 {
 			return nil, err
 		}
-		rows := slices.SortedStableFunc(slices.Values(l.rows), func(a, b row) int { return compare(a[1:], b[1:]) })
-		return strings.Join(lists.Map(rows, func(r row) string { return r[0].(string) }), delimiter), nil
+		byKeys := lists.Interruptible(func(a, b row) int { return compare(a[1:], b[1:]) }, c.Interrupted)
+		rows := slices.SortedStableFunc(slices.Values(l.rows), byKeys)
+		return strings.Join(lists.Map(rows, func(r row) string { return r[0].(string) }), delimiter), c.Interrupted()
 	})
 }
 

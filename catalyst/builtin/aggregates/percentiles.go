@@ -188,7 +188,11 @@ func ranked(c *compiler, args function.Args, count expression, descending bool, 
 		if len(counted.entries) == 0 {
 			return nil, nil
 		}
-		sorted := slices.SortedFunc(slices.Values(counted.entries), func(a, b entry) int { return compare(a.value, b.value) })
+		byValue := lists.Interruptible(func(a, b entry) int { return compare(a.value, b.value) }, c.Interrupted)
+		sorted := slices.SortedFunc(slices.Values(counted.entries), byValue)
+		if err := c.Interrupted(); err != nil {
+			return nil, err
+		}
 		if descending {
 			slices.Reverse(sorted)
 		}

@@ -104,11 +104,12 @@ var arrays = []*function.Definition{
 		Examples: [][2]string{{"sort_array(array(4, NULL, 5), false)", "[5,4,null]"}},
 		Check:    checkOrderable,
 		Eval: prepared(types.Ordering, func(compare ordering) function.Eval {
-			return function.Of2(func(list array, ascending bool) array {
-				if ascending {
-					return slices.SortedStableFunc(slices.Values(list), compare)
+			return function.Try2(func(env *env, list array, ascending bool) (array, error) {
+				order := compare
+				if !ascending {
+					order = func(a, b any) int { return compare(b, a) }
 				}
-				return slices.SortedStableFunc(slices.Values(list), func(a, b any) int { return compare(b, a) })
+				return slices.SortedStableFunc(slices.Values(list), lists.Interruptible(order, env.Interrupted)), env.Interrupted()
 			})
 		}),
 	},

@@ -2,11 +2,13 @@ package text
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
+	"github.com/treekit/treekit/catalyst/internal/memo"
 	"github.com/treekit/treekit/catalyst/types"
 )
 
@@ -30,9 +32,9 @@ var (
 	}
 	// Trims holds the function for each keyword of TRIM(BOTH characters FROM s). It takes s first.
 	Trims = map[string]*function.Definition{
-		"BOTH":     trimming("trim", "BOTH", strings.Trim),
-		"LEADING":  trimming("ltrim", "LEADING", strings.TrimLeft),
-		"TRAILING": trimming("rtrim", "TRAILING", strings.TrimRight),
+		"BOTH":     trimming("trim", "BOTH", strings.TrimFunc),
+		"LEADING":  trimming("ltrim", "LEADING", strings.TrimLeftFunc),
+		"TRAILING": trimming("rtrim", "TRAILING", strings.TrimRightFunc),
 	}
 )
 
@@ -161,14 +163,22 @@ func substringIndex(s, delimiter string, count int32) string {
 	return s[end:]
 }
 
-func trimming(name, keyword string, trim func(s, characters string) string) *function.Definition {
+func trimming(name, keyword string, trim func(s string, goes func(rune) bool) string) *function.Definition {
 	return &function.Definition{
 		Name: name, Signature: "(s string, characters string?) string", Nulls: function.NullFromArgs,
 		Eval: func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
 			if len(args) == 1 {
-				return expressions.Lift1(c, args[0], func(s string) string { return trim(s, " ") })
+				return expressions.Lift1(c, args[0], func(s string) string { return trim(s, func(r rune) bool { return r == ' ' }) })
 			}
-			return expressions.Lift2(c, args[0], args[1], trim)
+			// strings.Trim would search all the characters for each one that it removes.
+			sorted := memo.Last(func(characters string) ([]rune, error) { return slices.Sorted(slices.Values([]rune(characters))), nil })
+			return expressions.TryLift2(c, args[0], args[1], func(s, characters string) (string, error) {
+				set, err := sorted(characters)
+				return trim(s, func(r rune) bool {
+					_, found := slices.BinarySearch(set, r)
+					return found
+				}), err
+			})
 		},
 		Print: func(p *expressions.Printer, name string, args function.Args) {
 			switch {

@@ -67,7 +67,7 @@ func sqliteType(column *sql.ColumnType) (types.DataType, bool) {
 	case has("CHAR", "CLOB", "TEXT"):
 		return types.String, true
 	case has("BLOB"):
-		return nil, false
+		return types.Binary, false
 	case has("REAL", "FLOA", "DOUB"): //nolint:misspell // These are the fragments that SQLite looks for.
 		return types.Double, true
 	}
@@ -112,6 +112,8 @@ func namedType(column *sql.ColumnType) types.DataType {
 		return types.Double
 	case "CHAR", "BPCHAR", "VARCHAR", "NCHAR", "NVARCHAR", "TEXT", "CLOB", "UUID", "JSON", "JSONB":
 		return types.String
+	case "BINARY", "VARBINARY", "BLOB", "BYTEA":
+		return types.Binary
 	case "DATE":
 		return types.Date
 	case "DATETIME", "TIMESTAMP", "TIMESTAMPTZ":

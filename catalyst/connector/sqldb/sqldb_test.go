@@ -16,6 +16,7 @@ import (
 	"github.com/treekit/treekit/catalyst/connector/sqldb"
 	"github.com/treekit/treekit/catalyst/internal/corpus"
 	"github.com/treekit/treekit/catalyst/sqlerr"
+	"github.com/treekit/treekit/catalyst/types"
 )
 
 const shop = `
@@ -29,7 +30,8 @@ CREATE TABLE "odd ""name` + "`" + `" ("a ""b` + "`" + `" INT);
 INSERT INTO "odd ""name` + "`" + `" VALUES (1), (2);
 CREATE TABLE dirty (n INT);
 INSERT INTO dirty VALUES ('many');
-CREATE TABLE pictures (data BLOB);`
+CREATE TABLE pictures (data BLOB);
+INSERT INTO pictures VALUES (X'FF00'), (X'61'), (NULL);`
 
 // newSession returns a session over the basics schema, with SQLite as the catalog shop.
 func newSession(t *testing.T, dialect sqldb.Dialect) (*catalyst.Session, *sql.DB) {
@@ -152,12 +154,26 @@ func TestStandardDialect(t *testing.T) {
 	assert.Equal(t, []string{"20\t2.00"}, got)
 }
 
+func TestBlobsAreBinary(t *testing.T) {
+	session, _ := newSession(t, sqldb.SQLite())
+	got, err := sortedRows(t, session, "SELECT hex(data), typeof(data) FROM shop.pictures WHERE data = X'FF00'")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"FF00\tbinary"}, got)
+}
+
+func TestColumnOfUnknownTypeIsRefused(t *testing.T) {
+	dialect := sqldb.SQLite()
+	dialect.ColumnType = func(*sql.ColumnType) (types.DataType, bool) { return nil, false }
+	session, _ := newSession(t, dialect)
+	_, err := sortedRows(t, session, "SELECT * FROM shop.pictures")
+	assert.Equal(t, "UNSUPPORTED_FEATURE", sqlerr.ClassOf(err))
+}
+
 func TestErrors(t *testing.T) {
 	session, db := newSession(t, sqldb.SQLite())
 	for query, class := range map[string]string{
 		"SELECT * FROM shop.missing":          "TABLE_OR_VIEW_NOT_FOUND",
 		"SELECT * FROM shop.elsewhere.items":  "TABLE_OR_VIEW_NOT_FOUND",
-		"SELECT * FROM shop.pictures":         "UNSUPPORTED_FEATURE",
 		"SELECT * FROM shop.dirty":            "FAILED_JDBC.UNCLASSIFIED",
 		"INSERT INTO shop.dirty VALUES (1)":   "UNSUPPORTED_FEATURE.TABLE_OPERATION",
 		"DROP TABLE shop.dirty":               "UNSUPPORTED_FEATURE",

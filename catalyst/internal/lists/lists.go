@@ -33,3 +33,14 @@ func Partition[A any](list []A, test func(A) bool) (yes, no []A) {
 func Every[A any](list []A, test func(A) bool) bool {
 	return !slices.ContainsFunc(list, func(a A) bool { return !test(a) })
 }
+
+// Interruptible returns a comparison that calls all things equal once interrupted fails, so that a sort ends
+// soon. The caller must then ask interrupted whether the order is worth anything.
+func Interruptible[T any](compare func(a, b T) int, interrupted func() error) func(a, b T) int {
+	return func(a, b T) int {
+		if interrupted() != nil {
+			return 0
+		}
+		return compare(a, b)
+	}
+}

@@ -48,8 +48,9 @@ func Compile(pattern string, escape rune) (Pattern, error) {
 }
 
 // Match reports whether the pattern covers all of s. Only the latest % is ever retried, so the
-// time is at most the product of the two lengths.
-func (p Pattern) Match(s string) bool {
+// time is at most the product of the two lengths. It calls interrupted before giving up a long partial match.
+func (p Pattern) Match(s string, interrupted func() error) (bool, error) {
+	const long = 64
 	next, afterRun, retry := 0, -1, ""
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
@@ -60,15 +61,20 @@ func (p Pattern) Match(s string) bool {
 		case next < len(p) && (p[next] == anyOne || p[next] == r):
 			next, s = next+1, s[size:]
 		case afterRun >= 0:
+			if next-afterRun > long {
+				if err := interrupted(); err != nil {
+					return false, err
+				}
+			}
 			_, size = utf8.DecodeRuneInString(retry)
 			retry = retry[size:]
 			next, s = afterRun, retry
 		default:
-			return false
+			return false, nil
 		}
 	}
 	for next < len(p) && p[next] == anyRun {
 		next++
 	}
-	return next == len(p)
+	return next == len(p), nil
 }

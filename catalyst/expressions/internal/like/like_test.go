@@ -12,6 +12,12 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions/internal/like"
 )
 
+func matches(t require.TestingT, pattern like.Pattern, text string) bool {
+	matched, err := pattern.Match(text, func() error { return nil })
+	require.NoError(t, err)
+	return matched
+}
+
 func TestMatchAgreesWithRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pattern := rapid.StringOfN(rapid.RuneFrom([]rune("aé%_")), 0, 6, -1).Draw(t, "pattern")
@@ -19,15 +25,15 @@ func TestMatchAgreesWithRegexp(t *testing.T) {
 		want := regexp.MustCompile("(?s)^" + strings.NewReplacer("%", ".*", "_", ".").Replace(pattern) + "$")
 		compiled, err := like.Compile(pattern, '\\')
 		require.NoError(t, err)
-		require.Equal(t, want.MatchString(text), compiled.Match(text))
+		require.Equal(t, want.MatchString(text), matches(t, compiled, text))
 	})
 }
 
 func TestEscapes(t *testing.T) {
 	compiled, err := like.Compile("/_5/%//", '/')
 	require.NoError(t, err)
-	assert.True(t, compiled.Match("_5%/"))
-	assert.False(t, compiled.Match("x50/"))
+	assert.True(t, matches(t, compiled, "_5%/"))
+	assert.False(t, matches(t, compiled, "x50/"))
 
 	_, err = like.Compile("a/", '/')
 	require.ErrorIs(t, err, like.ErrEscapeAtEnd)
