@@ -63,6 +63,8 @@ func checkExpression(scope catalog.Scope, operator logicalPlan, e expression) er
 		return nil
 	case *expressions.UnresolvedAttribute:
 		return unresolvedColumn(operator, e)
+	case *lateralColumnAliasReference:
+		return checkExpression(scope, operator, at[expression](e, e.Value))
 	case *expressions.UnresolvedStar:
 		return sqlerr.At(e, "INVALID_USAGE_OF_STAR_OR_REGEX", "a star may only be an item of a select list or an argument of a function")
 	case *expressions.MultiAlias:
@@ -107,6 +109,10 @@ func unresolvedColumn(operator logicalPlan, column *expressions.UnresolvedAttrib
 	}
 	if len(input) == 0 {
 		return sqlerr.At(column, "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "there is no column %s", name)
+	}
+	// ORDER BY passes over a name that is ambiguous in the select list, in case the input has it.
+	if namesakes := indexByName(conf.Default(), input)[conf.Default().FoldName(name)]; len(namesakes) > 1 {
+		return sqlerr.At(column, "UNRESOLVED_COLUMN.WITH_SUGGESTION", "%d columns are called %s here: rename all but one", len(namesakes), name)
 	}
 	return sqlerr.At(column, "UNRESOLVED_COLUMN.WITH_SUGGESTION", "there is no column %s here%s",
 		name, sqlerr.DidYouMean(name, suggestedNames(input, len(column.NameParts) > 1)))

@@ -21,6 +21,10 @@ var ExtractGenerator = Rule{
 	Name: "ExtractGenerator",
 	Doc:  "Moves each generator of a select list into a Generate below it.",
 	Apply: operatorsUp(func(_ resolver, plan logicalPlan) (logicalPlan, error) {
+		// Once the generator stands between HAVING and its aggregation, HAVING filters the generated rows.
+		if having, ok := plan.(*plans.UnresolvedHaving); ok && isGenerating(having.Child) {
+			return &plans.Filter{Condition: having.Condition, Child: having.Child}, nil
+		}
 		if !expressions.AnyHolds[expressions.Generator](plans.Expressions(plan)) {
 			return plan, nil
 		}
@@ -34,7 +38,7 @@ var ExtractGenerator = Rule{
 		case *plans.UnresolvedTableValuedFunction:
 			return p, checkNoNestedGenerator(p.Args)
 		}
-		return nil, sqlerr.At(plan, "UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "a generator may stand only in a select list, a LATERAL VIEW or FROM")
+		return nil, generatorOutsideSelect(plan)
 	}, treenode.Containing[expressions.Generator]()),
 }
 
@@ -171,5 +175,15 @@ func aggregateBeforeGenerating(aggregate *plans.Aggregate) (logicalPlan, error) 
 }
 
 func isResolvedOrGenerator(item namedExpression) bool {
-	return expressions.Resolved(item) || match.Is[expressions.Generator](treenode.Children[expression](item)[0])
+	generator, _ := generatorOf(item)
+	return generator != nil || expressions.Resolved(item)
+}
+
+// isGenerating reports whether the plan is a select list that still holds a generator.
+func isGenerating(plan logicalPlan) bool {
+	return match.Is[*plans.Project](plan) && expressions.AnyHolds[expressions.Generator](plans.Expressions(plan))
+}
+
+func generatorOutsideSelect(place any) error {
+	return sqlerr.At(place, "UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "a generator may stand only in a select list, a LATERAL VIEW or FROM")
 }

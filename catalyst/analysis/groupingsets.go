@@ -101,6 +101,9 @@ func distinctKeys(aggregate *plans.Aggregate) (keys groupingKeys, err error) {
 		written = slices.Concat(analytics.Args[len(slices.Concat(analytics.Sets...)):], written)
 	}
 	for _, key := range written {
+		if expressions.Holds[expressions.Generator](key) {
+			return nil, generatorOutsideSelect(key)
+		}
 		if keys.index(key) >= 0 {
 			continue
 		}
@@ -160,6 +163,15 @@ func expandGroupingSets(aggregate *plans.Aggregate) (logicalPlan, error) {
 		}
 		if match.Is[*expressions.AggregateExpression](e) {
 			return e
+		}
+		if subquery, ok := e.(plans.SubqueryExpression); ok {
+			e = plans.WithPlan(subquery, readOuterResults(subquery.Parts().Plan, func(inner expression) expression {
+				outer, ok := inner.(*expressions.OuterReference)
+				if !ok || groupingKeys(subquery.Parts().OuterAttrs).index(outer.Attribute) < 0 {
+					return inner
+				}
+				return asOuter(readExpanded(outer.Attribute))
+			}))
 		}
 		return treenode.MapChildren(e, readExpanded)
 	}
@@ -280,6 +292,7 @@ func (r resolver) expandUnderHaving(having *plans.UnresolvedHaving, aggregate *p
 	complete := expressions.Resolved(condition)
 	if complete {
 		condition = results.read(condition)
+		condition = newAggregateResults(appendColumns(plain, results.extra.list).(*plans.Aggregate)).readInSubqueries(condition)
 	}
 	extended := appendColumns(aggregate, results.extra.list).(*plans.Aggregate)
 	expanded, err := expandGroupingSets(extended)

@@ -126,6 +126,16 @@ func (p pivoting) inTwoSteps(keys []expression) logicalPlan {
 	if !named {
 		column = expressions.NewAlias(p.Column, "__pivot_col")
 	}
+	// A plan shows a date, a timestamp or an interval among the keys as the number that holds it.
+	keys = lists.Map(keys, func(key expression) expression {
+		switch value := key.(*expressions.Literal).Value.(type) {
+		case int32:
+			return expressions.Lit(value)
+		case int64:
+			return expressions.Lit(value)
+		}
+		return key
+	})
 	results := lists.Map(p.Aggregates, func(e expression) namedExpression { return expressions.NewAlias(e, expressions.SQL(e)) })
 	arrays := lists.Map(results, func(result namedExpression) namedExpression {
 		gather := pivotFirst.Of(expressions.Env{}, append([]expression{column.ToAttribute(), result.ToAttribute()}, keys...)...)

@@ -130,19 +130,23 @@ var UpdateOuterReferences = Rule{
 		if !ok || !plans.HasCorrelatedSubquery(having.Condition) || !plans.Resolved(having) {
 			return having, nil
 		}
-		results := newAggregateResults(aggregate)
-		readResult := func(e expression) expression {
-			if plans.ContainsOuter(e) && expressions.References(e).IsEmpty() {
-				if column, ok := results.selected.Get(plans.StripOuterReferences(e)); ok && !isOuterReferenceTo(e, column) {
-					return &expressions.OuterReference{Attribute: column}
-				}
-			}
-			return e
-		}
-		return queryplan.TransformExpressionsDown[logicalPlan](having, func(subquery plans.SubqueryExpression) expression {
-			return plans.WithPlan(subquery, readOuterResults(subquery.Parts().Plan, readResult))
-		}), nil
+		return queryplan.MapExpressions[logicalPlan](having, newAggregateResults(aggregate).readInSubqueries), nil
 	}, treenode.Containing[*expressions.OuterReference]()),
+}
+
+// readInSubqueries makes the subqueries of a condition read what the aggregation selects.
+func (a *aggregateResults) readInSubqueries(condition expression) expression {
+	readResult := func(e expression) expression {
+		if plans.ContainsOuter(e) && expressions.References(e).IsEmpty() {
+			if column, ok := a.selected.Get(plans.StripOuterReferences(e)); ok && !isOuterReferenceTo(e, column) {
+				return &expressions.OuterReference{Attribute: column}
+			}
+		}
+		return e
+	}
+	return treenode.TransformDown(condition, func(subquery plans.SubqueryExpression) expression {
+		return plans.WithPlan(subquery, readOuterResults(subquery.Parts().Plan, readResult))
+	})
 }
 
 func isOuterReferenceTo(e expression, column *attribute) bool {

@@ -111,6 +111,8 @@ func extractWindows(list []namedExpression, compute func([]namedExpression) logi
 func checkWindowNesting(e expression, overWindow bool) error {
 	aggregate, ok := e.(*expressions.AggregateExpression)
 	switch {
+	case match.Is[*expressions.WindowExpression](e) && expressions.Holds[expressions.Generator](e):
+		return sqlerr.Unsupported(e, "a generator inside a window")
 	case ok && overWindow && aggregate.Filter != nil:
 		return sqlerr.At(e, "_LEGACY_ERROR_TEMP_1030", "an aggregate over a window takes no FILTER")
 	case ok && !overWindow && expressions.Holds[*expressions.WindowExpression](e):

@@ -151,6 +151,7 @@ var operatorRules = []Rule{
 	UnwrapCastInBinaryComparison,
 	RemoveNoopOperators,
 	SimplifyExtractValueOps,
+	OptimizeCsvJsonExprs,
 	CombineConcats,
 	PushdownPredicatesAndPruneColumnsForCTEDef,
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/builtin/collections"
+	"github.com/treekit/treekit/catalyst/builtin/documents"
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/rules"
@@ -17,6 +18,18 @@ import (
 var SimplifyExtractValueOps = rules.Up[logicalPlan]("SimplifyExtractValueOps",
 	"Replaces a field or an item of a value that is built on the spot with what was put there.",
 	simplifyExtraction, containingEither[*expressions.GetStructField, *expressions.GetItem](), pure())
+
+// OptimizeCsvJsonExprs has from_json convert only the field that is read from its result.
+//
+//	Project [from_json(a INT, b STRING, j).b]  =>  Project [from_json(b STRING, j).b]
+var OptimizeCsvJsonExprs = rules.Up[logicalPlan]("OptimizeCsvJsonExprs",
+	"Drops from the schema of from_json all but the field that is read.",
+	func(get *expressions.GetStructField) expression {
+		if narrow, ok := documents.ReadingOnly(get.Child, get.Ordinal); ok {
+			return &expressions.GetStructField{Child: narrow, Spelling: get.Spelling}
+		}
+		return get
+	}, pure())
 
 func simplifyExtraction(e expression) expression {
 	switch get := e.(type) {

@@ -239,6 +239,9 @@ func (in *InSubquery) Print(p *expressions.Printer) {
 			if named, ok := v.(expressions.NamedExpression); ok {
 				row.Names[i] = named.ColumnName()
 			}
+			if p.Style == expressions.PrettyStyle { // Unlike other strings in a column's name, these keep their quotes.
+				row.Names[i] = "'" + row.Names[i] + "'"
+			}
 		}
 		value = row
 	}

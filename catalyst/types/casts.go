@@ -61,7 +61,7 @@ func CanStoreAssign(from, to DataType) bool {
 	if from != Null && (IsNested(from) || IsNested(to)) {
 		return castsParts(from, to, CanStoreAssign)
 	}
-	return from == to || from == Null || to == String || sameIntervalKind(from, to) ||
+	return from == to || from == Null || to == String ||
 		IsNumeric(from) && IsNumeric(to) || IsDatetime(from) && IsDatetime(to)
 }
 

@@ -38,7 +38,7 @@ func TestKindsOfCast(t *testing.T) {
 		{types.Date, types.TimestampNTZ, "[cast try legacy store up null]"},
 		{types.Timestamp, types.Long, "[cast try legacy up]"},
 		{types.TimestampNTZ, types.Long, "[]"},
-		{days, types.DayTimeInterval, "[cast try legacy store up]"},
+		{days, types.DayTimeInterval, "[cast try legacy up]"},
 		{days, types.YearMonthInterval, "[]"},
 		{ints, types.String, "[cast try legacy]"},
 		{ints, someInts, "[cast try legacy store up]"},

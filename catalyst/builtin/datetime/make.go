@@ -8,7 +8,6 @@ import (
 	"github.com/treekit/treekit/catalyst/expressions"
 	"github.com/treekit/treekit/catalyst/function"
 	"github.com/treekit/treekit/catalyst/internal/calendar"
-	"github.com/treekit/treekit/catalyst/internal/memo"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -74,7 +73,7 @@ func fromFields(name string, t types.DataType, try bool) *function.Definition {
 		Name: name, Signature: "(" + clockParameters + ", zone string?) timestamp", Nulls: function.Strict,
 		Traits: function.OptionsInPlans, InPlans: fmt.Sprintf("%s, %t, %s", inZone, !try, types.ClassName(t)),
 		Eval: func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
-			named := memo.Last(zoneNamed)
+			named := zonesByName(c.Zone)
 			return expressions.TryLiftN(c, args, func(v []any) (_ any, err error) {
 				zone := calendar.ZoneFor(t, c.Zone)
 				if len(v) > 6 {

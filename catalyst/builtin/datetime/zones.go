@@ -44,7 +44,7 @@ var zones = []*function.Definition{
 
 // convertZone takes two zones and a reading in the first.
 func convertZone(c *expressions.Compiler, args function.Args) expressions.Evaluator {
-	sourceNamed, targetNamed := memo.Last(zoneNamed), memo.Last(zoneNamed)
+	sourceNamed, targetNamed := zonesByName(c.Zone), zonesByName(c.Zone)
 	return expressions.TryLift3(c, args[0], args[1], args[2], func(from, to string, reading int64) (int64, error) {
 		source, err := sourceNamed(from)
 		if err != nil {
@@ -62,10 +62,17 @@ func convertZone(c *expressions.Compiler, args function.Args) expressions.Evalua
 	})
 }
 
-func zoneNamed(name string) (*time.Location, error) {
-	zone, ok := types.ParseZone(name)
-	if !ok {
-		return nil, sqlerr.New("INVALID_TIMEZONE", "%q is neither a region such as Europe/Oslo nor an offset such as +02:00", name)
-	}
-	return zone, nil
+// zonesByName returns a lookup of zones. It knows the session's zone under the name that current_timezone()
+// gives, which for the zone of the process is in no database.
+func zonesByName(session *time.Location) func(string) (*time.Location, error) {
+	return memo.Last(func(name string) (*time.Location, error) {
+		if name == session.String() {
+			return session, nil
+		}
+		zone, ok := types.ParseZone(name)
+		if !ok {
+			return nil, sqlerr.New("INVALID_TIMEZONE", "%q is neither a region such as Europe/Oslo nor an offset such as +02:00", name)
+		}
+		return zone, nil
+	})
 }

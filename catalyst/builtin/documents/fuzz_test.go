@@ -67,3 +67,14 @@ func FuzzCSV(f *testing.F) {
 		assert.Equal(t, row, read)
 	})
 }
+
+// A schema in JSON is either refused, or is a whole type.
+func FuzzJSONSchema(f *testing.F) {
+	f.Add(`{"type": "struct", "fields": [{"name": "a", "type": {"type": "array", "elementType": "long", "containsNull": true}}]}`)
+	f.Add(`{"type": "map", "keyType": "string", "valueType": {"type": []}, "valueContainsNull": true}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if schema, err := parseJSONSchema(text); err == nil {
+			assert.NotEmpty(t, schema.SQL())
+		}
+	})
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/treekit/treekit/catalyst/parser"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/treenode"
 )
 
 // conversion is the mixin of the nodes below. They are not plain calls, since the schema and the options
@@ -48,6 +49,9 @@ func (n *conversion) optionsText(before, after string) string {
 	return strings.Join(lists.Map(n.Options, func(o option) string { return before + "(" + o.Name + "," + o.Value + ")" + after }), "")
 }
 
+// corruptRecordName is the field that gets a text which does not fit the schema, unless an option names another.
+const corruptRecordName = "_corrupt_record"
+
 // fromText is from_json or from_csv.
 type fromText struct {
 	conversion
@@ -64,7 +68,7 @@ func reading(f format) function.Builder {
 		if err != nil {
 			return nil, err
 		}
-		if !types.Equal(schema, types.Column("", schema).Type) {
+		if isBounded(types.Column("", schema)) || slices.ContainsFunc(types.Parts(schema), isBounded) {
 			return nil, sqlerr.New("UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", "a schema has STRING where a table may have CHAR or VARCHAR")
 		}
 		if f == csvFormat && !types.AnyStruct.Accepts(schema) {
@@ -75,10 +79,12 @@ func reading(f format) function.Builder {
 	}
 }
 
-// parseSchema reads a type, or else a list of columns.
+func isBounded(field types.StructField) bool { return field.Bounded != nil }
+
+// parseSchema reads a type, in SQL or in JSON, or else a list of columns.
 func parseSchema(text string) (types.DataType, error) {
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
-		return nil, sqlerr.Unsupported(nil, "a schema that is written in JSON")
+		return parseJSONSchema(text)
 	}
 	t, typeErr := parser.ParseType(text)
 	if typeErr == nil {
@@ -93,6 +99,29 @@ func parseSchema(text string) (types.DataType, error) {
 		return nil, sqlerr.New(class, "in the schema: %w", err)
 	}
 	return nil, sqlerr.New("PARSE_SYNTAX_ERROR", "the schema is neither a type nor a list of columns: %w", err)
+}
+
+// ReadingOnly returns a call of from_json with one field of its structs and no other. It reports false for
+// any other expression, and where the other fields could matter: under options, or to the corrupt record.
+func ReadingOnly(e expressions.Expression, ordinal int) (expressions.Expression, bool) {
+	call, ok := e.(*fromText)
+	if !ok || call.Format != jsonFormat || len(call.Options) > 0 {
+		return nil, false
+	}
+	record := call.Schema
+	array, isArray := record.(types.ArrayType)
+	if isArray {
+		record = array.Element
+	}
+	fields := types.Parts(record)
+	if len(fields) < 2 || fields[ordinal].Name == corruptRecordName {
+		return nil, false
+	}
+	narrow := treenode.Copy(call)
+	if narrow.Schema = types.Struct(fields[ordinal]); isArray {
+		narrow.Schema = types.ArrayType{Element: narrow.Schema, ContainsNull: array.ContainsNull}
+	}
+	return narrow, true
 }
 
 func (n *fromText) PrettyName() string         { return "from_" + string(n.Format) }
@@ -147,7 +176,7 @@ func (n *fromText) Compile(c *expressions.Compiler) expressions.Evaluator {
 		}
 		failFast, schema, corrupt := o.failsFast(), n.Schema, -1
 		if fields, ok := schema.(*types.StructType); ok {
-			if corrupt = slices.Index(fields.Names(), o.text("_corrupt_record", "columnNameOfCorruptRecord")); corrupt >= 0 {
+			if corrupt = slices.Index(fields.Names(), o.text(corruptRecordName, "columnNameOfCorruptRecord")); corrupt >= 0 {
 				if fields.Fields[corrupt].Type != types.String {
 					o.fail(sqlerr.New("INVALID_CORRUPT_RECORD_TYPE", "the field for a corrupt record must be a string"))
 				}

@@ -375,6 +375,9 @@ SELECT DISTINCT name FROM (SELECT name, id FROM fruit GROUP BY name, id);
 -- optimization UnwrapCastInBinaryComparison
 SELECT name FROM fruit WHERE id = 2L;
 
+-- optimization OptimizeCsvJsonExprs
+SELECT from_json(name, 'a INT, b STRING').b FROM fruit;
+
 -- optimization CombineConcats
 SELECT name || ', ' || name AS twice FROM fruit;
 
