@@ -95,6 +95,9 @@ func generatorOf(item namedExpression) (_ expressions.Generator, names []string)
 // generatorsOf returns the generators of a select list, or none while the list must wait: a call that is
 // not looked up yet may turn out to be another generator, or an aggregate.
 func generatorsOf(list []namedExpression) ([]expression, error) {
+	if hasStarItem(list) { // The star must not come to include the generated columns.
+		return nil, nil
+	}
 	var generators, rest []expression
 	for _, item := range list {
 		if generator, _ := generatorOf(item); generator != nil {

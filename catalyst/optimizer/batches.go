@@ -151,7 +151,7 @@ var operatorRules = []Rule{
 	UnwrapCastInBinaryComparison,
 	RemoveNoopOperators,
 	SimplifyExtractValueOps,
-	OptimizeCsvJsonExprs,
+	OptimizeCSVJSONExprs,
 	CombineConcats,
 	PushdownPredicatesAndPruneColumnsForCTEDef,
 }

@@ -19,10 +19,10 @@ var SimplifyExtractValueOps = rules.Up[logicalPlan]("SimplifyExtractValueOps",
 	"Replaces a field or an item of a value that is built on the spot with what was put there.",
 	simplifyExtraction, containingEither[*expressions.GetStructField, *expressions.GetItem](), pure())
 
-// OptimizeCsvJsonExprs has from_json convert only the field that is read from its result.
+// OptimizeCSVJSONExprs has from_json convert only the field that is read from its result.
 //
 //	Project [from_json(a INT, b STRING, j).b]  =>  Project [from_json(b STRING, j).b]
-var OptimizeCsvJsonExprs = rules.Up[logicalPlan]("OptimizeCsvJsonExprs",
+var OptimizeCSVJSONExprs = rules.Up[logicalPlan]("OptimizeCsvJsonExprs",
 	"Drops from the schema of from_json all but the field that is read.",
 	func(get *expressions.GetStructField) expression {
 		if narrow, ok := documents.ReadingOnly(get.Child, get.Ordinal); ok {

@@ -19,6 +19,13 @@ SELECT /*+ REPARTITION(4) */ name FROM fruit;
 -- analysis LookupFunctions
 SELECT uper(name) FROM fruit;
 
+-- analysis ResolveCommandTargets
+DESCRIBE fruit;
+
+-- analysis PreprocessTableInsertion
+CREATE TABLE weights (kilos DOUBLE);
+INSERT INTO weights VALUES (2);
+
 -- analysis ApplyCharTypePadding
 CREATE TABLE bins (code CHAR(3));
 SELECT code FROM bins WHERE code = 'a';

@@ -155,6 +155,9 @@ func (r Rule) Demonstrate(ctx context.Context) (*trace.Trace, error) {
 	if at < 0 {
 		return nil, errors.Join(fmt.Errorf("%s did not change its example", r.Name), err)
 	}
+	if analyzed, err := q.Analyzed(); err == nil && match.Is[plans.Command](analyzed) {
+		t.Failure = nil // A command has no stage after analysis.
+	}
 	t.Steps = t.Steps[at : at+1]
 	return t, nil
 }
