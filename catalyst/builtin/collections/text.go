@@ -14,7 +14,7 @@ var stringToMap = &function.Definition{
 	Doc:      "The map that a string lists. The separators are regular expressions. An entry that is only a key has the value NULL.",
 	Examples: [][2]string{{"str_to_map('fig=3; plum', '; *', '=')", `{"fig":"3","plum":null}`}},
 	Eval: checkingKeys(func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
-		compileOuter, compileInner := memo.Last(javaregex.Compile), memo.Last(javaregex.Compile)
+		compileOuter, compileInner := memo.Last(javaregex.Compiler(c.Context)), memo.Last(javaregex.Compiler(c.Context))
 		return function.Try3(func(env *env, s, betweenEntries, afterKey string) (types.Map, error) {
 			outer, err := compileOuter(betweenEntries)
 			if err != nil {

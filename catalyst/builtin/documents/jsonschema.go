@@ -1,13 +1,14 @@
 package documents
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/treekit/treekit/catalyst/internal/cells"
+	"github.com/treekit/treekit/catalyst/internal/lists"
 	"github.com/treekit/treekit/catalyst/sqlerr"
 	"github.com/treekit/treekit/catalyst/types"
 )
@@ -31,11 +32,7 @@ func (j *jsonCodec) infer(text string) (types.DataType, error) {
 func (j *jsonCodec) typeOf(value gjson.Result) types.DataType {
 	switch {
 	case value.IsArray():
-		var element types.DataType = types.Null
-		for _, item := range value.ForEach {
-			element = mergeJSONTypes(element, j.typeOf(item))
-		}
-		return types.ArrayType{Element: element, ContainsNull: true}
+		return types.ArrayType{Element: mergeJSONTypes(lists.Map(value.Array(), j.typeOf)), ContainsNull: true}
 	case value.IsObject():
 		var fields []types.StructField
 		for key, member := range value.ForEach {
@@ -63,26 +60,36 @@ func (j *jsonCodec) typeOf(value gjson.Result) types.DataType {
 
 // sortedStruct orders fields by name, and merges those of one name.
 func sortedStruct(fields []types.StructField) types.DataType {
-	slices.SortStableFunc(fields, func(a, b types.StructField) int { return cmp.Compare(a.Name, b.Name) })
-	var merged []types.StructField
+	byName := map[string][]types.DataType{}
 	for _, field := range fields {
-		if last := len(merged) - 1; last >= 0 && merged[last].Name == field.Name {
-			merged[last].Type = mergeJSONTypes(merged[last].Type, field.Type)
-		} else {
-			merged = append(merged, field)
-		}
+		byName[field.Name] = append(byName[field.Name], field.Type)
 	}
-	return types.Struct(merged...)
+	return types.Struct(lists.Map(slices.Sorted(maps.Keys(byName)), func(name string) types.StructField {
+		return types.StructField{Name: name, Type: mergeJSONTypes(byName[name]), Nullable: true}
+	})...)
 }
 
-func mergeJSONTypes(a, b types.DataType) types.DataType {
-	switch {
-	case types.AnyStruct.Accepts(a) && types.AnyStruct.Accepts(b):
-		return sortedStruct(slices.Concat(types.Parts(a), types.Parts(b)))
-	case types.AnyArray.Accepts(a) && types.AnyArray.Accepts(b):
-		return types.ArrayType{Element: mergeJSONTypes(types.Parts(a)[0].Type, types.Parts(b)[0].Type), ContainsNull: true}
+// mergeJSONTypes takes all types at once, so that many objects with different names take linear time.
+func mergeJSONTypes(list []types.DataType) types.DataType {
+	list = slices.DeleteFunc(list, types.Null.Accepts)
+	var parts []types.StructField
+	var merged types.DataType
+	for _, t := range list {
+		if parts = append(parts, types.Parts(t)...); types.IsNested(t) {
+			t = types.String // unless all are of its kind
+		}
+		merged = cells.MergeTypes(merged, t)
 	}
-	return cells.MergeTypes(a, b)
+	switch {
+	case merged == nil:
+		return types.Null
+	case lists.Every(list, types.AnyStruct.Accepts):
+		return sortedStruct(parts)
+	case lists.Every(list, types.AnyArray.Accepts):
+		elements := lists.Map(parts, func(part types.StructField) types.DataType { return part.Type })
+		return types.ArrayType{Element: mergeJSONTypes(elements), ContainsNull: true}
+	}
+	return merged
 }
 
 // settledType makes void a string and drops the structs without fields. It reports false if nothing is left.

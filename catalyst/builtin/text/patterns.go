@@ -149,7 +149,7 @@ func escapeOf(args function.Args, env environment) rune {
 // withRegexp makes an Eval of a func of a string, the regular expression after it, and the other arguments.
 func withRegexp[R any](f func(env *environment, re *javaregex.Regexp, s string, rest []any) (R, error)) function.Eval {
 	return func(c *expressions.Compiler, args function.Args) expressions.Evaluator {
-		compile := memo.Last(javaregex.Compile)
+		compile := memo.Last(javaregex.Compiler(c.Context))
 		return expressions.TryLiftN(c, args, func(v []any) (result R, _ error) {
 			re, err := compile(v[1].(string))
 			if err != nil {

@@ -4,9 +4,12 @@
 package javaregex
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
@@ -14,8 +17,12 @@ import (
 	"github.com/treekit/treekit/catalyst/sqlerr"
 )
 
-// matchTimeout ends a match that backtracks without bound.
-const matchTimeout = 10 * time.Second
+// matchTimeout ends a match that backtracks without bound. One that outlasts briefTimeout starts over
+// where cancellation can leave it behind, since the engine cannot be interrupted.
+const (
+	matchTimeout = 10 * time.Second
+	briefTimeout = 20 * time.Millisecond
+)
 
 // maxBacktracking is the words that a match may keep to go back to, which lets a repeated class cover
 // millions of characters.
@@ -25,23 +32,58 @@ const maxBacktracking = 1 << 24
 type Regexp struct {
 	pattern string
 	engine  *regexp2.Regexp
+	patient func() (*regexp2.Regexp, error)
 	groups  int
+	ctx     context.Context
 }
 
-// Compile parses a Java regular expression.
-func Compile(pattern string) (*Regexp, error) {
-	translated, err := translate(pattern)
-	if err != nil {
-		return nil, badPattern(pattern, err)
+// Compiler returns a func that parses a Java regular expression. Its matches end with the context, which may be nil.
+func Compiler(ctx context.Context) func(pattern string) (*Regexp, error) {
+	return func(pattern string) (*Regexp, error) {
+		translated, err := translate(pattern)
+		if err != nil {
+			return nil, badPattern(pattern, err)
+		}
+		engine, err := newEngine(translated, briefTimeout)
+		if err != nil {
+			return nil, badPattern(pattern, err)
+		}
+		patient := sync.OnceValues(func() (*regexp2.Regexp, error) { return newEngine(translated, matchTimeout) })
+		return &Regexp{pattern, engine, patient, len(engine.GetGroupNumbers()) - 1, cmp.Or(ctx, context.Background())}, nil
 	}
+}
+
+func newEngine(translated string, timeout time.Duration) (*regexp2.Regexp, error) {
 	engine, err := regexp2.Compile(translated, regexp2.OptionMaintainCaptureOrder(), regexp2.OptionMaxBacktrackingStackSize(maxBacktracking))
 	if err != nil {
 		// The engine's message ends by quoting the translation, which the user never wrote.
 		reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "error parsing regexp: "), " in `")
-		return nil, badPattern(pattern, errors.New(reason))
+		return nil, errors.New(reason)
 	}
-	engine.MatchTimeout = matchTimeout
-	return &Regexp{pattern: pattern, engine: engine, groups: len(engine.GetGroupNumbers()) - 1}, nil
+	engine.MatchTimeout = timeout
+	return engine, nil
+}
+
+// search runs one search of the engine on an input, for as long as the timeouts and the context allow.
+func search[In, Out any](r *Regexp, find func(*regexp2.Regexp, In) (Out, error), input In) (none Out, _ error) {
+	if found, err := find(r.engine, input); err == nil {
+		return found, nil
+	}
+	var found Out
+	done := make(chan error, 1)
+	go func() {
+		engine, err := r.patient()
+		if err == nil {
+			found, err = find(engine, input)
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return found, badPattern(r.pattern, err)
+	case <-r.ctx.Done():
+		return none, r.ctx.Err()
+	}
 }
 
 func badPattern(pattern string, err error) error {
@@ -53,8 +95,7 @@ func badPattern(pattern string, err error) error {
 
 // Contains reports whether any part of s matches.
 func (r *Regexp) Contains(s string) (bool, error) {
-	found, err := r.engine.MatchString(s)
-	return found, badPattern(r.pattern, err)
+	return search(r, (*regexp2.Regexp).MatchString, s)
 }
 
 // Match is one place where an expression matches. Start and End count bytes.
@@ -75,15 +116,15 @@ func (m Match) Group(n int) (string, error) {
 
 // Each visits the matches in s from the left, until visit fails. A positive limit bounds their number.
 func (r *Regexp) Each(s string, limit int, visit func(Match) error) error {
-	found, err := r.engine.FindStringMatch(s)
+	found, err := search(r, (*regexp2.Regexp).FindStringMatch, s)
 	for n := 1; found != nil; n++ {
 		start, length := found.ByteRange()
 		if err := visit(Match{start, start + length, r, found}); err != nil || n == limit {
 			return err
 		}
-		found, err = r.engine.FindNextMatch(found)
+		found, err = search(r, (*regexp2.Regexp).FindNextMatch, found)
 	}
-	return badPattern(r.pattern, err)
+	return err
 }
 
 // FirstGroup returns a group of the first match. It checks the group's number only if there is a match.

@@ -1,6 +1,7 @@
 package javaregex_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -41,7 +42,7 @@ func TestReplaceAll(t *testing.T) {
 		{"lookaround", `(?<=\d)(?=(\d{3})+$)`, "1234567", ",", "1,234,567"},
 		{"character codes", `\x41\u00e9\0101`, "AéA", "", ""},
 	} {
-		compiled, err := javaregex.Compile(c.pattern)
+		compiled, err := javaregex.Compiler(t.Context())(c.pattern)
 		require.NoError(t, err, c.why)
 		got, err := compiled.ReplaceAll(c.text, c.replacement, anySize)
 		require.NoError(t, err, c.why)
@@ -50,7 +51,7 @@ func TestReplaceAll(t *testing.T) {
 }
 
 func TestFirstGroup(t *testing.T) {
-	compiled, err := javaregex.Compile(`(x)?(l+)`)
+	compiled, err := javaregex.Compiler(t.Context())(`(x)?(l+)`)
 	require.NoError(t, err)
 	for n, want := range []string{"ll", "", "ll"} {
 		got, found, err := compiled.FirstGroup("héllo, world", n)
@@ -78,7 +79,7 @@ func TestSplit(t *testing.T) {
 		{"unless the pattern is empty", ``, "aé", 0, []string{"a", "é"}},
 		{"there is always a part", ``, "", 0, []string{""}},
 	} {
-		compiled, err := javaregex.Compile(c.pattern)
+		compiled, err := javaregex.Compiler(t.Context())(c.pattern)
 		require.NoError(t, err, c.why)
 		var got []string
 		require.NoError(t, compiled.Split(c.text, c.limit, func(part string) error {
@@ -91,13 +92,22 @@ func TestSplit(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for _, pattern := range []string{`(`, `)`, `[a`, `a{`, `{"`, `*`, `\`, `\y`, `\u12`, `(?P<x>a)`, `\p{Nothing}`, `[z-a]`} {
-		_, err := javaregex.Compile(pattern)
+		_, err := javaregex.Compiler(t.Context())(pattern)
 		require.Error(t, err, pattern)
 	}
-	compiled, err := javaregex.Compile(`a`)
+	compiled, err := javaregex.Compiler(t.Context())(`a`)
 	require.NoError(t, err)
 	for _, replacement := range []string{`$`, `\`, `$1`, `$x`, `${x}`} {
 		_, err := compiled.ReplaceAll("a", replacement, anySize)
 		require.Error(t, err, replacement)
 	}
+}
+
+func TestCancellationEndsAMatchThatBacktracks(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	re, err := javaregex.Compiler(ctx)(`(a+)+\1b`)
+	require.NoError(t, err)
+	cancel()
+	_, err = re.Contains(strings.Repeat("a", 60) + "cb")
+	assert.ErrorIs(t, err, context.Canceled)
 }
