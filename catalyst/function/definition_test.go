@@ -107,7 +107,7 @@ func TestValidateNamesTheFault(t *testing.T) {
 		"(x array<int) int extra": `needs >, not ")"`,
 	} {
 		err := (&function.Definition{Name: "f", Signature: signature, Eval: nothing}).Validate()
-		assert.ErrorContains(t, err, want, signature)
+		require.ErrorContains(t, err, want, signature)
 	}
 	assert.ErrorContains(t, (&function.Definition{Name: "f", Signature: "() int"}).Validate(), "it needs an Eval")
 }

@@ -93,7 +93,9 @@ func parseURL(strict bool) func(function.Args, environment) expression {
 }
 
 func urlPart(c *expressions.Compiler, args function.Args, strict bool) expressions.Evaluator {
-	valueOf := memo.Last(func(key string) (*javaregex.Regexp, error) { return javaregex.Compiler(c.Context)("(&|^)" + key + "=([^&]*)") })
+	valueOf := memo.Last(func(key string) (*javaregex.Regexp, error) {
+		return javaregex.Compiler(c.Context)("(&|^)" + key + "=([^&]*)")
+	})
 	return expressions.TryLiftN(c, args, func(v []any) (value any, _ error) {
 		hasKey := len(v) == 3
 		if hasKey && v[1] != "QUERY" {

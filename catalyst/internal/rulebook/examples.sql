@@ -392,6 +392,9 @@ SELECT name || ', ' || name AS twice FROM fruit;
 WITH t AS (SELECT id, name, rand(7) AS chance FROM fruit)
 SELECT chance FROM t WHERE id = 1 UNION ALL SELECT chance FROM t WHERE id = 2;
 
+-- optimization SimplifyExtractValueOps
+SELECT named_struct('label', name, 'cost', price).cost FROM fruit;
+
 -- optimization InferFiltersFromGenerate
 SELECT explode(names) FROM (SELECT collect_list(name) AS names FROM fruit GROUP BY price);
 

@@ -21,9 +21,6 @@ func TestEachExampleFiresItsRule(t *testing.T) {
 	for _, rule := range all {
 		t.Run(rule.Phase+"/"+rule.Name, func(t *testing.T) {
 			assert.True(t, strings.HasSuffix(rule.Doc, "."), "a rule has a sentence of Doc")
-			if rule.Name == "SimplifyExtractValueOps" { // The parser does not read a field of a struct.
-				return
-			}
 			shown, err := rule.Demonstrate(t.Context())
 			require.NoError(t, err, "see examples.sql")
 			assert.Equal(t, faults[rule.Name], sqlerr.ClassOf(shown.Failure))
@@ -37,7 +34,7 @@ func TestEachExampleFiresItsRule(t *testing.T) {
 			require.NoError(t, shown.WriteText(t.Output(), trace.Plain))
 		})
 	}
-	assert.Equal(t, len(all)-1, strings.Count("\n"+examples, "\n-- "), "every example belongs to a rule")
+	assert.Equal(t, len(all), strings.Count("\n"+examples, "\n-- "), "every example belongs to a rule")
 }
 
 // A rule that drops its Run cannot be cancelled, checked or counted. Its counts then stay zero.
