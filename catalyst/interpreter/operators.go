@@ -58,7 +58,9 @@ func (x *Execution) expand(e *physical.Expand, input Dataset) (Dataset, error) {
 	return x.rowByRow(e, input, func(c *compiler) func(Row, Emit) error {
 		var lists [][]evaluator
 		for _, projection := range e.Projections {
-			lists = append(lists, c.CompileAll(projection))
+			if lists = append(lists, c.CompileAll(projection)); c.Err() != nil {
+				break
+			}
 		}
 		return func(row Row, emit Emit) error {
 			for _, list := range lists {

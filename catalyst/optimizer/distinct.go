@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"context"
 	"slices"
 
 	"github.com/treekit/treekit/catalyst/expressions"
@@ -23,17 +24,23 @@ import (
 //	+- Aggregate [k, a, b, gid], [k, a, b, gid, sum(c) AS s]
 //	   +- Expand [[k, null, null, 0, c], [k, a, null, 1, null], [k, null, b, 2, null]], [k, a, b, gid, c]
 //	      +- t
-var RewriteDistinctAggregates = rules.Up[logicalPlan]("RewriteDistinctAggregates",
-	"Rewrites DISTINCT over several different arguments as two aggregates over copies of each row.",
-	rewriteDistinctAggregates, pure())
+var RewriteDistinctAggregates = Rule{
+	Name: "RewriteDistinctAggregates",
+	Doc:  "Rewrites DISTINCT over several different arguments as two aggregates over copies of each row.",
+	Apply: func(run *rules.Run, plan logicalPlan) (logicalPlan, error) {
+		return treenode.TryTransformUp(plan, func(a *plans.Aggregate) (logicalPlan, error) {
+			return rewriteDistinctAggregates(run.Context(), a)
+		}, run.Option())
+	},
+}
 
 type aggregateCall = *expressions.AggregateExpression
 
-func rewriteDistinctAggregates(a *plans.Aggregate) logicalPlan {
+func rewriteDistinctAggregates(ctx context.Context, a *plans.Aggregate) (logicalPlan, error) {
 	distinct, regular := lists.Partition(aggregateCalls(a), func(call aggregateCall) bool { return call.Distinct })
 	groups := groupByArguments(distinct)
 	if len(groups) <= 1 && !slices.ContainsFunc(distinct, func(call aggregateCall) bool { return defeatsPlanner(call, a) }) {
-		return a
+		return a, nil
 	}
 	x := expansion{gid: expressions.NewAttribute("gid", types.Integer, false), finals: map[aggregateCall]expression{}}
 	for i, group := range groups {
@@ -46,13 +53,16 @@ func rewriteDistinctAggregates(a *plans.Aggregate) logicalPlan {
 	first := slices.Concat(keys, x.arguments.columns, []*attribute{x.gid})
 	expand := &plans.Expand{Attributes: slices.Concat(first, x.filters.columns, x.inputs.columns), Child: a.Child}
 	for gid := range len(groups) + 1 {
+		if err := ctx.Err(); err != nil { // The projections grow with the square of the groups.
+			return nil, err
+		}
 		if gid > 0 || len(regular) > 0 {
 			expand.Projections = append(expand.Projections, slices.Concat(
 				a.GroupingExpressions, x.arguments.row(gid), []expression{expressions.Lit(gid)}, x.filters.row(gid), x.inputs.row(gid)))
 		}
 	}
 	deduplicated := groupBy(first, slices.Concat(expressions.Named(first), x.passed, x.partials), expand)
-	return groupBy(keys, x.finalResults(a, keys), deduplicated)
+	return groupBy(keys, x.finalResults(a, keys), deduplicated), nil
 }
 
 // defeatsPlanner reports whether a call needs the rewrite even as the only DISTINCT group. The planner
