@@ -1,11 +1,6 @@
 package expressions
 
-import (
-	"math"
-
-	"github.com/treekit/treekit/catalyst/internal/murmur3"
-	"github.com/treekit/treekit/catalyst/types"
-)
+import "github.com/treekit/treekit/catalyst/internal/jvmhash"
 
 // scalaSetOrder returns values in the order in which a Scala hash set lists them, which shows when Spark
 // cuts a long InSet short. It knows the hashes of numbers, dates, timestamps and strings; other values
@@ -20,7 +15,7 @@ func appendTrie(ordered, values []any, shift int) []any {
 	}
 	var branches [32][]any
 	for _, v := range values {
-		branch := scalaHash(v) >> shift % 32
+		branch := scrambled(v) >> shift % 32
 		branches[branch] = append(branches[branch], v)
 	}
 	for _, branch := range branches {
@@ -36,38 +31,11 @@ func appendTrie(ordered, values []any, shift int) []any {
 	return ordered
 }
 
-// scalaHash is a value's hash code, scrambled as Scala's collections do it.
-func scalaHash(value any) uint32 {
-	var h uint32
-	switch v := value.(type) {
-	case string:
-		h = uint32(murmur3.Seed.Bytes([]byte(v)))
-	case int8, int16, int32, int64:
-		h = integerHash(types.Int64(v))
-	case float32, float64, types.Decimal:
-		h = fractionHash(types.Float64(v))
-	}
+// scrambled is a value's hash code, scrambled as Scala's collections do it.
+func scrambled(value any) uint32 {
+	h := jvmhash.Scala(value)
 	h += ^(h << 9)
 	h ^= h >> 14
 	h += h << 4
 	return h ^ h>>10
-}
-
-func integerHash(n int64) uint32 {
-	if n == int64(int32(n)) {
-		return uint32(n)
-	}
-	return uint32(n ^ n>>32)
-}
-
-// fractionHash hashes a number as the narrowest type that holds it, so that equal numbers hash alike.
-func fractionHash(f float64) uint32 {
-	switch bits := math.Float64bits(f); {
-	case f == math.Trunc(f) && math.Abs(f) < math.MaxInt64:
-		return integerHash(int64(f))
-	case f == float64(float32(f)):
-		return math.Float32bits(float32(f))
-	default:
-		return uint32(bits ^ bits>>32)
-	}
 }
