@@ -87,6 +87,21 @@ func Constant[V any](what string, arg expressions.Expression, t types.DataType, 
 // Builder is the type of Definition.Build.
 type Builder = func(args Args, env expressions.Env) (expressions.Expression, error)
 
+// Rewrite changes the arguments of a call, or refuses them, before they are cast.
+type Rewrite = func(args Args, env expressions.Env) (Args, error)
+
+// Rewriting gives d a Build that rewrites the arguments and then calls d itself, and returns d.
+func Rewriting(d *Definition, rewrite Rewrite) *Definition {
+	d.Build = func(args Args, env expressions.Env) (expression, error) {
+		args, err := rewrite(args, env)
+		if err != nil {
+			return nil, err
+		}
+		return d.Of(env, args...), nil
+	}
+	return d
+}
+
 // Node1 makes a Builder of a node's constructor.
 func Node1[N expressions.Expression](construct func(a expressions.Expression) N) Builder {
 	return func(args Args, _ expressions.Env) (expression, error) { return construct(args[0]), nil }

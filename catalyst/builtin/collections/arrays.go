@@ -113,7 +113,7 @@ var arrays = []*function.Definition{
 			})
 		}),
 	},
-	rewriting(&function.Definition{
+	function.Rewriting(&function.Definition{
 		Name: "shuffle", Signature: "(list A:array, seed int|bigint?) A", Nulls: function.NullFromArgs, Traits: function.Seeded | function.ExactTypes,
 		Doc:      "The array in a random order. A seed gives the order that it gives in Spark.",
 		Examples: [][2]string{{"sort_array(shuffle(array(5, 4)))", "[4,5]"}},
@@ -130,13 +130,13 @@ var arrays = []*function.Definition{
 				return lists.Map(generator.Permutation(len(list)), func(i int) any { return list[i] })
 			})
 		},
-	}, func(args function.Args) (function.Args, error) {
+	}, func(args function.Args, _ env) (function.Args, error) {
 		if len(args) > 1 && (!match.Is[*expressions.Literal](args[1]) || expressions.Nullable(args[1])) {
 			return nil, sqlerr.New("INVALID_PARAMETER_VALUE.LONG", "the seed must be an integer literal, not %s", expressions.Quoted(args[1]))
 		}
 		return args, nil
 	}),
-	rewriting(&function.Definition{
+	function.Rewriting(&function.Definition{
 		Name: "array_join", Signature: "(list array, separator string, for_null string?) string",
 		Nulls: function.NullFromArgs, Traits: function.ExactTypes | function.OptionsInPlans,
 		Doc:      "The elements with a separator between them. A NULL is left out, unless a text is given for it.",
@@ -145,7 +145,7 @@ var arrays = []*function.Definition{
 			return []types.Expected{types.ArrayType{Element: types.String, ContainsNull: true}, types.String, types.String}
 		},
 		Eval: function.TryN(join),
-	}, func(args function.Args) (function.Args, error) {
+	}, func(args function.Args, _ env) (function.Args, error) {
 		if t, ok := args[0].DataType().(types.ArrayType); ok && types.CanStoreAssign(t.Element, types.String) {
 			return append(function.Args{expressions.CastIfNeeded(args[0], withPart(t, types.String))}, args[1:]...), nil
 		}

@@ -128,18 +128,6 @@ func checkTyped(args ...expression) *expressions.Mismatch {
 // uncast is the Inputs of a function that casts nothing, not even an untyped NULL.
 func uncast(function.Args) []types.Expected { return nil }
 
-// rewriting gives a definition a Build that first rewrites the arguments.
-func rewriting(d *function.Definition, rewrite func(function.Args) (function.Args, error)) *function.Definition {
-	d.Build = func(args function.Args, env env) (expression, error) {
-		args, err := rewrite(args)
-		if err != nil {
-			return nil, err
-		}
-		return d.Of(env, args...), nil
-	}
-	return d
-}
-
 // widened casts a list to one type, if it has one. That may take casts that are not implicit, as of strings
 // in an array.
 func widened(list []expression) []expression {

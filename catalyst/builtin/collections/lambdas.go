@@ -79,7 +79,7 @@ var higherOrder = []*function.Definition{
 		Nullable: listOrResultNullable,
 		Eval:     quantifier(false),
 	},
-	rewriting(&function.Definition{
+	function.Rewriting(&function.Definition{
 		Name: "aggregate", Aliases: []string{"reduce"}, Traits: function.ExactTypes,
 		Signature: "(list array<T>, start S, merge (S or NULL, T) -> S, finish (S or NULL) -> R?) R",
 		Doc:       "Folds the elements into a state that has the type of start. A last lambda may make the result of the state.",
@@ -105,7 +105,7 @@ var higherOrder = []*function.Definition{
 			})
 		}),
 	},
-	rewriting(&function.Definition{
+	function.Rewriting(&function.Definition{
 		Name: "array_sort", Signature: "(list A:array<T>, compare (T, T) -> R?) A",
 		Nulls: function.NullFromArgs, Traits: function.ExactTypes, InPlans: "false",
 		Doc:      "The array in order, with NULLs last. A lambda may give the order, by an int that is negative if its first argument comes first.",
@@ -127,7 +127,7 @@ var higherOrder = []*function.Definition{
 		Check:    func(args function.Args) *expressions.Mismatch { return checkKeyType(args[1].DataType()) },
 		Eval:     checkingKeys(mappingEntries(func(m types.Map, keys array) types.Map { return types.Map{Keys: keys, Values: m.Values} })),
 	},
-	rewriting(&function.Definition{
+	function.Rewriting(&function.Definition{
 		Name: "map_zip_with", Signature: "(a map<K,V>, b map<K,W>, f (K, V or NULL, W or NULL) -> R) map<K,R>",
 		Nulls: function.NullFromArgs, Traits: function.ExactTypes,
 		Doc:      "A map with the keys of two, and for each the result of a lambda for the key and its two values.",
@@ -225,8 +225,8 @@ func fold(c *expressions.Compiler, args function.Args) expressions.Evaluator {
 }
 
 // defaultLambda supplies the argument at a position, as if the query had written it.
-func defaultLambda(position int, body func(parameters ...expression) expression, names ...string) func(function.Args) (function.Args, error) {
-	return func(args function.Args) (function.Args, error) {
+func defaultLambda(position int, body func(parameters ...expression) expression, names ...string) function.Rewrite {
+	return func(args function.Args, _ env) (function.Args, error) {
 		if len(args) > position {
 			return args, nil
 		}
@@ -266,7 +266,7 @@ func sortBy(_ *env, list array, compare function.Lambda) (_ array, err error) {
 }
 
 // widenKeys casts the keys of two maps to one type, if none can become NULL by that.
-func widenKeys(args function.Args) (function.Args, error) {
+func widenKeys(args function.Args, _ env) (function.Args, error) {
 	if !areMaps(args[:2]) {
 		return args, nil
 	}

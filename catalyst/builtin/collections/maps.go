@@ -88,7 +88,7 @@ var maps = []*function.Definition{
 			return m
 		})),
 	},
-	rewriting(&function.Definition{
+	function.Rewriting(&function.Definition{
 		Name: "map_concat", Signature: "(maps M:map...) M", Nulls: function.NullFromArgs, Traits: function.NotFoldable,
 		Doc:      "The entries of some maps in one. No two may have the same key.",
 		Examples: [][2]string{{"map_concat(map('fig', 3), map('plum', 5))", `{"fig":3,"plum":5}`}},
@@ -111,7 +111,7 @@ var maps = []*function.Definition{
 			}
 			return all, nil
 		})),
-	}, func(args function.Args) (function.Args, error) {
+	}, func(args function.Args, _ env) (function.Args, error) {
 		if areMaps(args) {
 			args = widened(args)
 		}

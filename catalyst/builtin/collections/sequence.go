@@ -15,7 +15,7 @@ import (
 
 const microsPerDay = int64(24 * time.Hour / time.Microsecond)
 
-var sequence = rewriting(&function.Definition{
+var sequence = function.Rewriting(&function.Definition{
 	Name: "sequence", Signature: "(start T:integral|date|timestamp|timestamp_ntz, stop T, step any?) array<T!>",
 	Nulls: function.NullFromArgs, Traits: function.OptionsInPlans, InPlans: "Some({zone})",
 	Doc: "The values from start as far as stop, both included. The step is an integer for integers and an interval for " +
@@ -41,7 +41,7 @@ var sequence = rewriting(&function.Definition{
 			return integers(env, t, start, stop, step)
 		})(c, args)
 	},
-}, func(args function.Args) (function.Args, error) {
+}, func(args function.Args, _ env) (function.Args, error) {
 	// As in Spark, even an argument that has the common type is cast to it. An interval is left out.
 	values := args
 	if len(args) > 2 && isStepInTime(args[2]) {

@@ -36,12 +36,12 @@ var conversions = []*function.Definition{
 	parser{name: "try_to_date", to: types.Date, try: true}.define("2024-08-17"),
 	parser{name: "try_to_timestamp", to: types.Timestamp, try: true}.define("2024-08-17 00:00:00"),
 	unixTimestamp("to_unix_timestamp", "", "The whole seconds from the start of 1970 in UTC to a time, which may be text."),
-	rewriting(unixTimestamp("unix_timestamp", "?", "The same as to_unix_timestamp, but the time may be left out for the present."),
-		func(args function.Args, env expressions.Env) function.Args {
+	function.Rewriting(unixTimestamp("unix_timestamp", "?", "The same as to_unix_timestamp, but the time may be left out for the present."),
+		func(args function.Args, env expressions.Env) (function.Args, error) {
 			if len(args) == 0 {
-				return function.Args{expressions.NewCurrentTime(types.Timestamp, env)}
+				return function.Args{expressions.NewCurrentTime(types.Timestamp, env)}, nil
 			}
-			return args
+			return args, nil
 		}),
 }
 

@@ -27,14 +27,6 @@ func zoneOf(c *expressions.Compiler, arg expression) *time.Location {
 	return calendar.ZoneFor(arg.DataType(), c.Zone)
 }
 
-// rewriting returns d with a Build that changes the arguments of a call first.
-func rewriting(d *function.Definition, rewrite func(function.Args, expressions.Env) function.Args) *function.Definition {
-	d.Build = func(args function.Args, env expressions.Env) (expression, error) {
-		return d.Of(env, rewrite(args, env)...), nil
-	}
-	return d
-}
-
 // scaled returns count * unit, or an error if a bigint cannot hold that.
 func scaled(count, unit int64) (int64, error) {
 	if product := count * unit; product/unit == count {

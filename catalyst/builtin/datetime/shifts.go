@@ -59,14 +59,14 @@ var shifts = []*function.Definition{
 // dayShift has exact types, so that neither a bigint nor a fraction passes for days. It makes the few casts
 // that it allows itself.
 func dayShift(name string, sign int32, doc, example string, aliases ...string) *function.Definition {
-	return rewriting(&function.Definition{
+	return function.Rewriting(&function.Definition{
 		Name: name, Aliases: aliases, Signature: "(date date, days int|smallint|tinyint) date",
 		Nulls: function.Strict, Traits: function.ExactTypes | function.EntersBranches,
 		Doc:      doc,
 		Examples: [][2]string{{name + "('2024-02-28', 2)", example}},
 		Eval:     function.Of2(func(date int32, days any) int32 { return date + sign*int32(types.Int64(days)) }),
 		Print:    func(p *expressions.Printer, _ string, args function.Args) { p.Call(name, args...) },
-	}, func(args function.Args, _ expressions.Env) function.Args {
+	}, func(args function.Args, _ expressions.Env) (function.Args, error) {
 		date, days := args[0], args[1]
 		if t := date.DataType(); t == types.String || isTimestamp(t) {
 			date = expressions.NewCast(date, types.Date)
@@ -74,7 +74,7 @@ func dayShift(name string, sign int32, doc, example string, aliases ...string) *
 		if days.DataType() == types.String {
 			days = expressions.NewCast(days, types.Integer)
 		}
-		return function.Args{date, days}
+		return function.Args{date, days}, nil
 	})
 }
 

@@ -28,17 +28,17 @@ var zones = []*function.Definition{
 			return convertZone(c, function.Args{args[1], expressions.Lit("UTC"), args[0]})
 		},
 	},
-	rewriting(&function.Definition{
+	function.Rewriting(&function.Definition{
 		Name: "convert_timezone", Signature: "(from string, to string, time timestamp_ntz?) timestamp_ntz", Nulls: function.Strict,
 		Doc: "What the clocks of one zone show when those of another show the given time. A call with two arguments " +
 			"leaves out the first, which is then the session's zone.",
 		Examples: [][2]string{{"convert_timezone('Europe/Oslo', 'Asia/Tokyo', '2024-08-17 14:00:00')", "2024-08-17 21:00:00"}},
 		Eval:     convertZone,
-	}, func(args function.Args, env expressions.Env) function.Args {
+	}, func(args function.Args, env expressions.Env) (function.Args, error) {
 		if len(args) == 2 {
-			return function.Args{expressions.NewCurrentTime(types.String, env), args[0], args[1]}
+			return function.Args{expressions.NewCurrentTime(types.String, env), args[0], args[1]}, nil
 		}
-		return args
+		return args, nil
 	}),
 }
 

@@ -105,13 +105,12 @@ var randomFunctions = []*function.Definition{
 
 // withConstantSeed refuses any other seed as soon as the function is looked up.
 func withConstantSeed(d *function.Definition) *function.Definition {
-	d.Build = func(args function.Args, env expressions.Env) (expression, error) {
+	return function.Rewriting(d, func(args function.Args, _ expressions.Env) (function.Args, error) {
 		if !expressions.AllFoldable(args) {
 			return nil, sqlerr.New("SEED_EXPRESSION_IS_UNFOLDABLE", "the seed must be a constant integer, not %s", expressions.Quoted(args[0]))
 		}
-		return d.Of(env, args...), nil
-	}
-	return d
+		return args, nil
+	})
 }
 
 func drawing(draw func(*random.XORShift) float64) function.Eval {

@@ -38,13 +38,7 @@ func constantText(arg expression, env environment) (text string, ok bool) {
 // vetted makes a call of d fail as soon as it is looked up, if vet finds fault with its arguments. It is for
 // the errors that are no DATATYPE_MISMATCH.
 func vetted(vet func(function.Args, environment) error, d *function.Definition) *function.Definition {
-	d.Build = func(args function.Args, env environment) (expression, error) {
-		if err := vet(args, env); err != nil {
-			return nil, err
-		}
-		return d.Of(env, args...), nil
-	}
-	return d
+	return function.Rewriting(d, func(args function.Args, env environment) (function.Args, error) { return args, vet(args, env) })
 }
 
 // growing makes an Eval of a func whose result may be so many times as long as its argument.
