@@ -1,7 +1,6 @@
 package catalyst_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -25,16 +24,6 @@ func prepared(t *testing.T) *catalyst.Session {
 	return session
 }
 
-// answer runs a script and returns the rows of its last statement, with bars between values and semicolons between rows.
 func answer(t *testing.T, session *catalyst.Session, script string) (string, error) {
-	var lines []string
-	for plan, err := range session.ParseScript("", script) {
-		if err == nil {
-			lines, err = corpus.Lines(session.ExecutePlan(t.Context(), plan))
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	return strings.ReplaceAll(strings.Join(lines, "; "), "\t", "|"), nil
+	return corpus.LastRows(t.Context(), session, script)
 }

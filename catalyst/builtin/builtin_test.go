@@ -11,7 +11,7 @@ import (
 	"github.com/treekit/treekit/catalyst"
 	"github.com/treekit/treekit/catalyst/builtin"
 	"github.com/treekit/treekit/catalyst/function"
-	"github.com/treekit/treekit/catalyst/types"
+	"github.com/treekit/treekit/catalyst/internal/corpus"
 )
 
 func definitions() iter.Seq[*function.Definition] {
@@ -41,19 +41,7 @@ func answer(t testing.TB, session *catalyst.Session, sql string) (string, error)
 	if err != nil {
 		return "", err
 	}
-	schema, err := query.Schema()
-	if err != nil {
-		return "", err
-	}
-	rows, err := query.Collect()
-	var lines []string
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, field := range schema.Fields {
-			cells[i] = types.FormatResult(row[i], field.Type, query.Conf().TimeZone)
-		}
-		lines = append(lines, strings.Join(cells, "\t"))
-	}
+	lines, err := corpus.Lines(query)
 	return strings.Join(lines, "\n"), err
 }
 

@@ -30,18 +30,8 @@ func prepared(t *testing.T, opts ...catalyst.Option) *catalyst.Session {
 	return session
 }
 
-// answer runs a script and returns the rows of its last statement, with bars between values and semicolons between rows.
 func answer(t *testing.T, session *catalyst.Session, script string) (string, error) {
-	var lines []string
-	for plan, err := range session.ParseScript("", script) {
-		if err == nil {
-			lines, err = corpus.Lines(session.ExecutePlan(t.Context(), plan))
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	return strings.ReplaceAll(strings.Join(lines, "; "), "\t", "|"), nil
+	return corpus.LastRows(t.Context(), session, script)
 }
 
 func TestStatements(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/treekit/treekit/catalyst"
+	"github.com/treekit/treekit/catalyst/internal/corpus"
 	"github.com/treekit/treekit/catalyst/sqlerr"
-	"github.com/treekit/treekit/catalyst/types"
 )
 
 // answer is what Spark 4.1.2 gives for SELECT sql: its column, and its sorted values or its error's class.
@@ -40,11 +40,8 @@ func answerOf(t *testing.T, session *catalyst.Session, sql string) (answer, erro
 	if err != nil {
 		return answer{}, err
 	}
-	rows, err := query.Collect()
-	column, values := schema.Fields[0], make([]string, len(rows))
-	for i, row := range rows {
-		values[i] = types.FormatResult(row[0], column.Type, query.Conf().TimeZone)
-	}
+	values, err := corpus.Lines(query)
+	column := schema.Fields[0]
 	slices.Sort(values)
 	return answer{sql, column.Name + ": " + column.Type.String(), strings.Join(values, " ")}, err
 }

@@ -112,6 +112,20 @@ func compareRows(want string, q *catalyst.QueryExecution, ordered bool) string {
 	return diff(want, text.String())
 }
 
+// LastRows runs a script and returns the rows of its last statement, with bars between values and semicolons between rows.
+func LastRows(ctx context.Context, session *catalyst.Session, script string) (string, error) {
+	var lines []string
+	for plan, err := range session.ParseScript("", script) {
+		if err == nil {
+			lines, err = Lines(session.ExecutePlan(ctx, plan))
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return strings.ReplaceAll(strings.Join(lines, "; "), "\t", "|"), nil
+}
+
 // Lines runs a statement and returns its rows as spark-sql prints them, with tabs between the values.
 func Lines(q *catalyst.QueryExecution) ([]string, error) {
 	schema, err := q.Schema()
